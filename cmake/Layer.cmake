@@ -1,0 +1,11 @@
+# sparsescope_layer(NAME FOLDERS folder... [PUBLIC target...] [PRIVATE target...])
+# A static library, sparsescope-NAME, of the sources that lie directly in the folders.
+function(sparsescope_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;PUBLIC;PRIVATE")
+    foreach(folder IN LISTS layer_FOLDERS)
+        file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+        list(APPEND sources ${found})
+    endforeach()
+    add_library(sparsescope-${name} STATIC ${sources})
+    target_link_libraries(sparsescope-${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+endfunction()

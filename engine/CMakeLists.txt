@@ -1,0 +1,24 @@
+sparsescope_layer(core FOLDERS core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenMP::OpenMP_CXX)
+sparsescope_layer(analysis FOLDERS analysis PUBLIC sparsescope-core)
+sparsescope_layer(storage FOLDERS storage PUBLIC sparsescope-core PRIVATE Eigen3::Eigen)
+sparsescope_layer(io FOLDERS io io/text io/generators PUBLIC sparsescope-storage PRIVATE FastFloat::fast_float)
+sparsescope_layer(solve FOLDERS solve solve/krylov PUBLIC sparsescope-analysis PRIVATE Eigen3::Eigen)
+sparsescope_layer(backend FOLDERS backend backend/cpu PUBLIC sparsescope-solve sparsescope-storage
+                  PRIVATE ${CMAKE_DL_LIBS})
+sparsescope_layer(operations FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
+                  nlohmann_json::nlohmann_json)
+
+set_source_files_properties(backend/gpu_module.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)
+
+file(GLOB headers CONFIGURE_DEPENDS core/*.hpp storage/*.hpp solve/*.hpp backend/*.hpp)
+add_custom_command(
+    OUTPUT build_id.cpp
+    COMMAND ${CMAKE_COMMAND} "-DHEADERS=${headers}" -DOUTPUT=build_id.cpp -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
+    DEPENDS ${headers} ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
+    VERBATIM)
+target_sources(sparsescope-backend PRIVATE build_id.cpp)
+
+if(SPARSESCOPE_HAS_CUDA)
+    add_subdirectory(backend/cuda)
+endif()

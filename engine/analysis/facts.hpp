@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/core/matrix.hpp"
+#include "engine/core/monitor.hpp"
+
+#include <optional>
+
+namespace sparsescope {
+
+struct Position {
+    Index row = 0;
+    Index column = 0;
+
+    bool operator==(const Position&) const = default;
+};
+
+struct RowLengths {
+    Index min = 0;
+    Index max = 0;
+    double mean = 0;
+    Index empty = 0; ///< Rows with no entry.
+};
+
+/// What one pass over a matrix tells. The symmetries allow for rounding, and only square matrices have them.
+struct Facts {
+    Index rows = 0;
+    Index cols = 0;
+    Index nnz = 0;
+    bool complex = false;
+    RowLengths row_nnz{};
+
+    Index stored_zeros = 0;
+    Index lower_bandwidth = 0;
+    Index upper_bandwidth = 0;
+    double smallest_magnitude = 0; ///< Of the finite entries that are not zero.
+    double largest_magnitude = 0;
+    std::optional<Position> first_non_finite{};
+
+    Index zero_diagonals = 0; ///< Absent or zero.
+    bool positive_diagonal = false;
+    bool diagonally_dominant = false; ///< |a(i,i)| is at least the sum of the row's other magnitudes.
+
+    bool symmetric_pattern = false;
+    bool symmetric = false; ///< A equals its transpose.
+    bool hermitian = false; ///< A equals its conjugate transpose; for a real matrix, the same.
+    std::optional<Position> first_non_hermitian{};
+
+    [[nodiscard]] bool square() const { return rows == cols; }
+    [[nodiscard]] double density() const;
+    /// "symmetric", "Hermitian", "complex symmetric", "symmetric pattern", "unsymmetric" or "rectangular".
+    [[nodiscard]] std::string_view symmetry() const;
+};
+
+Facts gather_facts(const Matrix& matrix, const Monitor& monitor = {});
+
+} // namespace sparsescope

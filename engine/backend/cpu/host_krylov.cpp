@@ -1,0 +1,142 @@
+#include "engine/backend/cpu/host_krylov.hpp"
+
+#include "engine/core/memory.hpp"
+#include "engine/core/parallel.hpp"
+#include "engine/solve/krylov/drive.hpp"
+
+#include <array>
+
+namespace sparsescope {
+namespace {
+
+/// Runs each pass as one parallel loop.
+template <class T>
+class HostExecutor {
+public:
+    using Scalar = T;
+    using State = krylov::State<T>;
+
+    HostExecutor(const Form<T>& matrix, const HostFactor<T>& factor, Index size)
+        : matrix_(matrix), factor_(factor), size_(size) {}
+
+    [[nodiscard]] Index size() const { return size_; }
+
+    template <class U>
+    U* allocate(Count count) {
+        require_memory(count * Count{sizeof(U)}, "The solver's vectors");
+        const auto memory = std::make_shared<Buffer<U>>(count, U{});
+        workspace_.push_back(memory);
+        return memory->data();
+    }
+
+    template <class Pass>
+    void run(const Pass& pass) {
+        over_ranges(pass, [](const Pass own, const State state, Index begin, Index end, double* sums) {
+            // Separate sums let one addition start before the last has ended.
+            constexpr Index lanes = 4;
+            std::array<Sums<Pass>, lanes> lane_sums{};
+            Index i = begin;
+            for (; end - i >= lanes; i += lanes) {
+                for (Index lane = 0; lane < lanes; ++lane) {
+                    own(state, i + lane, lane_sums[lane].data());
+                }
+            }
+            for (; i < end; ++i) {
+                own(state, i, sums);
+            }
+            for (const Sums<Pass>& lane : lane_sums) {
+                std::transform(lane.begin(), lane.end(), sums, sums, std::plus{});
+            }
+        });
+    }
+
+    template <class Pass>
+    void multiply(const T* x, T* y, const Pass& pass) {
+        const auto* const csr = std::get_if<CsrForm<T>>(&matrix_.arrays);
+        if (csr == nullptr) {
+            matrix_.multiply(x, y);
+            run(krylov::AfterProduct<T, Pass>{pass, y});
+            return;
+        }
+        over_ranges(pass, [&](const Pass own, const State state, Index begin, Index end, double* sums) {
+            multiply_rows(csr->source, x, begin, end, [&](Index i, T product) {
+                y[i] = product;
+                own(state, i, product, sums);
+            });
+        });
+    }
+
+    [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
+        return {factor_.inverse_diagonal(), !factor_.values().empty()};
+    }
+
+    void apply_factors(const T* in, T* out) const {
+        if (state_.running()) {
+            factor_.apply(in, out);
+        }
+    }
+
+    void write_state(const State& state) { state_ = state; }
+
+    template <class Solver>
+    void advance(Solver& solver) {
+        for (const Stopwatch watch; state_.running() && watch.seconds() < krylov::seconds_between_reports;) {
+            solver.step(state_.iteration % solver.period());
+        }
+    }
+
+    State read_state(std::vector<double>& norms) {
+        norms.assign(state_.history + reported_, state_.history + state_.iteration);
+        reported_ = state_.iteration;
+        return state_;
+    }
+
+private:
+    template <class Pass>
+    using Sums = std::array<double, Pass::sum_count>;
+
+    /// `work` takes the pass and the state by value, so that no store to a vector can be thought to change
+    /// them.
+    template <class Pass, class Work>
+    void over_ranges(const Pass& pass, const Work& work) {
+        if (!state_.running()) {
+            return;
+        }
+        const auto sum_range = [&](Index begin, Index end) {
+            Sums<Pass> sums{};
+            work(pass, state_, begin, end, sums.data());
+            return sums;
+        };
+        const auto add = [](Sums<Pass> total, const Sums<Pass>& part) {
+            std::ranges::transform(total, part, total.begin(), std::plus{});
+            return total;
+        };
+        [[maybe_unused]] const Sums<Pass> sums = parallel_reduce(Ranges(size_), Sums<Pass>{}, sum_range, add);
+        if constexpr (Pass::sum_count > 0) {
+            pass.finish(state_, sums.data());
+        }
+    }
+
+    const Form<T>& matrix_;
+    const HostFactor<T>& factor_;
+    Index size_;
+    State state_;
+    int reported_ = 0;
+    std::vector<std::shared_ptr<void>> workspace_;
+};
+
+} // namespace
+
+template <class T>
+IterationEnd iterate_on_host(const Form<T>& a, const HostFactor<T>& preconditioner, Buffer<T> b, Buffer<T>& x,
+                             const Iteration& iteration, const std::stop_token& stop) {
+    HostExecutor<T> executor(a, preconditioner, static_cast<Index>(b.size()));
+    return krylov::drive(executor, b.data(), x.data(), iteration, stop);
+}
+
+#define INSTANTIATE(T)                                                                                       \
+    template IterationEnd iterate_on_host(const Form<T>&, const HostFactor<T>&, Buffer<T>, Buffer<T>&,       \
+                                          const Iteration&, const std::stop_token&);
+SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+
+} // namespace sparsescope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/backend/cpu/host_factor.hpp"
+#include "engine/solve/iteration.hpp"
+#include "engine/storage/form.hpp"
+
+namespace sparsescope {
+
+/// Solves A x = b on the CPU. `x` must be zero.
+template <class T>
+IterationEnd iterate_on_host(const Form<T>& a, const HostFactor<T>& preconditioner, Buffer<T> b, Buffer<T>& x,
+                             const Iteration& iteration, const std::stop_token& stop);
+
+} // namespace sparsescope

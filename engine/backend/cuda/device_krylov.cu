@@ -1,0 +1,184 @@
+#include "engine/backend/cuda/device_krylov.hpp"
+#include "engine/backend/cuda/graph.hpp"
+#include "engine/backend/cuda/pacing.hpp"
+#include "engine/backend/cuda/pass_kernel.cuh"
+#include "engine/solve/krylov/drive.hpp"
+
+namespace sparsescope::gpu {
+namespace {
+
+/// Runs each pass as one kernel, and replays steps from a graph. Only `read_state` waits for the GPU.
+template <class Host>
+class DeviceExecutor {
+public:
+    using Scalar = Native<Host>;
+    using T = Scalar;
+    using State = krylov::State<T>;
+
+    DeviceExecutor(Context& context, const DeviceForm<Host>& matrix, const DeviceFactor<Host>& factor,
+                   Index size, const Iteration& iteration)
+        : context_(context),
+          matrix_(matrix),
+          factor_(factor),
+          size_(size),
+          pacing_(iteration.target, iteration.limit, krylov::seconds_between_reports),
+          state_(allocate<State>(1)),
+          rendezvous_{allocate<double>(Count{most_sums} * resident_blocks(most_blocks_per_processor())),
+                      allocate<unsigned>(1)} {}
+
+    [[nodiscard]] Index size() const { return size_; }
+
+    template <class U>
+    U* allocate(Count count) {
+        after_own_kernel_ = false;
+        return reinterpret_cast<U*>(
+            workspace_.emplace_back(context_.zeros<char>(count * Count{sizeof(U)})).data());
+    }
+
+    template <class Pass>
+    void run(const Pass& pass) {
+        static const KernelFacts kernel = examine(run_pass<T, Pass>);
+        cudaLaunchAttribute overlap{};
+        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        overlap.val.programmaticStreamSerializationAllowed = 1;
+
+        cudaLaunchConfig_t launch{};
+        launch.gridDim =
+            std::min(divide_up(size_, pass_threads), resident_blocks(kernel.blocks_per_processor));
+        launch.blockDim = pass_threads;
+        launch.stream = context_.stream();
+        launch.attrs = &overlap;
+        launch.numAttrs = kernel.waits_for_predecessor && after_own_kernel_ && !std::getenv("NO_PDL") ? 1 : 0;
+        check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size_, rendezvous_), "iterating");
+        after_own_kernel_ = true;
+    }
+
+    template <class Pass>
+    void multiply(const T* x, T* y, const Pass& pass) {
+        if (const SellView<Host>* slices = matrix_.slices();
+            slices != nullptr && slices->height == warp_threads) {
+            run(WithProduct<T, Pass>{pass, native(*slices), x, y});
+            return;
+        }
+        matrix_.multiply(reinterpret_cast<const Host*>(x), reinterpret_cast<Host*>(y));
+        after_own_kernel_ = false;
+        run(krylov::AfterProduct<T, Pass>{pass, y});
+    }
+
+    [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
+        return {native(factor_.inverse_diagonal()), factor_.values().size() > 0};
+    }
+
+    void apply_factors(const T* in, T* out) {
+        factor_.apply(reinterpret_cast<const Host*>(in), reinterpret_cast<Host*>(out));
+        after_own_kernel_ = false;
+    }
+
+    void write_state(const State& state) {
+        context_.copy_to_device(state_, &state, sizeof state);
+        after_own_kernel_ = false;
+    }
+
+    template <class Solver>
+    void advance(Solver& solver) {
+        const int period = solver.period();
+        const int wanted = pacing_.has_observed() ? pacing_.next_batch() : 1;
+        // Recording costs as much as launching directly, so it waits until there is enough to replay.
+        const int graph_steps = divide_up(steps_worth_a_graph, period) * period;
+        if (!graph_ && wanted >= 2 * graph_steps && next_step_ == 0) {
+            after_own_kernel_ = false;
+            graph_.emplace(context_.stream(), [&] { enqueue_steps(solver, graph_steps); });
+        }
+        batch_watch_ = {};
+        if (graph_ && wanted >= graph_steps && next_step_ == 0) {
+            for (int replay = 0; replay < wanted / graph_steps; ++replay) {
+                graph_->launch();
+            }
+        } else {
+            // Stopping at the end of a period lets the next batch use the graph.
+            enqueue_steps(solver, wanted > period ? wanted - (next_step_ + wanted) % period : wanted);
+        }
+    }
+
+    State read_state(std::vector<double>& norms) {
+        State state;
+        context_.copy_to_host(&state, state_, sizeof state);
+        norms.resize(state.iteration - reported_);
+        context_.copy_to_host(norms.data(), state.history + reported_, bytes_of(norms));
+        pacing_.observe(norms, batch_watch_.seconds());
+        reported_ = state.iteration;
+        after_own_kernel_ = false;
+        return state;
+    }
+
+private:
+    static constexpr int steps_worth_a_graph = 8;
+
+    struct KernelFacts {
+        int blocks_per_processor = 0;
+        bool waits_for_predecessor = false; ///< It was compiled for Hopper or later, and so may start early.
+    };
+
+    template <class Kernel>
+    static KernelFacts examine(Kernel kernel) {
+        KernelFacts facts;
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&facts.blocks_per_processor, kernel, pass_threads,
+                                                            0),
+              "loading a kernel");
+        cudaFuncAttributes attributes{};
+        check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+        facts.waits_for_predecessor = attributes.ptxVersion >= 90;
+        return facts;
+    }
+
+    [[nodiscard]] int most_blocks_per_processor() const {
+        return context_.properties().maxThreadsPerMultiProcessor / pass_threads;
+    }
+
+    [[nodiscard]] int resident_blocks(int per_processor) const {
+        return per_processor * context_.properties().multiProcessorCount;
+    }
+
+    template <class Solver>
+    void enqueue_steps(Solver& solver, int count) {
+        for (int step = 0; step < count; ++step) {
+            solver.step(next_step_);
+            next_step_ = (next_step_ + 1) % solver.period();
+        }
+    }
+
+    Context& context_;
+    const DeviceForm<Host>& matrix_;
+    const DeviceFactor<Host>& factor_;
+    Index size_;
+    Pacing pacing_;
+    std::vector<DeviceArray<char>> workspace_;
+    bool after_own_kernel_ = false;
+    State* state_;
+    Rendezvous rendezvous_;
+    std::optional<Graph> graph_;
+    Stopwatch batch_watch_;
+    int next_step_ = 0; ///< Within the method's period.
+    int reported_ = 0;
+};
+
+} // namespace
+
+template <class T>
+IterationEnd iterate_on_device(Context& context, const DeviceForm<T>& a,
+                               const DeviceFactor<T>& preconditioner, const DeviceArray<T>& b,
+                               const DeviceArray<T>& x, const Iteration& iteration,
+                               const std::stop_token& stop) {
+    DeviceExecutor<T> executor(context, a, preconditioner, static_cast<Index>(b.size()), iteration);
+    const IterationEnd end = krylov::drive(executor, native(b.data()), native(x.data()), iteration, stop);
+    context.synchronize();
+    return end;
+}
+
+#define INSTANTIATE(T)                                                                                       \
+    template IterationEnd iterate_on_device(Context&, const DeviceForm<T>&, const DeviceFactor<T>&,          \
+                                            const DeviceArray<T>&, const DeviceArray<T>&, const Iteration&,  \
+                                            const std::stop_token&);
+SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+
+} // namespace sparsescope::gpu

@@ -1,0 +1,46 @@
+#include "engine/backend/gpu_module.hpp"
+
+#include "engine/core/text.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+namespace sparsescope {
+namespace {
+
+constexpr bool built_with_cuda = SPARSESCOPE_HAS_CUDA;
+
+std::filesystem::path module_path() {
+    constexpr std::string_view name = "libsparsescope-cuda.so";
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+    if (error || !std::filesystem::exists(folder / name, error)) {
+        throw DeviceError(fmt::format("The GPU module {} is not beside the program.", name));
+    }
+    return folder / name;
+}
+
+} // namespace
+
+std::unique_ptr<Backend> load_gpu_backend() {
+    if (!built_with_cuda) {
+        throw DeviceError("This build has no GPU support: it was made without the CUDA Toolkit.");
+    }
+    // Neither library is ever closed: the driver's threads and exit handlers outlive the back end.
+    if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) == nullptr) {
+        throw DeviceError("No NVIDIA driver is installed.");
+    }
+    const std::filesystem::path path = module_path();
+    void* const module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (module == nullptr) {
+        throw DeviceError(fmt::format("The GPU module could not be loaded: {}.", dlerror()));
+    }
+    const auto* const entry = static_cast<const ModuleEntry*>(dlsym(module, module_entry_name));
+    if (entry == nullptr || std::string_view(entry->build_id()) != engine_build_id()) {
+        throw DeviceError(fmt::format("{} belongs to another build of SparseScope.", path.string()));
+    }
+    return std::unique_ptr<Backend>(entry->create());
+}
+
+} // namespace sparsescope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/core/monitor.hpp"
+#include "engine/core/timings.hpp"
+
+#include <vector>
+
+namespace sparsescope {
+
+/// Times `samples` batches, each long enough to drown the clock and the wait for the device.
+/// `run(n)` does the work n times and returns when it is done. The results are seconds for doing it once.
+template <class Run>
+std::vector<double> sample_seconds(int samples, const Run& run, const Monitor& monitor) {
+    constexpr double shortest_batch = 0.005;
+    std::vector<double> seconds;
+    for (int repeats = 1; std::ssize(seconds) < samples;) {
+        monitor.check();
+        const Stopwatch watch;
+        run(repeats);
+        const double elapsed = watch.seconds();
+        if (seconds.empty() && elapsed < shortest_batch) {
+            repeats *= 2;
+        } else {
+            seconds.push_back(elapsed / repeats);
+        }
+    }
+    return seconds;
+}
+
+} // namespace sparsescope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/core/matrix.hpp"
+
+#include <optional>
+#include <string>
+
+namespace sparsescope {
+
+enum class IndexBase { automatic, zero, one };
+enum class DecimalMark { automatic, point, comma };
+
+/// Overrides for what a reader would otherwise infer.
+struct ReadOptions {
+    IndexBase index_base = IndexBase::automatic;
+    DecimalMark decimal_mark = DecimalMark::automatic;
+};
+
+/// Sentences about what a reader had to infer or found odd.
+using Warnings = std::vector<std::string>;
+
+/// What a file holds.
+struct Contents {
+    Matrix matrix;
+    std::string format{}; ///< For people: "Matrix Market, coordinate real symmetric".
+    Warnings warnings{};
+    std::optional<Vector> rhs{};
+};
+
+} // namespace sparsescope

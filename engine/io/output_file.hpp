@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/core/scalar.hpp"
+#include "engine/io/file_handle.hpp"
+
+#include <filesystem>
+#include <string_view>
+
+namespace sparsescope {
+
+/// Writes beside the target and renames on `commit`, so a failure never harms an existing file.
+/// A pipe or a device cannot be replaced, and is written directly.
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path target);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    void open_beside_target();
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path name_;   ///< As the user gave it.
+    std::filesystem::path target_; ///< With links resolved.
+    std::filesystem::path draft_;
+    FileHandle file_;
+    Count written_ = 0;
+    Count flushed_ = 0;
+};
+
+/// Writes a whole file through an OutputFile.
+void write_bytes(const std::filesystem::path& target, std::string_view bytes);
+
+/// Refuses a target that could not be written, so that long work is not done in vain.
+void check_writable(const std::filesystem::path& target);
+
+} // namespace sparsescope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/io/contents.hpp"
+
+namespace sparsescope {
+
+/// What a number's spelling says about the decimal mark of its file.
+enum class MarkEvidence {
+    none,
+    comma,     ///< "2,5" or "1.234,5"
+    ambiguous, ///< "1,234": a little over one, or a little over a thousand
+};
+
+struct Number {
+    double value = 0;
+    MarkEvidence evidence = MarkEvidence::none;
+};
+
+/// Reads a number as C, Fortran, MATLAB or a spreadsheet writes it; nothing if the whole field is not one.
+/// With an automatic mark, a lone comma is taken as the decimal mark.
+/// Refuses a finite number that is too large for double precision.
+std::optional<Number> parse_number(std::string_view field, DecimalMark mark = DecimalMark::automatic);
+
+/// A number in any such spelling, if it is whole and within ±2^62.
+std::optional<Count> parse_whole_number(std::string_view field);
+
+} // namespace sparsescope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/io/symmetry.hpp"
+#include "engine/storage/storage.hpp"
+
+namespace sparsescope {
+
+/// The kind of value that a file holds.
+enum class Field { automatic, real, complex, integer, pattern };
+
+struct FieldName {
+    Field id;
+    std::string_view name;
+};
+
+inline constexpr std::array fields{
+    FieldName{Field::automatic, "auto"},  FieldName{Field::real, "real"},
+    FieldName{Field::complex, "complex"}, FieldName{Field::integer, "integer"},
+    FieldName{Field::pattern, "pattern"},
+};
+
+struct WriteOptions {
+    Storage storage{};          ///< The order of the entries.
+    bool keep_symmetry = false; ///< Write one triangle, if it implies the other exactly.
+    bool dense = false;         ///< Write every value, zeros included.
+    Field field = Field::automatic;
+};
+
+/// Resolves `automatic`, and refuses a field that would change a value. A pattern drops values on purpose.
+Field field_to_write(const Matrix& matrix, Field wanted);
+
+/// The symmetry by which the lower triangle gives back the whole matrix, value for value.
+Symmetry exact_symmetry(const Matrix& matrix);
+
+/// With the diagonal.
+Matrix lower_triangle(const Matrix& matrix);
+
+} // namespace sparsescope

@@ -1,0 +1,74 @@
+#include "engine/operations/files.hpp"
+
+#include "engine/core/timings.hpp"
+#include "engine/io/generators/generators.hpp"
+#include "engine/storage/formats.hpp"
+
+namespace sparsescope {
+namespace {
+
+constexpr auto index_bases = std::to_array<Choice<IndexBase>>({
+    {IndexBase::automatic, "auto", "Automatic"},
+    {IndexBase::zero, "0", "From 0"},
+    {IndexBase::one, "1", "From 1"},
+});
+
+constexpr auto decimal_marks = std::to_array<Choice<DecimalMark>>({
+    {DecimalMark::automatic, "auto", "Automatic"},
+    {DecimalMark::point, "point", "Point: 1,234.5"},
+    {DecimalMark::comma, "comma", "Comma: 1.234,5"},
+});
+
+void warn_of_non_finite(LoadedMatrix& loaded) {
+    const Matrix& matrix = loaded.matrix;
+    if (const Index k = first_non_finite(matrix.values()); k < matrix.nnz()) {
+        loaded.warnings.push_back(
+            fmt::format("Not every entry is a finite number: {} is {}.",
+                        format_position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
+                        format_value(matrix.values()[k])));
+    }
+}
+
+} // namespace
+
+LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options, const Monitor& monitor) {
+    const Stopwatch watch;
+    const bool generated = source.starts_with(generator_prefix);
+    LoadedMatrix loaded{generated ? Contents{generate(source, monitor), "Generated"}
+                                  : read_file(source, options, monitor),
+                        source, generated ? source : std::filesystem::path(source).filename().string()};
+    warn_of_non_finite(loaded);
+    loaded.seconds = watch.seconds();
+    return loaded;
+}
+
+Parameters parameters(ReadOptions& options) {
+    return {
+        choice_parameter({"index-base", "Index base", "The number of a text file's first row and column."},
+                         options.index_base, index_bases),
+        choice_parameter({"decimal-mark", "Decimal mark", "The decimal mark in a text file's values."},
+                         options.decimal_mark, decimal_marks),
+    };
+}
+
+Parameters parameters(WriteOptions& options) {
+    return {
+        Parameter{{"storage", "Storage",
+                   "Convert to this format, and write the entries in its order: coo, csr, "
+                   "csc, ell, sell[:height], bsr[:3 or :2x4]."},
+                  Parameter::Kind::text,
+                  [&options] { return storage_name(options.storage); },
+                  [&options](std::string_view text) { options.storage = parse_storage(text); }},
+        flag_parameter(
+            {"keep-symmetry", "Keep symmetry", "Write one triangle, if it implies the other exactly."},
+            options.keep_symmetry),
+        flag_parameter({"dense", "Dense", "Write every value, zeros included, as an array."}, options.dense),
+        Parameter{
+            {"field", "Field", "The kind of value to write: real, complex, integer, or pattern for none."},
+            Parameter::Kind::text,
+            [&options] { return std::string(row_for(fields, options.field).name); },
+            [&options](std::string_view text) { options.field = row_named(fields, text, "field").id; }},
+    };
+}
+
+} // namespace sparsescope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/io/file_formats.hpp"
+#include "engine/operations/parameter.hpp"
+
+namespace sparsescope {
+
+struct LoadedMatrix : Contents {
+    std::string source{}; ///< The path or the generator, as given.
+    std::string name{};   ///< Short, for titles.
+    double seconds = 0;
+};
+
+/// Opens a file, or builds a generator such as "gen:grid7:64".
+LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options = {},
+                         const Monitor& monitor = {});
+
+Parameters parameters(ReadOptions& options);
+Parameters parameters(WriteOptions& options);
+
+} // namespace sparsescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/operations/factor.hpp"
+#include "engine/operations/files.hpp"
+#include "engine/operations/solve.hpp"
+#include "engine/operations/storage.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+// Results as JSON. Scripts rely on the keys: add to them, and never rename or remove one.
+// Indices count from 0, times are seconds, and a number that is not finite is null.
+namespace sparsescope {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const DeviceList& list);
+Json to_json(const LoadedMatrix& loaded);
+Json to_json(const Facts& facts);
+Json to_json(const SurveyResult& result);
+Json to_json(const FactorResult& result);
+Json to_json(const SolveResult& result);
+Json to_json(const Parameters& parameters);
+
+} // namespace sparsescope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/core/table.hpp"
+#include "engine/solve/methods.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace sparsescope {
+
+/// One setting of a request, bound to the field that holds it, which must outlive it.
+/// The command line's flag, the window's form and the JSON are all made from this.
+struct Parameter {
+    enum class Kind { choice, number, text, flag };
+
+    struct Description {
+        std::string_view name; ///< As a flag, without the dashes.
+        std::string_view label;
+        std::string_view help;
+        bool advanced = false; ///< A form shows it only on request.
+    };
+
+    struct Option {
+        std::string_view name;
+        std::string_view title;
+        std::string_view help;
+        Needs needs;
+    };
+
+    Description about;
+    Kind kind;
+    std::function<std::string()> get;
+    /// Refuses a bad value, and then leaves the field as it was.
+    std::function<void(std::string_view)> set;
+    std::vector<Option> options{};
+};
+
+using Parameters = std::vector<Parameter>;
+
+Parameters operator+(Parameters first, const Parameters& second);
+
+Parameter number_parameter(Parameter::Description about, double& field, double low, double high);
+Parameter whole_parameter(Parameter::Description about, int& field, int low, int high);
+/// Takes "auto" too.
+Parameter optional_number_parameter(Parameter::Description about, std::optional<double>& field, double low,
+                                    double high);
+Parameter flag_parameter(Parameter::Description about, bool& field);
+
+/// The table must be static.
+template <class Id, class Table>
+Parameter choice_parameter(Parameter::Description about, Id& field, const Table& table) {
+    const std::span<const Choice<Id>> choices(table);
+    Parameter parameter{about, Parameter::Kind::choice,
+                        [&field, choices] { return std::string(row_for(choices, field).name); },
+                        [&field, choices, about](std::string_view name) {
+                            field = row_named(choices, name, lower_case(about.label)).id;
+                        }};
+    for (const Choice<Id>& choice : choices) {
+        parameter.options.push_back({choice.name, choice.title, choice.help, choice.needs});
+    }
+    return parameter;
+}
+
+} // namespace sparsescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/operations/factor.hpp"
+#include "engine/operations/solve.hpp"
+#include "engine/operations/storage.hpp"
+
+// Results in words, the same in the window and on the command line.
+namespace sparsescope {
+
+struct SummaryLine {
+    std::string label;
+    std::string value;
+    std::string help{};
+};
+
+using Summary = std::vector<SummaryLine>;
+
+Summary summarise(const Facts& facts);
+Summary summarise(const ConvertResult& result);
+Summary summarise(const FactorResult& result);
+Summary summarise(const SolveResult& result);
+
+/// "GPU, double"
+std::string describe_execution(const RunRecord& run);
+/// "0%", "3.1%"
+std::string describe_share(double share);
+/// The time of one product, or "too large" or "wrong"; empty if it was not timed.
+std::string describe_product(const FormatReport& format);
+/// One sentence on which format is recommended, and why.
+std::string describe_recommendation(const SurveyResult& result);
+
+} // namespace sparsescope

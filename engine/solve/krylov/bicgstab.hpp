@@ -1,0 +1,169 @@
+#pragma once
+
+#include "engine/solve/krylov/passes.hpp"
+
+// BiCGStab (van der Vorst, 1992), preconditioned on the right, so that r is the system's own residual.
+namespace sparsescope::krylov {
+namespace bicgstab {
+
+/// shadow = p = r; rho = r'r
+template <class T>
+struct Start {
+    static constexpr int sum_count = 1;
+    const T* r;
+    T* shadow;
+    T* p;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* sums) const {
+        const T r_i = r[i];
+        sums[0] += squared_magnitude(r_i);
+        shadow[i] = r_i;
+        p[i] = r_i;
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const { state.rho = sums[0]; }
+};
+
+/// alpha = rho / shadow'v
+template <class T>
+struct StepLength {
+    static constexpr int sum_count = dot_width<T>;
+    const T* shadow;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T v, double* sums) const {
+        add_dot(sums, shadow[i], v);
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        state.alpha = state.divide(state.rho, read_dot<T>(sums));
+    }
+};
+
+/// s = r - alpha v, kept in r.
+template <class T>
+struct HalfStep {
+    static constexpr int sum_count = 1;
+    const T* v;
+    T* r;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
+        const T s = r[i] - scalar_cast<T>(state.alpha) * v[i];
+        sums[0] += squared_magnitude(s);
+        r[i] = s;
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        if (const double norm = std::sqrt(sums[0]); norm <= state.target) {
+            state.record(norm);
+            state.step_pending = true;
+        }
+    }
+};
+
+/// omega = t's / t't
+template <class T>
+struct Smoothing {
+    static constexpr int sum_count = 1 + dot_width<T>;
+    const T* s;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T t, double* sums) const {
+        sums[0] += squared_magnitude(t);
+        add_dot(sums + 1, t, s[i]);
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        state.omega = state.divide(read_dot<T>(sums + 1), sums[0]);
+    }
+};
+
+/// x += alpha y + omega z; r = s - omega t; beta = (shadow'r / rho) (alpha / omega)
+template <class T>
+struct FullStep {
+    static constexpr int sum_count = 1 + dot_width<T>;
+    const T* shadow;
+    const T* y;
+    const T* z;
+    const T* t;
+    T* r;
+    T* x;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
+        const T omega = scalar_cast<T>(state.omega);
+        const T x_i = x[i] + scalar_cast<T>(state.alpha) * y[i] + omega * z[i];
+        const T r_i = r[i] - omega * t[i];
+        sums[0] += squared_magnitude(r_i);
+        add_dot(sums + 1, shadow[i], r_i);
+        x[i] = x_i;
+        r[i] = r_i;
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        state.record(std::sqrt(sums[0]));
+        const Wide<T> rho = read_dot<T>(sums + 1);
+        state.beta = state.divide(rho, state.rho) * state.divide(state.alpha, state.omega);
+        state.rho = rho;
+    }
+};
+
+/// p = r + beta (p - omega v)
+template <class T>
+struct UpdateDirection {
+    static constexpr int sum_count = 0;
+    const T* r;
+    const T* v;
+    T* p;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
+        p[i] = r[i] + scalar_cast<T>(state.beta) * (p[i] - scalar_cast<T>(state.omega) * v[i]);
+    }
+};
+
+} // namespace bicgstab
+
+template <class Executor>
+class Bicgstab {
+    using T = typename Executor::Scalar;
+
+public:
+    /// `b` becomes the residual. `x` must be zero.
+    Bicgstab(Executor& executor, T* b, T* x)
+        : executor_(executor),
+          x_(x),
+          r_(b),
+          shadow_(new_vector()),
+          p_(new_vector()),
+          v_(new_vector()),
+          t_(new_vector()),
+          y_(preconditioned_twin(executor, p_)),
+          z_(preconditioned_twin(executor, r_)) {
+        executor_.run(bicgstab::Start<T>{r_, shadow_, p_});
+    }
+
+    [[nodiscard]] static int period() { return 1; }
+
+    void step(int /*within_period*/) {
+        precondition(executor_, p_, y_);
+        executor_.multiply(y_, v_, bicgstab::StepLength<T>{shadow_});
+        executor_.run(bicgstab::HalfStep<T>{v_, r_});
+        precondition(executor_, r_, z_);
+        executor_.multiply(z_, t_, bicgstab::Smoothing<T>{r_});
+        executor_.run(bicgstab::FullStep<T>{shadow_, y_, z_, t_, r_, x_});
+        executor_.run(bicgstab::UpdateDirection<T>{r_, v_, p_});
+    }
+
+    void conclude(const State<T>& last) {
+        if (last.step_pending) {
+            executor_.run(TakeStep<T>{y_, x_});
+        }
+    }
+
+private:
+    T* new_vector() { return executor_.template allocate<T>(executor_.size()); }
+
+    Executor& executor_;
+    T* x_;
+    T* r_;
+    T* shadow_;
+    T* p_;
+    T* v_;
+    T* t_;
+    T* y_; ///< M⁻¹ p
+    T* z_; ///< M⁻¹ s
+};
+
+} // namespace sparsescope::krylov

@@ -1,0 +1,248 @@
+#pragma once
+
+#include "engine/solve/krylov/passes.hpp"
+
+// Restarted GMRES (Saad and Schultz, 1986) with modified Gram-Schmidt and Givens rotations.
+// It is preconditioned on the right, so the least-squares residual is the system's own.
+namespace sparsescope::krylov {
+namespace gmres {
+
+/// The least-squares problem of one cycle, min |g - R y|.
+template <class T>
+struct Projection {
+    Wide<T>* packed; ///< R's upper triangle, column by column.
+    Wide<T>* g;      ///< Back substitution turns it into y.
+    Wide<T>* sine;
+    double* cosine;
+
+    [[nodiscard]] SPARSESCOPE_PORTABLE Wide<T>* column(int j) const { return packed + j * (j + 1) / 2; }
+
+    /// Rotates Hessenberg column j, whose entry below the diagonal is `below`, into R.
+    /// False if that leaves R singular.
+    [[nodiscard]] SPARSESCOPE_PORTABLE bool rotate_in(int j, double below) const {
+        Wide<T>* const h = column(j);
+        Wide<T> top = h[0];
+        for (int k = 0; k < j; ++k) {
+            const Wide<T> next = h[k + 1];
+            h[k] = cosine[k] * top + sine[k] * next;
+            top = cosine[k] * next - conjugate(sine[k]) * top;
+        }
+        const double magnitude = std::hypot(real_part(top), imaginary_part(top));
+        const double length = std::hypot(magnitude, below);
+        if (length == 0) {
+            return false;
+        }
+        const Wide<T> phase = magnitude == 0 ? Wide<T>(1) : top / magnitude;
+        cosine[j] = magnitude / length;
+        sine[j] = phase * (below / length);
+        h[j] = phase * length;
+        g[j + 1] = -conjugate(sine[j]) * g[j];
+        g[j] *= cosine[j];
+        return true;
+    }
+
+    SPARSESCOPE_PORTABLE void back_substitute(int columns) const {
+        for (int j = columns - 1; j >= 0; --j) {
+            const Wide<T>* const r = column(j);
+            const Wide<T> y = g[j] / r[j];
+            g[j] = y;
+            for (int k = 0; k < j; ++k) {
+                g[k] -= y * r[k];
+            }
+        }
+    }
+};
+
+/// w = b - A x; beta = 1 / |w|
+template <class T>
+struct OpenCycle {
+    static constexpr int sum_count = 1;
+    const T* b;
+    T* w;
+    Projection<T> projection;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T product, double* sums) const {
+        const T residual = b[i] - product;
+        sums[0] += squared_magnitude(residual);
+        w[i] = residual;
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        const double norm = std::sqrt(sums[0]);
+        if (norm <= state.target) {
+            state.outcome = Outcome::converged;
+        }
+        projection.g[0] = norm;
+        state.beta = state.divide(1, norm);
+    }
+};
+
+/// v = beta w
+template <class T>
+struct Normalise {
+    static constexpr int sum_count = 0;
+    const T* w;
+    T* v;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
+        v[i] = scalar_cast<T>(real_part(state.beta) * scalar_cast<Wide<T>>(w[i]));
+    }
+};
+
+/// alpha = h = v'w
+template <class T>
+struct Project {
+    static constexpr int sum_count = dot_width<T>;
+    const T* v;
+    Wide<T>* h;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T w, double* sums) const {
+        add_dot(sums, v[i], w);
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        state.alpha = *h = read_dot<T>(sums);
+    }
+};
+
+/// w -= alpha previous, and the next projection in the same reading of w.
+template <class T>
+struct SubtractAndProject : Project<T> {
+    const T* previous;
+    T* w;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
+        const T w_i = w[i] - scalar_cast<T>(state.alpha) * previous[i];
+        Project<T>::operator()(state, i, w_i, sums);
+        w[i] = w_i;
+    }
+};
+
+/// w -= alpha previous; beta = 1 / |w|; and column j is complete.
+template <class T>
+struct CloseColumn {
+    static constexpr int sum_count = 1;
+    const T* previous;
+    T* w;
+    Projection<T> projection;
+    int j;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
+        const T w_i = w[i] - scalar_cast<T>(state.alpha) * previous[i];
+        sums[0] += squared_magnitude(w_i);
+        w[i] = w_i;
+    }
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
+        const double norm = std::sqrt(sums[0]);
+        if (!is_finite(norm) || !projection.rotate_in(j, norm)) {
+            state.outcome = is_finite(norm) ? Outcome::zero_divisor : Outcome::not_finite;
+            return;
+        }
+        state.columns = j + 1;
+        state.record(std::sqrt(squared_magnitude(projection.g[j + 1])));
+        state.beta = state.divide(1, norm);
+    }
+};
+
+/// y = R⁻¹ g. It has scalar work only.
+template <class T>
+struct SolveProjection {
+    static constexpr int sum_count = 1;
+    Projection<T> projection;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index /*i*/, double* /*sums*/) const {}
+    SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* /*sums*/) const {
+        projection.back_substitute(state.columns);
+        state.solved_columns = state.columns;
+        state.columns = 0;
+        state.alpha = 1;
+    }
+};
+
+/// w = V y
+template <class T>
+struct Combine {
+    static constexpr int sum_count = 0;
+    const T* basis;
+    Count stride;
+    const Wide<T>* y;
+    T* w;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
+        T sum{};
+        for (int k = 0; k < state.solved_columns; ++k) {
+            sum += scalar_cast<T>(y[k]) * basis[k * stride + i];
+        }
+        w[i] = sum;
+    }
+};
+
+} // namespace gmres
+
+template <class Executor>
+class Gmres {
+    using T = typename Executor::Scalar;
+
+public:
+    /// `x` must be zero.
+    Gmres(Executor& executor, const T* b, T* x, int restart)
+        : executor_(executor),
+          restart_(restart),
+          stride_((executor.size() + Count{31}) / 32 * 32 + 32),
+          b_(b),
+          x_(x),
+          basis_(executor.template allocate<T>(stride_ * restart)),
+          w_(executor.template allocate<T>(stride_)),
+          z_(preconditioned_twin(executor, w_)),
+          projection_{executor.template allocate<Wide<T>>(restart * (restart + 1) / 2),
+                      executor.template allocate<Wide<T>>(restart + 1),
+                      executor.template allocate<Wide<T>>(restart),
+                      executor.template allocate<double>(restart)} {}
+
+    [[nodiscard]] int period() const { return restart_; }
+
+    void step(int j) {
+        if (j == 0) {
+            executor_.multiply(x_, w_, gmres::OpenCycle<T>{b_, w_, projection_});
+        }
+        executor_.run(gmres::Normalise<T>{w_, v(j)});
+        T* const z = executor_.preconditioning().is_identity() ? v(j) : z_;
+        precondition(executor_, v(j), z);
+        Wide<T>* const h = projection_.column(j);
+        executor_.multiply(z, w_, gmres::Project<T>{v(0), h});
+        for (int k = 1; k <= j; ++k) {
+            executor_.run(gmres::SubtractAndProject<T>{{v(k), h + k}, v(k - 1), w_});
+        }
+        executor_.run(gmres::CloseColumn<T>{v(j), w_, projection_, j});
+        if (j + 1 == restart_) {
+            update_solution();
+        }
+    }
+
+    void conclude(const State<T>& last) {
+        if (last.columns > 0) {
+            update_solution();
+        }
+    }
+
+private:
+    [[nodiscard]] T* v(int k) const { return basis_ + k * stride_; }
+
+    /// x += M⁻¹ V y
+    void update_solution() {
+        executor_.run(gmres::SolveProjection<T>{projection_});
+        executor_.run(gmres::Combine<T>{basis_, stride_, projection_.g, w_});
+        precondition(executor_, w_, z_);
+        executor_.run(TakeStep<T>{z_, x_});
+    }
+
+    Executor& executor_;
+    int restart_;
+    Count stride_; ///< Aligned, and off any power of two, at which the basis vectors would share cache sets.
+    const T* b_;
+    T* x_;
+    T* basis_;
+    T* w_;
+    T* z_;
+    gmres::Projection<T> projection_;
+};
+
+} // namespace sparsescope::krylov

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/core/matrix.hpp"
+
+// Checks of an answer, in double precision, against the matrix as it was loaded.
+namespace sparsescope {
+
+struct Verdict {
+    Vector residual;              ///< b - A x
+    double residual_norm = 0;     ///< In the 2-norm.
+    double relative_residual = 0; ///< |b - A x| / |b| in the 2-norm; 0 if both are.
+    double backward_error = 0;    ///< |b - A x| / (|A| |x| + |b|) in the infinity norm.
+};
+
+/// An x that is not finite gets an infinite residual.
+Verdict judge(const Matrix& a, const Vector& x, const Vector& b);
+
+/// The verdict on x = 0, which needs no product.
+Verdict judge_zero(const Vector& b);
+
+Vector reference_product(const Matrix& a, const Vector& x);
+
+/// |y - A x| / (|A| |x|) in the infinity norm.
+double product_error(const Matrix& a, const Vector& x, const Vector& y);
+
+/// The 2-norm, without overflow or underflow on the way.
+double norm(const Vector& vector);
+
+} // namespace sparsescope

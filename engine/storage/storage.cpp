@@ -1,0 +1,19 @@
+#include "engine/storage/storage.hpp"
+
+#include "engine/core/memory.hpp"
+
+namespace sparsescope {
+
+Count Footprint::index_bytes() const {
+    return saturating_product(indices, sizeof(Index));
+}
+
+Count Footprint::value_bytes(ScalarType type) const {
+    return saturating_product(slots, type.bytes());
+}
+
+Count Footprint::bytes(ScalarType type) const {
+    return saturating_sum(index_bytes(), value_bytes(type));
+}
+
+} // namespace sparsescope
