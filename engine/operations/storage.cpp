@@ -14,7 +14,7 @@ FormatReport forecast_format(const Matrix& matrix, const Storage& wanted, Scalar
     FormatReport report{fit_storage(wanted, matrix.pattern())};
     report.footprint = forecast(matrix.pattern(), report.storage);
     report.bytes = report.footprint.bytes(type);
-    report.padding = report.footprint.slots - matrix.nnz();
+    report.padding = report.footprint.slot_count - matrix.nnz();
     report.why_not_fit = why_not_fit(matrix.pattern(), report.storage, report.footprint, type, free_bytes);
     return report;
 }
@@ -58,7 +58,7 @@ std::size_t best_format(const std::vector<FormatReport>& formats) {
 } // namespace
 
 double FormatReport::padding_share() const {
-    return padding == 0 ? 0 : static_cast<double>(padding) / static_cast<double>(footprint.slots);
+    return padding == 0 ? 0 : static_cast<double>(padding) / static_cast<double>(footprint.slot_count);
 }
 
 Parameters parameters(SurveyRequest& request) {

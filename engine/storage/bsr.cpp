@@ -98,7 +98,7 @@ double sampled_byte_ratio(const Pattern& pattern, Index size) {
 Footprint forecast_bsr(const Pattern& pattern, const Storage& storage) {
     const Buffer<Index> starts = block_starts(pattern, storage);
     const Count blocks = starts.back();
-    return {.slots = blocks * storage.block_rows * storage.block_cols,
+    return {.slot_count = blocks * storage.block_rows * storage.block_cols,
             .indices = blocks + std::ssize(starts)};
 }
 

@@ -5,7 +5,7 @@
 namespace sparsescope {
 
 Footprint forecast_coo(const Pattern& pattern, const Storage& /*storage*/) {
-    return {.slots = pattern.nnz(), .indices = 2 * Count{pattern.nnz()}};
+    return {.slot_count = pattern.nnz(), .indices = 2 * Count{pattern.nnz()}};
 }
 
 template <class T>

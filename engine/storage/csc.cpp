@@ -5,7 +5,7 @@
 namespace sparsescope {
 
 Footprint forecast_csc(const Pattern& pattern, const Storage& /*storage*/) {
-    return {.slots = pattern.nnz(), .indices = Count{pattern.nnz()} + pattern.cols + 1};
+    return {.slot_count = pattern.nnz(), .indices = Count{pattern.nnz()} + pattern.cols + 1};
 }
 
 template <class T>

@@ -5,7 +5,7 @@
 namespace sparsescope {
 
 Footprint forecast_csr(const Pattern& pattern, const Storage& /*storage*/) {
-    return {.slots = pattern.nnz(), .indices = Count{pattern.nnz()} + pattern.rows + 1};
+    return {.slot_count = pattern.nnz(), .indices = Count{pattern.nnz()} + pattern.rows + 1};
 }
 
 template <class T>

@@ -6,7 +6,7 @@ namespace sparsescope {
 
 Footprint forecast_ell(const Pattern& pattern, const Storage& /*storage*/) {
     const Count slots = Count{pattern.rows} * pattern.longest_row(0, pattern.rows);
-    return {.slots = slots, .indices = slots + pattern.rows};
+    return {.slot_count = slots, .indices = slots + pattern.rows};
 }
 
 template <class T>

@@ -105,19 +105,19 @@ Footprint forecast(const Pattern& pattern, const Storage& storage) {
 std::string why_not_fit(const Pattern& pattern, const Storage& storage, const Footprint& footprint,
                         ScalarType type, Count free_bytes) {
     const Count bytes = footprint.bytes(type);
-    if (footprint.slots <= max_index && bytes <= free_bytes) {
+    if (footprint.slot_count <= max_index && bytes <= free_bytes) {
         return {};
     }
     const std::string limit = bytes > free_bytes
                                   ? fmt::format("it needs {} of memory, and {} are free", format_bytes(bytes),
                                                 format_bytes(free_bytes))
                                   : fmt::format("it needs {} slots ({}), more than 32-bit indices can number",
-                                                format_count(footprint.slots), format_bytes(bytes));
+                                                format_count(footprint.slot_count), format_bytes(bytes));
     std::string why = fmt::format("The {} form would not fit: {}.", storage_title(storage), limit);
-    if (storage.format == Format::ell && footprint.slots / 2 > pattern.nnz()) {
+    if (storage.format == Format::ell && footprint.slot_count / 2 > pattern.nnz()) {
         why +=
             fmt::format(" Every row is padded to the longest, which has {} entries. Try sliced ELL or CSR.",
-                        format_count(footprint.slots / pattern.rows));
+                        format_count(footprint.slot_count / pattern.rows));
     }
     return why;
 }

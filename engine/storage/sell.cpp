@@ -28,7 +28,7 @@ Footprint forecast_sell(const Pattern& pattern, const Storage& storage) {
     };
     const Count slots =
         parallel_reduce(slice_ranges(pattern.rows, height), Count{0}, count_slots, std::plus{});
-    return {.slots = slots, .indices = slots + divide_up(pattern.rows, height) + 1};
+    return {.slot_count = slots, .indices = slots + divide_up(pattern.rows, height) + 1};
 }
 
 Buffer<Index> slice_starts(const Pattern& pattern, Index slice_height) {

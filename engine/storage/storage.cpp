@@ -9,7 +9,7 @@ Count Footprint::index_bytes() const {
 }
 
 Count Footprint::value_bytes(ScalarType type) const {
-    return saturating_product(slots, type.bytes());
+    return saturating_product(slot_count, type.bytes());
 }
 
 Count Footprint::bytes(ScalarType type) const {

@@ -20,8 +20,8 @@ struct Storage {
 
 /// How large a matrix is in some storage, counted without building it.
 struct Footprint {
-    Count slots = 0;   ///< Values held: the entries and the padding.
-    Count indices = 0; ///< 32-bit indices, pointers and lengths held.
+    Count slot_count = 0; ///< Values held: the entries and the padding.
+    Count indices = 0;    ///< 32-bit indices, pointers and lengths held.
 
     [[nodiscard]] Count index_bytes() const;
     [[nodiscard]] Count value_bytes(ScalarType type) const;

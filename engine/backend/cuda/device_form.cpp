@@ -162,7 +162,7 @@ Storage storage_for_solving(const Pattern& pattern) {
     constexpr Index longest_for_one_thread = 512;
     constexpr Count fits_in_cache = 1'000'000;
     const Storage sliced{.format = Format::sell};
-    const Count slots = forecast(pattern, sliced).slots;
+    const Count slots = forecast(pattern, sliced).slot_count;
     const bool even = slots <= std::max(fits_in_cache, Count{pattern.nnz()} * 3 / 2) && slots <= max_index;
     return even && pattern.longest_row(0, pattern.rows) <= longest_for_one_thread ? sliced : Storage{};
 }

@@ -1,0 +1,28 @@
+#include "app/command.hpp"
+
+namespace sparsescope::app {
+
+LoadedMatrix Session::load(const std::string& source) {
+    LoadedMatrix loaded = load_matrix(source, reading, console.monitor());
+    for (const std::string& warning : loaded.warnings) {
+        console.message("warning", warning);
+    }
+    return loaded;
+}
+
+void Session::explain(const RunRecord& run) {
+    if (execution.device == Device::automatic && !run.device.gpu) {
+        if (const std::string why = engine.devices().why_no_gpu; !why.empty()) {
+            console.message("note", "Running on the CPU. " + why);
+        }
+    }
+    for (const std::string& note : run.notes) {
+        console.message("note", note);
+    }
+}
+
+Argument matrix_argument(std::string& source) {
+    return {"MATRIX", "A matrix file, or a generator such as gen:grid7:64.", source, true};
+}
+
+} // namespace sparsescope::app

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/console.hpp"
+#include "engine/operations/engine.hpp"
+#include "engine/operations/files.hpp"
+
+namespace sparsescope::app {
+
+/// Scripts rely on these values.
+enum class ExitStatus { done = 0, no_good_answer = 1, bad_input = 2, lacking_resource = 3 };
+
+/// What every command is given.
+struct Session {
+    Console console;
+    Engine engine;
+    Execution execution;
+    ReadOptions reading;
+
+    /// Opens a matrix, and shows its warnings.
+    LoadedMatrix load(const std::string& source);
+    /// Shows a run's notes, and why it fell to the CPU if the choice was ours.
+    void explain(const RunRecord& run);
+};
+
+/// A value without a parameter's description: a file name, mostly.
+struct Argument {
+    std::string_view names; ///< "MATRIX" for a positional one, or "-o,--output".
+    std::string_view help;
+    std::string& value;
+    bool required = false;
+};
+
+struct Syntax {
+    std::string_view name;
+    std::string_view help;
+    std::vector<std::string_view> examples; ///< Without the program's and the command's name.
+    std::vector<Argument> arguments{};
+    Parameters parameters{};
+};
+
+/// A subcommand. Its syntax is bound to its own fields.
+class Command {
+public:
+    Command() = default;
+    Command(const Command&) = delete;
+    Command& operator=(const Command&) = delete;
+    virtual ~Command() = default;
+
+    virtual Syntax syntax() = 0;
+    virtual ExitStatus run(Session& session) = 0;
+};
+
+Argument matrix_argument(std::string& source);
+
+std::unique_ptr<Command> make_devices_command();
+std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_convert_command();
+std::unique_ptr<Command> make_spy_command();
+std::unique_ptr<Command> make_storage_command();
+std::unique_ptr<Command> make_factor_command();
+std::unique_ptr<Command> make_solve_command();
+
+/// Shows the window until it is closed.
+ExitStatus run_window(const std::vector<std::string>& sources, const Session& session);
+
+} // namespace sparsescope::app

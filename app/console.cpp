@@ -1,0 +1,75 @@
+#include "app/console.hpp"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <iostream>
+#include <utility>
+
+namespace sparsescope::app {
+
+Console::Console() : monitor_{stop_.get_token()} {
+    if (isatty(STDERR_FILENO) != 0) {
+        monitor_.on_progress = [this](std::string_view stage, double fraction) {
+            show_progress(stage, fraction);
+        };
+    }
+}
+
+void Console::show_progress(std::string_view stage, double fraction) {
+    constexpr double interval = 0.1;
+    if (fraction != Monitor::unknown && since_progress_.seconds() < interval) {
+        return;
+    }
+    since_progress_ = {};
+    clear_progress();
+    std::cerr << stage << (fraction == Monitor::unknown ? "..." : fmt::format(" {:.0f}%", 100 * fraction));
+    progress_shown_ = true;
+}
+
+void Console::clear_progress() {
+    if (std::exchange(progress_shown_, false)) {
+        std::cerr << "\r\033[K";
+    }
+}
+
+void Console::message(std::string_view kind, std::string_view text) {
+    clear_progress();
+    std::cerr << kind << ": " << text << '\n';
+}
+
+void Console::result(const Json& json, const std::string& text) {
+    clear_progress();
+    // A file name, or a line quoted from a file, need not be valid UTF-8.
+    std::cout << (json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text)
+              << std::flush;
+    if (!std::cout) {
+        refuse("Cannot write the result to standard output.");
+    }
+}
+
+std::string as_text(const Summary& summary) {
+    std::string text;
+    for (const SummaryLine& line : summary) {
+        text += fmt::format("{:<16}{}\n", line.label, line.value);
+    }
+    return text;
+}
+
+std::string as_text(Summary summary, const RunRecord& run) {
+    summary.push_back({"Device", fmt::format("{}, {}", run.device.name, run.scalar.name())});
+    summary.push_back({"Time", format_seconds(run.timings.total())});
+    for (const PhaseRow& phase : phases) {
+        if (run.timings[phase.id] > 0) {
+            summary.push_back({fmt::format("  {}", phase.name), format_seconds(run.timings[phase.id])});
+        }
+    }
+    return as_text(summary);
+}
+
+Json merged(Json base, const Json& more) {
+    base.update(more, true);
+    return base;
+}
+
+} // namespace sparsescope::app

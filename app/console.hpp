@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/operations/json.hpp"
+#include "engine/operations/summary.hpp"
+
+namespace sparsescope::app {
+
+/// Results go to standard output. Messages, and on a terminal a progress line, go to standard error.
+class Console {
+public:
+    Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+
+    /// Bound to --json.
+    [[nodiscard]] bool& wants_json() { return json_; }
+    [[nodiscard]] const Monitor& monitor() const { return monitor_; }
+    [[nodiscard]] std::stop_source stop_source() const { return stop_; }
+
+    void message(std::string_view kind, std::string_view text);
+    /// Prints one or the other.
+    void result(const Json& json, const std::string& text);
+
+private:
+    void show_progress(std::string_view stage, double fraction);
+    void clear_progress();
+
+    bool json_ = false;
+    std::stop_source stop_;
+    Monitor monitor_;
+    Stopwatch since_progress_;
+    bool progress_shown_ = false;
+};
+
+/// Aligned lines of labels and values.
+std::string as_text(const Summary& summary);
+/// The same, followed by the device and the time by phase.
+std::string as_text(Summary summary, const RunRecord& run);
+
+/// `base` with the keys of `more`. Objects under the same key are merged.
+Json merged(Json base, const Json& more);
+
+} // namespace sparsescope::app

@@ -1,0 +1,83 @@
+#include "app/command.hpp"
+#include "engine/storage/formats.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sparsescope::app {
+namespace {
+
+class InfoCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"info",
+                "Show a matrix's size, symmetry and entries per row.",
+                {"bcsstk13.mtx", "gen:rmat:18 --json"},
+                {matrix_argument(source_)}};
+    }
+
+    ExitStatus run(Session& session) override {
+        const LoadedMatrix loaded = session.load(source_);
+        const Facts facts = session.engine.facts(loaded.matrix, session.console.monitor());
+        session.console.result(merged(to_json(loaded), to_json(facts)),
+                               as_text({{"Matrix", loaded.name}, {"Source", loaded.format}}) +
+                                   as_text(summarise(facts)));
+        return ExitStatus::done;
+    }
+
+private:
+    std::string source_;
+};
+
+class ConvertCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"convert",
+                "Write a matrix to a file, in the format that the name's extension stands for.",
+                {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
+                {matrix_argument(source_), {"OUT", "The file to write.", target_, true}},
+                parameters(options_)};
+    }
+
+    ExitStatus run(Session& session) override {
+        check_target(target_);
+        const LoadedMatrix loaded = session.load(source_);
+        const Matrix matrix = in_precision(loaded.matrix, session.execution.precision);
+        options_.storage = fit_storage(options_.storage, matrix.pattern());
+        const Stopwatch watch;
+        write_file(target_, matrix, options_, session.console.monitor());
+        const Json written{{"output", target_},
+                           {"storage", storage_name(options_.storage)},
+                           {"timings", {{"write", watch.seconds()}}}};
+        session.console.result(merged(to_json(loaded), written),
+                               fmt::format("Wrote {}: {} × {}, {}.\n", target_, format_count(matrix.rows()),
+                                           format_count(matrix.cols()),
+                                           format_count(matrix.nnz(), "entry", "entries")));
+        return ExitStatus::done;
+    }
+
+private:
+    static Matrix in_precision(const Matrix& matrix, Precision precision) {
+        if (precision == Precision::float64) {
+            return matrix;
+        }
+        const Vector& values = matrix.values();
+        return {matrix.shared_pattern(), matrix.is_complex() ? Vector(*values.as<std::complex<float>>())
+                                                             : Vector(*values.as<float>())};
+    }
+
+    std::string source_;
+    std::string target_;
+    WriteOptions options_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_info_command() {
+    return std::make_unique<InfoCommand>();
+}
+
+std::unique_ptr<Command> make_convert_command() {
+    return std::make_unique<ConvertCommand>();
+}
+
+} // namespace sparsescope::app

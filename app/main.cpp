@@ -1,0 +1,156 @@
+#include "app/command.hpp"
+#include "app/interrupt.hpp"
+#include "engine/core/parallel.hpp"
+#include "engine/io/generators/generators.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cctype>
+
+namespace sparsescope::app {
+namespace {
+
+void add_parameters(CLI::App& command, const Parameters& parameters, const std::string& group) {
+    for (const Parameter& parameter : parameters) {
+        const std::string flag = fmt::format("--{}", parameter.about.name);
+        const std::string help(parameter.about.help);
+        if (parameter.kind == Parameter::Kind::flag) {
+            command.add_flag_callback(flag, [parameter] { parameter.set("true"); }, help)->group(group);
+            continue;
+        }
+        std::string values = parameter.kind == Parameter::Kind::number ? "NUMBER" : "TEXT";
+        for (const Parameter::Option& option : parameter.options) {
+            values =
+                fmt::format("{}{}", &option == parameter.options.data() ? "" : values + '|', option.name);
+        }
+        command
+            .add_option_function<std::string>(flag, parameter.set,
+                                              fmt::format("{} [{}]", help, parameter.get()))
+            ->type_name(values)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+            ->group(group);
+    }
+}
+
+CLI::App* add_command(CLI::App& program, const Syntax& syntax) {
+    CLI::App* command = program.add_subcommand(std::string(syntax.name), std::string(syntax.help));
+    for (const Argument& argument : syntax.arguments) {
+        command->add_option(std::string(argument.names), argument.value, std::string(argument.help))
+            ->type_name(argument.names.starts_with('-') ? "PATH" : "")
+            ->required(argument.required);
+    }
+    add_parameters(*command, syntax.parameters, "Options");
+    std::string examples = "Examples:";
+    for (const std::string_view example : syntax.examples) {
+        examples += fmt::format("\n  sparsescope {} {}", syntax.name, example);
+    }
+    return command->footer(examples);
+}
+
+std::string overview() {
+    std::string text = "Generators, which serve wherever a matrix file does:\n";
+    for (const GeneratorRow& row : generators()) {
+        const std::string setting =
+            row.setting_meaning.empty() ? "" : fmt::format("[:{}]", row.setting_meaning);
+        text += fmt::format("  {:<34}{}\n", fmt::format("gen:{}:{}{}", row.name, row.size_meaning, setting),
+                            row.help);
+    }
+    return text + "\nExamples:\n"
+                  "  sparsescope bcsstk13.mtx\n"
+                  "  sparsescope solve bcsstk13.mtx --solution x.mtx\n"
+                  "  sparsescope storage gen:grid7:64 --bench\n"
+                  "  sparsescope solve --help\n"
+                  "\nExit status: 0 done; 1 no good answer; 2 bad input or usage; 3 a missing device or too "
+                  "little memory.";
+}
+
+/// A mistyped command would otherwise open a window, to say that there is no such file.
+void refuse_unknown_command(const std::vector<std::string>& sources) {
+    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+    std::error_code ignored;
+    if (!sources.empty() && std::ranges::all_of(sources.front(), is_letter) &&
+        !std::filesystem::exists(sources.front(), ignored)) {
+        refuse("{} is neither a command nor a file. See sparsescope --help.", quote(sources.front()));
+    }
+}
+
+ExitStatus parse_and_run(int argc, char** argv, Session& session) {
+    CLI::App program(
+        "See, convert, factor and solve sparse matrices. Without a command, it opens the window.",
+        "sparsescope");
+    program.set_version_flag("--version", "SparseScope " SPARSESCOPE_VERSION);
+    program.get_formatter()->column_width(36);
+    program.require_subcommand(0, 1);
+    int threads = thread_count();
+    const Parameters common = Parameters{flag_parameter({"json", "JSON", "Print the result as JSON."},
+                                                        session.console.wants_json())} +
+                              parameters(session.execution) +
+                              Parameters{whole_parameter(
+                                  {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
+                              parameters(session.reading);
+
+    const std::array commands{make_devices_command(), make_info_command(),    make_convert_command(),
+                              make_spy_command(),     make_storage_command(), make_factor_command(),
+                              make_solve_command()};
+    Command* chosen = nullptr;
+    for (const std::unique_ptr<Command>& command : commands) {
+        CLI::App* parser = add_command(program, command->syntax());
+        add_parameters(*parser, common, "Common options");
+        parser->callback([&chosen, &command] { chosen = command.get(); });
+    }
+    std::vector<std::string> sources;
+    program.add_option("MATRIX", sources, "Files or generators to open in the window.")->type_name("");
+    add_parameters(program, common, "Common options");
+    program.footer(overview());
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& shown) {
+        program.exit(shown);
+        return ExitStatus::done;
+    } catch (const CLI::ParseError& error) {
+        refuse("{}. See --help.", error.what());
+    }
+
+    set_thread_count(threads);
+    if (chosen != nullptr && !sources.empty()) {
+        refuse("The command must come first, before {}.", quote(sources.front()));
+    }
+    refuse_unknown_command(sources);
+    if (session.execution.device == Device::gpu) {
+        session.engine.backend(Device::gpu); // Fails now, and not after a long load.
+    }
+    if (chosen == nullptr) {
+        return run_window(sources, session);
+    }
+    stop_on_interrupt(session.console.stop_source());
+    return chosen->run(session);
+}
+
+ExitStatus run_program(int argc, char** argv) {
+    Session session;
+    const auto fail = [&](ExitStatus status, std::string_view cause) {
+        session.console.message("error", cause);
+        return status;
+    };
+    try {
+        return parse_and_run(argc, argv, session);
+    } catch (const InputError& error) {
+        return fail(ExitStatus::bad_input, error.what());
+    } catch (const Cancelled& error) {
+        return fail(ExitStatus::no_good_answer, error.what());
+    } catch (const Error& error) {
+        return fail(ExitStatus::lacking_resource, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(ExitStatus::lacking_resource, "There is not enough memory.");
+    } catch (const std::exception& error) {
+        return fail(ExitStatus::no_good_answer,
+                    fmt::format("SparseScope met an unexpected fault: {}", error.what()));
+    }
+}
+
+} // namespace
+} // namespace sparsescope::app
+
+int main(int argc, char** argv) {
+    return static_cast<int>(sparsescope::app::run_program(argc, argv));
+}

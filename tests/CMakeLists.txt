@@ -1,0 +1,28 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# One program holds every suite, since linking Qt many times over would cost more than the tests.
+file(GLOB sources CONFIGURE_DEPENDS support/*.?pp engine/*.?pp ui/*.?pp app/*.?pp)
+add_executable(sparsescope-tests ${sources})
+set_target_properties(sparsescope-tests PROPERTIES AUTOMOC ON)
+target_link_libraries(sparsescope-tests PRIVATE sparsescope-ui Qt6::Test Eigen3::Eigen)
+target_compile_definitions(sparsescope-tests PRIVATE SPARSESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Dense reference code is slow to optimise, and runs on small matrices.
+target_compile_options(sparsescope-tests PRIVATE -O1)
+add_dependencies(sparsescope-tests sparsescope)
+
+# A file NAME_test.cpp is the suite NAME. One that registers with `OnEachDevice` runs on the CPU and the GPU.
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE ".*/(.*)_test\\.cpp" "\\1" suite ${source})
+    file(STRINGS ${source} on_each_device REGEX "OnEachDevice")
+    set(runs ${suite})
+    if(on_each_device)
+        set(runs ${suite}.cpu ${suite}.gpu)
+    endif()
+    foreach(run IN LISTS runs)
+        add_test(NAME ${run} COMMAND sparsescope-tests ${run})
+        set_tests_properties(${run} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    endforeach()
+endforeach()
+
+add_subdirectory(bench)

@@ -1,0 +1,193 @@
+#include "engine/io/file_formats.hpp"
+#include "engine/io/generators/generators.hpp"
+#include "tests/support/dense.hpp"
+#include "tests/support/suite.hpp"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+#include <filesystem>
+
+namespace sparsescope::test {
+
+/// The real program, as a script sees it: its keys, its streams and its exit statuses.
+class CommandLineTest : public Suite {
+    Q_OBJECT
+
+    struct Reply {
+        int status;
+        std::string out;
+        std::string messages;
+        QJsonValue json;
+    };
+
+    static Reply runExactly(const QString& arguments, const QString& folder, const QString& hiddenGpus = {}) {
+        QProcess program;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* display : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            environment.remove(display);
+        }
+        if (!hiddenGpus.isEmpty()) {
+            environment.insert("CUDA_VISIBLE_DEVICES", hiddenGpus);
+        }
+        program.setProcessEnvironment(environment);
+        program.setWorkingDirectory(folder);
+        program.start(QCoreApplication::applicationDirPath() + "/sparsescope",
+                      QProcess::splitCommand(arguments));
+        const bool ended = program.waitForFinished(120000) && program.exitStatus() == QProcess::NormalExit;
+        const QByteArray out = program.readAllStandardOutput();
+        return {ended ? program.exitCode() : -1, out.toStdString(),
+                program.readAllStandardError().toStdString(), QJsonDocument::fromJson(out).object()};
+    }
+
+    [[nodiscard]] QString deviceName() const { return device() == Device::gpu ? "gpu" : "cpu"; }
+    [[nodiscard]] Reply run(const QString& arguments) const {
+        return runExactly(arguments + " --device " + deviceName(), scratch("").c_str());
+    }
+
+private slots:
+    void initTestCase() {
+        write_file(scratch("a.mtx"), sparse(Dense{{4, 1, 0}, {2, 5, 1}, {0, 0, 3}}, false));
+        write_vector(scratch("b.mtx"), Vector(Buffer<double>{6, 15, 9}));
+    }
+
+    void devices() {
+        const QJsonArray devices = run("devices --json").json["devices"].toArray();
+        QVERIFY(devices.first()["name"].toString().startsWith("CPU"));
+        QCOMPARE(devices.last()["name"].toString().toStdString(), engine().devices().devices.back().name);
+    }
+
+    void info() {
+        const Reply reply = run(QString("info --json ") + fileWith("2 3 3\n1 1 1\n1 3 2\n2 2 5\n").c_str());
+        QCOMPARE(reply.status, 0);
+        QCOMPARE(reply.json["rows"], 2);
+        QCOMPARE(reply.json["cols"], 3);
+        QCOMPARE(reply.json["nnz"], 3);
+        QCOMPARE(reply.json["field"], "real");
+        QCOMPARE(reply.json["row_nnz"], QJsonObject({{"min", 1}, {"max", 2}, {"mean", 1.5}}));
+        QVERIFY(reply.json["warnings"][0].toString().contains("banner"));
+        VERIFY_CONTAINS(reply.messages, "warning: ");
+        VERIFY_CONTAINS(run("info gen:grid7:32").out, "223,232");
+    }
+
+    void convert() {
+        for (const char* storage : {"csr", "ell", "bsr:3", "bsr:2x4"}) {
+            QCOMPARE(run(QString("convert gen:helmholtz:5 out.mtx --storage ") + storage).status, 0);
+            QVERIFY(identical(read_file(scratch("out.mtx")).matrix, generate("gen:helmholtz:5")));
+        }
+    }
+
+    void spy() {
+        const Reply reply = run("spy gen:banded:2000:100 -o a.png --json");
+        QVERIFY(reply.json["timings"]["bin"].isDouble());
+        const QImage picture(scratch("a.png").c_str());
+        QCOMPARE(picture.size(), QSize(1800, 1440));
+        QCOMPARE_LT(picture.pixelColor(760, 745).lightness(), 100); // On the diagonal.
+        QCOMPARE(picture.pixelColor(1100, 400), QColor(Qt::white));
+        QCOMPARE(run("spy a.mtx -o a.svg").status, 0);
+        VERIFY_CONTAINS(contentsOf(scratch("a.svg")), "entries per row");
+        QCOMPARE(run("spy a.mtx -o a.pdf").status, 0);
+        QVERIFY(contentsOf(scratch("a.pdf")).starts_with("%PDF"));
+    }
+
+    void storage() {
+        const QJsonValue forecast = run("storage gen:block3:3 --json").json;
+        QCOMPARE(forecast["recommended"], "bsr");
+        QCOMPARE(forecast["block_size"], 3);
+        QCOMPARE(forecast["formats"][1]["name"], "csr");
+        QCOMPARE(forecast["formats"][1]["bytes"], 3087 * 12 + 82 * 4);
+        QCOMPARE(forecast["formats"][1]["padding"], 0);
+        QVERIFY(forecast["formats"][1]["seconds"].isNull());
+        QCOMPARE_GT(run("storage a.mtx --bench --json").json["formats"][5]["seconds"].toDouble(), 0);
+    }
+
+    void factor() {
+        const Reply reply = run("factor a.mtx --kind ilu0 --out new/factors --json");
+        QCOMPARE(reply.status, 0);
+        QCOMPARE(reply.json["status"], "factored");
+        QCOMPARE(reply.json["factor_nnz"], 6);
+        QCOMPARE_LT(reply.json["error"].toDouble(1), 1e-15);
+        QVERIFY(dense(read_file(scratch("new/factors/U.mtx")).matrix) ==
+                Dense({{4, 1, 0}, {0, 4.5, 1}, {0, 0, 3}}));
+    }
+
+    void solve() {
+        const Reply reply = run("solve a.mtx --rhs b.mtx --solution x.mtx --method bicgstab --precond jacobi "
+                                "--tol 1e-12 --threads 1 --json");
+        QCOMPARE(reply.status, 0);
+        QCOMPARE(reply.json["status"], "solved");
+        QCOMPARE(reply.json["method"], "bicgstab");
+        QCOMPARE(reply.json["device"], deviceName());
+        QCOMPARE_GT(reply.json["iterations"].toInt(), 0);
+        QCOMPARE_LE(reply.json["relative_residual"].toDouble(1), 1e-12);
+        QCOMPARE_LE(reply.json["backward_error"].toDouble(1), 1e-12);
+        for (const char* phase : {"upload", "analysis", "factor", "solve", "download"}) {
+            QVERIFY(reply.json["timings"][phase].isDouble());
+        }
+        QCOMPARE_LE(difference(dense(read_file(scratch("x.mtx")).matrix), Column({{1, 2, 3}})), 1e-11);
+    }
+
+    void anUnsolvedSystemIsWrittenOnlyOnRequest() {
+        const QString command = "solve gen:grid5:20 --max-iterations 2 --solution poor.mtx --json";
+        const Reply reply = run(command);
+        QCOMPARE(reply.status, 1);
+        QCOMPARE(reply.json["status"], "not_converged");
+        QVERIFY(!std::filesystem::exists(scratch("poor.mtx")));
+        QCOMPARE(run(command + " --keep-unsolved").status, 1);
+        QCOMPARE(read_file(scratch("poor.mtx")).matrix.rows(), 400);
+    }
+
+    void faultsHaveTheirStatusAndLoseNothing_data() {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("convert cut.mtx old.mtx") << 2 << "cut.mtx: Line 3: The file is truncated";
+        QTest::newRow("convert gen:arrow:400000 old.mtx --storage ell") << 3 << "would not fit";
+        QTest::newRow("convert a.mtx none/a.mtx") << 2 << "folder does not exist";
+        QTest::newRow("solve a.mtx --method cg --solution old.mtx") << 2 << "needs a symmetric matrix";
+        QTest::newRow("solve gen:grid5:2 --rhs b.mtx --solution old.mtx") << 2 << "wrong length";
+        QTest::newRow("solve a.mtx --tol fine") << 2 << "Tolerance must be a number";
+        QTest::newRow("solve a.mtx --method magic") << 2 << "The choices are auto, cg";
+        QTest::newRow("solve a.mtx --colour") << 2 << "--colour";
+        QTest::newRow("spy a.mtx -o old.mtx") << 2 << ".png, .svg or .pdf";
+        QTest::newRow("info missing.mtx") << 2 << "no such file";
+        QTest::newRow("info") << 2 << "MATRIX is required";
+        QTest::newRow("slove a.mtx") << 2 << "neither a command nor a file";
+        QTest::newRow("a.mtx") << 3 << "no display";
+    }
+
+    void faultsHaveTheirStatusAndLoseNothing() {
+        QFETCH(const int, status);
+        QFETCH(const QString, message);
+        const std::string old = fileWith("old", "old.mtx");
+        std::ignore = fileWith("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n", "cut.mtx");
+        const Reply reply = run(QTest::currentDataTag());
+        VERIFY_CONTAINS(reply.messages, message.toStdString());
+        QCOMPARE(reply.status, status);
+        QCOMPARE(reply.out, "");
+        QCOMPARE(contentsOf(old), "old");
+    }
+
+    void withoutAGpuAutoSaysSoAndGpuFails() {
+        const Reply automatic = runExactly("solve gen:grid5:4 --json", {}, "-1");
+        QCOMPARE(automatic.json["device"], "cpu");
+        VERIFY_CONTAINS(automatic.messages, "Running on the CPU.");
+        QCOMPARE(runExactly("solve gen:grid5:4 --device gpu", {}, "-1").status, 3);
+    }
+
+    void everyHelpHasExamples() {
+        for (const char* command : {"", "devices", "info", "convert", "spy", "storage", "factor", "solve"}) {
+            const Reply reply = runExactly(QString(command) + " --help", {});
+            QCOMPARE(reply.status, 0);
+            VERIFY_CONTAINS(reply.out, std::string("Examples:\n  sparsescope ") + command);
+        }
+    }
+};
+
+const bool registered = registerSuite<CommandLineTest>("command_line", OnEachDevice);
+
+} // namespace sparsescope::test
+
+#include "command_line_test.moc"

@@ -1,0 +1,179 @@
+#include "engine/io/generators/generators.hpp"
+#include "engine/operations/files.hpp"
+#include "engine/operations/solve.hpp"
+#include "tests/support/dense.hpp"
+#include "tests/support/suite.hpp"
+
+namespace sparsescope::test {
+
+/// What surrounds the methods: the verdict, the automatic choice, cancelling, and bad input.
+class SolveTest : public Suite {
+    Q_OBJECT
+
+    static constexpr Recipe plainCg{Method::cg, Preconditioner::none};
+
+    [[nodiscard]] SolveResult solved(const Matrix& a, SolveRequest request = {},
+                                     const Monitor& monitor = {}) const {
+        request.execution.device = device();
+        return solve(engine(), a, request, monitor);
+    }
+
+    static Matrix real(const Dense& a) { return sparse(a, false); }
+    static Vector values(std::initializer_list<double> list) { return Vector(Buffer<double>(list)); }
+
+private slots:
+    void verdictFollowsItsFormulas() {
+        const Verdict verdict = judge(real(Dense{{2, -1}, {0, 4}}), values({1, 2}), values({3, 4}));
+        QCOMPARE(verdict.relative_residual, 1.0); // |(3, -4)| / |(3, 4)|
+        QCOMPARE(verdict.backward_error, 4.0 / (4 * 2 + 4));
+        const Verdict hidden = judge(real(Dense{{1, 0}, {1, 0}}), values({1, std::nan("")}), values({1, 1}));
+        QVERIFY(std::isinf(hidden.relative_residual));
+    }
+
+    void automaticChoosesFromTheMatrix() {
+        QCOMPARE(solved(generate("gen:grid7:8")).recipe.title(), "CG with Jacobi");
+        QCOMPARE(solved(real(Dense{{1, 2}, {2, 5}})).recipe.title(), "CG with IC(0)");
+        for (const char* source : {"gen:convdiff:30", "gen:helmholtz:20:1"}) {
+            const SolveResult result = solved(generate(source));
+            QCOMPARE(result.recipe.title(), "GMRES with ILU(0)");
+            QCOMPARE_LE(difference(dense(result.solution), Column::Ones(result.solution.size())), 1e-6);
+        }
+    }
+
+    void automaticMovesOnAndSaysSo() {
+        const SolveResult result = solved(real(Dense{{1, 3}, {3, 2}}), {.rhs = values({1, 0})});
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(result.recipe.method, Method::gmres);
+        VERIFY_CONTAINS(result.run.notes.at(1), "Tried CG with IC(0). CG broke down");
+    }
+
+    void aSystemWithoutASolutionIsNeverSolved() {
+        for (const Choice<Method>& method : methods()) {
+            const SolveResult result =
+                solved(real(Dense{{1, 2}, {2, 4}}), {.recipe = {method.id}, .rhs = values({1, 0})});
+            QVERIFY(!is_good(result.status));
+            QCOMPARE_GE(result.relative_residual, 0.89); // The distance from b to the range is 2 / sqrt(5).
+        }
+        QCOMPARE(solved(real(Dense{{1, 1}, {0, 0}}), {.rhs = values({1, 1})}).status, Status::singular);
+    }
+
+    void theVerdictOverrulesTheMethod() {
+        const SolveResult result = solved(generate("gen:grid5:20"), {.recipe = plainCg, .tolerance = 1e-19});
+        QCOMPARE_LE(result.history.back(), 1e-19);
+        QCOMPARE(result.status, Status::inaccurate);
+        QCOMPARE_GT(result.relative_residual, 1e-19);
+    }
+
+    void cgTellsIndefiniteFromNegativeDefinite() {
+        const SolveResult indefinite = solved(real(Dense{{2, 0}, {0, -1}}), {.recipe = plainCg});
+        QCOMPARE(indefinite.status, Status::breakdown);
+        VERIFY_CONTAINS(indefinite.run.notes.at(0), "not positive definite");
+        QCOMPARE(solved(real(-randomPositiveDefinite(40, false, 1)), {.recipe = plainCg}).status,
+                 Status::solved);
+    }
+
+    void aBadPivotIsABreakdownWithItsRow() {
+        const SolveResult result =
+            solved(real(Dense{{1, 1}, {1, 0}}), {.recipe = {Method::gmres, Preconditioner::jacobi}});
+        QCOMPARE(result.status, Status::breakdown);
+        QCOMPARE(result.factor.bad_pivot_row, 1);
+    }
+
+    void extremeScalesDoNotOverflow() {
+        const Dense a = randomPositiveDefinite(30, false, 1);
+        const Column b = randomDense(30, 1, 1, false, 2);
+        for (const double scale : {1e-250, 1e250}) {
+            for (const Precision precision : {Precision::float32, Precision::float64}) {
+                const SolveResult result = solved(
+                    real(a), {.rhs = toVector(scale * b, false), .execution = {.precision = precision}});
+                QCOMPARE(result.status, Status::solved);
+                QCOMPARE_LE(difference(dense(result.solution) * (1 / scale), solveByLu(a, b)), 1e-6);
+            }
+        }
+    }
+
+    void aRealMatrixTakesAComplexRightHandSide() {
+        const Dense a = randomDominant(30, false, 1);
+        const Column b = randomDense(30, 1, 1, true, 2);
+        QCOMPARE_LE(difference(dense(solved(real(a), {.rhs = toVector(b, true)}).solution), solveByLu(a, b)),
+                    1e-6);
+    }
+
+    void nothingToSolve() {
+        const SolveResult zero = solved(real(Dense::Identity(2, 2)), {.rhs = values({0, 0})});
+        QCOMPARE(zero.status, Status::solved);
+        QVERIFY(zero.solution.size() == 2 && dense(zero.solution).isZero());
+        QCOMPARE(solved(Matrix()).status, Status::solved);
+        QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = values({1, 1})}).status, Status::singular);
+    }
+
+    void residualsArriveWhileItRunsAndCancelKeepsTheIterate() {
+        for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
+            std::stop_source stop;
+            std::vector<double> live;
+            const auto watch = [&](int first, std::span<const double> residuals) {
+                live.resize(first);
+                live.insert(live.end(), residuals.begin(), residuals.end());
+                return live.size() > 10 && stop.request_stop();
+            };
+            const SolveResult result = solved(generate("gen:grid5:500"),
+                                              {.recipe = {method, Preconditioner::none}, .tolerance = 1e-13},
+                                              {stop.get_token(), {}, watch});
+            QCOMPARE(result.status, Status::cancelled);
+            QVERIFY(live == result.history);
+            QCOMPARE_LT(std::abs(result.relative_residual / live.back() - 1), 1e-4);
+        }
+    }
+
+    void aFactorIsKeptForTheNextSolve() {
+        const Matrix a = generate("gen:grid7:10");
+        const SolveRequest request{.recipe = {Method::cg, Preconditioner::ic0}};
+        const Timings first = solved(a, request).run.timings;
+        QVERIFY(first[Phase::factor] > 0 && first[Phase::analysis] > 0 && first[Phase::solve] > 0);
+        QCOMPARE(first[Phase::upload] > 0 && first[Phase::download] > 0, device() == Device::gpu);
+        QVERIFY(solved(a, request).run.timings[Phase::factor] == 0);
+    }
+
+    // Three million rows make every copy pass through the staging buffers, and every thread take several
+    // rows.
+    void aLargeSystem() {
+        const SolveResult result =
+            solved(generate("gen:random:3000000:2"), {.recipe = {Method::bicgstab, Preconditioner::jacobi}});
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE_LE((dense(result.solution).array() - 1).abs().maxCoeff(), 1e-4);
+    }
+
+    void badInputIsRefused() {
+        const Matrix unsymmetric = real(Dense{{1, 2}, {3, 4}});
+        VERIFY_CONTAINS(
+            faultOf([&] { return solved(unsymmetric, {.recipe = plainCg}); }),
+            "CG needs a symmetric matrix, but row 1, column 2 differs from row 2, column 1. Use GMRES");
+        VERIFY_CONTAINS(faultOf([&] { return solved(generate("gen:helmholtz:3"), {.recipe = plainCg}); }),
+                        "Hermitian");
+        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = values({1, 2, 3})}); }),
+                        "it has 3 values, and the matrix has 2 rows");
+        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = values({1, std::nan("")})}); }),
+                        "row 2 is nan");
+        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3))); }), "needs a square matrix");
+        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense{{1, 0}, {std::nan(""), 1}})); }),
+                        "row 2, column 1 is nan");
+    }
+
+    void bcsstk13NeedsAShift() {
+        const std::optional<std::string> path = publicMatrix("bcsstk13.mtx");
+        if (!path) {
+            QSKIP("The public matrices are absent.");
+        }
+        const SolveResult result = solved(load_matrix(*path).matrix);
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(result.recipe.title(), "CG with IC(0)");
+        QCOMPARE(result.factor.shift, 0.2);
+        QCOMPARE_LE(std::abs(result.iterations - 390), 20);
+    }
+};
+
+const bool registered = registerSuite<SolveTest>("solve", OnEachDevice);
+
+} // namespace sparsescope::test
+
+#include "solve_test.moc"

@@ -1,0 +1,160 @@
+#include "tests/ui/user.hpp"
+
+#include "ui/views/pattern_view.hpp"
+
+#include <QAbstractButton>
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QTabBar>
+#include <QTest>
+
+namespace sparsescope::test {
+namespace {
+
+void require(bool holds, const QString& what) {
+    if (!holds) {
+        throw std::runtime_error("The user could not " + what.toStdString());
+    }
+}
+
+void clickAction(QMenu& menu, QAction* action) {
+    require(action != nullptr && action->isEnabled(), "use a menu item");
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+}
+
+} // namespace
+
+User::User(Device device) : m_window(std::make_unique<ui::MainWindow>()) {
+    m_window->show();
+    m_window->resize(1366, 768);
+    require(QTest::qWaitForWindowActive(m_window.get()), "activate the window");
+    choose("device", device == Device::gpu ? "GPU" : "CPU");
+}
+
+const ui::MatrixItem& User::shownMatrix() {
+    require(document().currentMatrix() != nullptr, "see a matrix");
+    return *document().currentMatrix();
+}
+
+const ui::Run& User::lastRun() {
+    require(!document().runs().empty(), "see a run");
+    return document().runs().back();
+}
+
+void User::press(QKeyCombination keys) {
+    m_window->activateWindow();
+    require(QTest::qWaitForWindowActive(m_window.get()), "activate the window");
+    QTest::keyClick(m_window.get(), keys.key(), keys.keyboardModifiers());
+}
+
+void User::click(const QString& button) {
+    auto& found = find<QAbstractButton>(button);
+    require(found.isEnabled(), "click " + button);
+    QTest::mouseClick(&found, Qt::LeftButton);
+}
+
+void User::clickRow(QAbstractItemView& view, const QString& start) {
+    const QModelIndexList rows = view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, start, 1,
+                                                     Qt::MatchStartsWith | Qt::MatchRecursive);
+    require(!rows.isEmpty(), "find the row " + start);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(rows.front()).center());
+}
+
+void User::openTab(const QString& title) {
+    auto& tabs = find<QTabBar>();
+    for (int tab = 0; tab < tabs.count(); ++tab) {
+        if (tabs.tabText(tab) == title) {
+            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
+        }
+    }
+    require(tabs.tabText(tabs.currentIndex()) == title, "open the tab " + title);
+}
+
+void User::choose(const QString& box, const QString& option) {
+    auto& found = find<QComboBox>(box);
+    QTest::keyClick(&found, Qt::Key_Home);
+    for (int step = 0; step < found.count() && found.currentText() != option; ++step) {
+        QTest::keyClick(&found, Qt::Key_Down);
+    }
+    require(found.currentText() == option, "choose " + option);
+}
+
+void User::type(const QString& field, const QString& text) {
+    auto& found = find<QLineEdit>(field);
+    QTest::keyClick(&found, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&found, text);
+}
+
+void User::chooseFromFileMenu(const QString& submenu, int position) {
+    QMenuBar& bar = *m_window->menuBar();
+    QAction* file = bar.actions().front();
+    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(file).center());
+    auto* items = m_window->findChild<QMenu*>(submenu);
+    clickAction(*file->menu(), items->menuAction());
+    waitUntil([&] { return items->isVisible(); });
+    clickAction(*items, items->actions().value(position));
+}
+
+void User::answerFileDialog(const std::string& path) {
+    const QPointer<QFileDialog> dialog = &find<QFileDialog>();
+    // Pasted, since the list of completions would take the keys that follow the first slash.
+    auto& name = find<QLineEdit>("fileNameEdit");
+    QApplication::clipboard()->setText(path.c_str());
+    QTest::keyClick(&name, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(&name, Qt::Key_V, Qt::ControlModifier);
+    if (QWidget* completions = QApplication::activePopupWidget()) {
+        completions->hide();
+    }
+    QTest::mouseClick(dialog->findChild<QDialogButtonBox*>()->buttons().front(), Qt::LeftButton);
+    waitUntil([&] { return dialog.isNull() || !dialog->isVisible(); });
+}
+
+void User::drop(const std::string& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path.c_str())});
+    const QPoint centre = m_window->rect().center();
+    QDragEnterEvent enter(centre, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(m_window->windowHandle(), &enter);
+    require(enter.isAccepted(), "drag a file in");
+    QDropEvent release(centre, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(m_window->windowHandle(), &release);
+}
+
+void User::turnWheel(QWidget& widget, QPoint at, int notches) {
+    QWheelEvent turn(at, widget.mapToGlobal(at), {}, {0, 120 * notches}, Qt::NoButton, {}, Qt::NoScrollPhase,
+                     false);
+    QCoreApplication::sendEvent(&widget, &turn);
+    waitUntilIdle();
+}
+
+void User::waitUntil(const std::function<bool()>& condition) {
+    require(QTest::qWaitFor(condition, 120000), "wait any longer");
+}
+
+void User::waitUntilIdle() {
+    QCoreApplication::processEvents();
+    waitUntil([&] { return !m_window->workbench().lane().isBusy() && !find<ui::PatternView>().isBinning(); });
+    QCoreApplication::processEvents();
+}
+
+void User::photograph(const QString& name) {
+    if (const QString folder = qEnvironmentVariable("SPARSESCOPE_SCREENSHOTS"); !folder.isEmpty()) {
+        QTest::qWait(100);
+        require(m_window->grab().save(folder + '/' + name + ".png"), "save a screenshot");
+    }
+}
+
+void User::quit() {
+    press(Qt::CTRL | Qt::Key_Q);
+    require(!m_window->isVisible(), "close the window");
+    m_window.reset();
+}
+
+} // namespace sparsescope::test

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/window/main_window.hpp"
+
+class QAbstractItemView;
+
+namespace sparsescope::test {
+
+/// Works a real window with mouse and key events, as a person would. What cannot be done throws.
+class User {
+public:
+    explicit User(Device device);
+
+    [[nodiscard]] ui::MainWindow& window() { return *m_window; }
+    [[nodiscard]] ui::Document& document() { return m_window->workbench().document(); }
+    [[nodiscard]] const ui::MatrixItem& shownMatrix();
+    [[nodiscard]] const ui::Run& lastRun();
+
+    template <class Widget>
+    Widget& find(const QString& name = {}) {
+        for (Widget* widget : m_window->findChildren<Widget*>(name)) {
+            if (widget->isVisible()) {
+                return *widget;
+            }
+        }
+        throw std::runtime_error(std::string("No such widget is showing: ") +
+                                 Widget::staticMetaObject.className() + ' ' + name.toStdString());
+    }
+
+    void press(QKeyCombination keys);
+    void click(const QString& button);
+    void clickRow(QAbstractItemView& view, const QString& start);
+    void openTab(const QString& title);
+    void choose(const QString& box, const QString& option);
+    void type(const QString& field, const QString& text);
+    void chooseFromFileMenu(const QString& submenu, int position);
+    void answerFileDialog(const std::string& path);
+    void drop(const std::string& path);
+    void turnWheel(QWidget& widget, QPoint at, int notches);
+
+    /// Until the jobs and the picture are done.
+    void waitUntilIdle();
+    void waitUntil(const std::function<bool()>& condition);
+
+    /// Saves a screenshot if SPARSESCOPE_SCREENSHOTS names a folder.
+    void photograph(const QString& name);
+    /// Closes the window and destroys it, as the program's end does.
+    void quit();
+
+private:
+    std::unique_ptr<ui::MainWindow> m_window;
+};
+
+} // namespace sparsescope::test

@@ -1,0 +1,240 @@
+#include "engine/io/file_formats.hpp"
+#include "tests/support/dense.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/ui/user.hpp"
+#include "ui/views/matrix_tree.hpp"
+#include "ui/views/pattern_view.hpp"
+#include "ui/views/runs_table.hpp"
+#include "ui/views/summary_view.hpp"
+#include "ui/window/message_bar.hpp"
+
+#include <QComboBox>
+#include <QMenu>
+#include <QPushButton>
+#include <QStatusBar>
+
+namespace sparsescope::test {
+
+class WindowTest : public Suite {
+    Q_OBJECT
+
+    static void open(User& user, const std::string& source) {
+        user.window().start({source.c_str()});
+        user.waitUntilIdle();
+    }
+
+    /// Returns once the solve is under way. Left alone, it would run for hours.
+    static void startEndlessSolve(User& user) {
+        open(user, "gen:helmholtz:200:40");
+        user.openTab("Solve");
+        user.choose("method", "GMRES");
+        user.choose("precond", "None");
+        user.click("more");
+        user.type("restart", "1");
+        user.type("max-iterations", "1e7");
+        user.type("tol", "1e-20");
+        user.click("start");
+        user.waitUntil([&] { return user.lastRun().history.size() > 3; });
+    }
+
+    static std::string message(User& user) { return user.find<ui::MessageBar>().text().toStdString(); }
+
+private slots:
+    void startsWithAnExampleAndItsDefaultsWork() {
+        User user(device());
+        user.window().start({});
+        user.waitUntilIdle();
+        user.photograph("start");
+        for (const Qt::Key key : {Qt::Key_F5, Qt::Key_F6, Qt::Key_F7}) {
+            user.press(key);
+            user.waitUntilIdle();
+            QVERIFY(is_good(user.lastRun().status.value()));
+        }
+        QCOMPARE(user.document().runs().size(), 3);
+        QCOMPARE_LE(user.window().minimumSizeHint().width(), 1200);
+        QCOMPARE_LE(user.window().minimumSizeHint().height(), 700);
+    }
+
+    void opensByDropRecentFileAndExample() {
+        User user(device());
+        write_file(scratch("dropped.mtx"), sparse(Dense::Ones(2, 3), false));
+        user.drop(scratch("dropped.mtx"));
+        user.waitUntilIdle();
+        QCOMPARE(user.shownMatrix().matrix.cols(), 3);
+
+        User later(device());
+        later.chooseFromFileMenu("recent", 0);
+        later.waitUntilIdle();
+        QCOMPARE(later.shownMatrix().name, "dropped.mtx");
+        const qsizetype examples = later.window().findChild<QMenu*>("examples")->actions().size() - 2;
+        for (int example = 0; example < examples; ++example) {
+            later.chooseFromFileMenu("examples", example);
+            later.waitUntilIdle();
+            QCOMPARE(later.document().matrices().size(), example + 2);
+        }
+    }
+
+    void zoomsPansAndShowsValues() {
+        User user(device());
+        Dense a = Dense::Identity(1500, 1500);
+        a(299, 999) = -2.5;
+        write_file(scratch("one.mtx"), sparse(a, false));
+        open(user, scratch("one.mtx"));
+        auto& view = user.find<ui::PatternView>();
+        const auto pointAt = [&](QPoint pixel) {
+            QTest::mouseMove(user.window().windowHandle(), view.mapTo(&user.window(), pixel));
+            return user.window().statusBar()->currentMessage();
+        };
+        QCOMPARE(pointAt(view.pixelOf(299, 999) + QPoint(1, 1)), "row 300, column 1000 = -2.5");
+        QCOMPARE(pointAt({view.width() - 40, view.pixelOf(299, 0).y()}), "row 300 has 2 entries");
+
+        for (int turn = 0; turn < 3; ++turn) {
+            const QPoint before = view.pixelOf(299, 999);
+            user.turnWheel(view, before, 5);
+            QCOMPARE_LE((view.pixelOf(299, 999) - before).manhattanLength(), 6);
+        }
+        QCOMPARE(view.scene().picture->bins.rows.step, 1);
+        QCOMPARE(view.grab().toImage().pixelColor(view.pixelOf(299, 999)), view.theme().accent);
+        QCOMPARE(pointAt(view.pixelOf(300, 999)), "row 301, column 1000: no entry");
+        QCOMPARE(view.axisRect(1)->axis(QCPAxis::atLeft)->coordToPixel(300),
+                 view.axisRect(0)->axis(QCPAxis::atLeft)->coordToPixel(300));
+
+        const QPoint from = view.pixelOf(299, 999);
+        QTest::mousePress(&view, Qt::LeftButton, {}, from);
+        QTest::mouseMove(&view, from + QPoint(-70, 40));
+        QTest::mouseRelease(&view, Qt::LeftButton, {}, from + QPoint(-70, 40));
+        QCOMPARE(view.pixelOf(299, 999), from + QPoint(-70, 40));
+        QTest::mouseDClick(&view, Qt::LeftButton);
+        QCOMPARE(view.shownPart().zoom(), 1.0);
+    }
+
+    void aBadFileIsExplainedAndNothingIsLost() {
+        User user(device());
+        open(user, "gen:grid5:6");
+        user.press(Qt::Key_F7);
+        user.drop(fileWith("%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n"));
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(message(user), "Line 3: The row index 3 is out of range");
+        QCOMPARE(user.shownMatrix().name, "gen:grid5:6");
+        QCOMPARE(user.lastRun().status, Status::solved);
+        user.photograph("fault");
+    }
+
+    void aRightHandSideComesFromAFile() {
+        User user(device());
+        open(user, "gen:grid5:2");
+        user.openTab("Solve");
+        const auto solveWith = [&](const Buffer<double>& b) {
+            write_vector(scratch("b.mtx"), Vector(b));
+            QTest::keyClick(&user.find<QComboBox>("rhs"), Qt::Key_End);
+            user.answerFileDialog(scratch("b.mtx"));
+            user.click("start");
+            user.waitUntilIdle();
+        };
+        solveWith({1, 2, 3});
+        VERIFY_CONTAINS(message(user), "wrong length");
+        QVERIFY(user.document().runs().empty());
+        solveWith({1, 2, 3, 4});
+        QCOMPARE_LE(difference(dense(user.shownMatrix().matrix) * dense(user.lastRun().solution.value()),
+                               Column({{1, 2, 3, 4}})),
+                    1e-8);
+        QVERIFY(!user.window().findChild<ui::MessageBar*>()->isVisible());
+    }
+
+    void whatCannotRunSaysWhy() {
+        User user(device());
+        const auto blockedBy = [&] {
+            const auto* reason = user.find<QTabWidget>().currentWidget()->findChild<ui::SummaryView*>();
+            return user.find<QPushButton>("start").isEnabled() ? "" : reason->text().toStdString();
+        };
+        open(user, "gen:arrow:400000");
+        user.clickRow(user.find<QTreeWidget>("formats"), "ELLPACK-R");
+        VERIFY_CONTAINS(blockedBy(), "would not fit");
+        user.openTab("Solve");
+        user.choose("method", "CG");
+        user.type("tol", "small");
+        VERIFY_CONTAINS(blockedBy(), "Tolerance must be a number");
+        user.type("tol", "1e-6");
+        QCOMPARE(blockedBy(), "");
+        open(user, "gen:convdiff:5");
+        VERIFY_CONTAINS(blockedBy(), "CG needs a symmetric matrix");
+    }
+
+    void theViewWorksDuringASolveAndCancelKeepsTheRun() {
+        User user(device());
+        startEndlessSolve(user);
+        auto& view = user.find<ui::PatternView>();
+        const Index step = view.scene().picture->bins.rows.step;
+        user.press(Qt::CTRL | Qt::Key_Equal);
+        user.waitUntil([&] { return view.scene().picture->bins.rows.step < step; });
+        QVERIFY(!user.lastRun().status);
+        user.click("cancel");
+        user.waitUntilIdle();
+        QCOMPARE(user.lastRun().status, Status::cancelled);
+        QCOMPARE_GT(user.lastRun().history.size(), 3);
+    }
+
+    void closingAMatrixEndsItsSolveAndFreesIt() {
+        User user(device());
+        startEndlessSolve(user);
+        const std::weak_ptr<const void> values = user.shownMatrix().matrix.values().identity();
+        user.press(Qt::CTRL | Qt::Key_W);
+        user.waitUntilIdle();
+        QVERIFY(user.document().matrices().empty() && user.document().runs().empty());
+        user.waitUntil([&] { return values.expired(); });
+    }
+
+    void quittingInTheMiddleOfAJobIsClean() {
+        User user(device());
+        startEndlessSolve(user);
+        user.click("start"); // Another one waits behind it.
+        const std::weak_ptr<const void> values = user.shownMatrix().matrix.values().identity();
+        user.quit();
+        QCoreApplication::processEvents();
+        QVERIFY(values.expired());
+    }
+
+    void quittingWaitsForAnExport() {
+        User user(device());
+        startEndlessSolve(user);
+        user.press(Qt::CTRL | Qt::Key_E);
+        user.answerFileDialog(scratch("late.mtx"));
+        user.press(Qt::CTRL | Qt::Key_Q);
+        user.waitUntil([&] { return !user.window().isVisible(); });
+        QCOMPARE(read_file(scratch("late.mtx")).matrix.rows(), 200 * 200);
+    }
+
+    void runsLeadBackToTheirMatrix() {
+        User user(device());
+        open(user, "gen:grid5:6");
+        user.press(Qt::Key_F7);
+        open(user, "gen:arrow:9");
+        QVERIFY(user.document().currentRun() == nullptr);
+        user.clickRow(user.find<ui::RunsTable>(), "CG");
+        QCOMPARE(user.shownMatrix().name, "gen:grid5:6");
+        QCOMPARE(user.find<ui::MatrixTree>().currentItem()->text(0), "gen:grid5:6");
+    }
+
+    void followsADarkPaletteAndExportsThePicture() {
+        User user(device());
+        open(user, "gen:block3:5");
+        user.press(Qt::Key_F7);
+        const QPalette light = QApplication::palette();
+        const auto restore = qScopeGuard([&] { QApplication::setPalette(light); });
+        QPalette dark(QColor(0x35, 0x37, 0x3A));
+        dark.setColor(QPalette::Base, QColor(0x1E, 0x1F, 0x22));
+        QApplication::setPalette(dark);
+        user.waitUntilIdle();
+        user.photograph("dark");
+        user.press(Qt::CTRL | Qt::Key_P);
+        user.answerFileDialog(scratch("picture.png"));
+        user.waitUntilIdle();
+        QCOMPARE(QImage(scratch("picture.png").c_str()).pixelColor(1, 1), dark.color(QPalette::Base));
+    }
+};
+
+const bool registered = registerSuite<WindowTest>("window", OnEachDevice);
+
+} // namespace sparsescope::test
+
+#include "window_test.moc"

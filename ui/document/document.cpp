@@ -1,0 +1,128 @@
+#include "ui/document/document.hpp"
+
+#include <set>
+
+namespace sparsescope::ui {
+namespace {
+
+template <class Items>
+auto* findById(Items& items, Id id) {
+    const auto found = std::ranges::find_if(items, [id](const auto& item) { return item.id == id; });
+    return found == items.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+const MatrixItem* Document::matrix(Id id) const {
+    return findById(m_matrices, id);
+}
+
+const Run* Document::run(Id id) const {
+    return findById(m_runs, id);
+}
+
+const Run* Document::relevantRun(RunKind kind) const {
+    const Run* relevant = nullptr;
+    for (const Run& candidate : m_runs) {
+        if (candidate.kind == kind && original(candidate.matrix) == original(m_currentMatrix)) {
+            relevant = &candidate;
+            if (candidate.id == m_currentRun) {
+                break;
+            }
+        }
+    }
+    return relevant;
+}
+
+Id Document::original(Id matrixId) const {
+    const MatrixItem* item = matrix(matrixId);
+    return item != nullptr && item->storage ? item->parent : matrixId;
+}
+
+QString Document::fullName(Id matrixId) const {
+    QStringList names;
+    for (const MatrixItem* item = matrix(matrixId); item != nullptr; item = matrix(item->parent)) {
+        names.prepend(item->name);
+    }
+    return names.join(QStringLiteral(" › "));
+}
+
+Id Document::addMatrix(MatrixItem item) {
+    if (item.parent != noId && matrix(item.parent) == nullptr) {
+        return noId;
+    }
+    const Id id = item.id = ++m_lastId;
+    m_matrices.push_back(std::move(item));
+    emit matricesChanged();
+    return id;
+}
+
+void Document::removeMatrix(Id id) {
+    const MatrixItem* item = matrix(id);
+    if (item == nullptr) {
+        return;
+    }
+    const Id parent = item->parent;
+    std::set<Id> doomed{id};
+    for (const MatrixItem& other : m_matrices) { // A parent comes before its children.
+        if (doomed.contains(other.parent)) {
+            doomed.insert(other.id);
+        }
+    }
+    emit runsAboutToChange();
+    std::erase_if(m_runs, [&](const Run& run) { return doomed.contains(run.matrix); });
+    std::erase_if(m_matrices, [&](const MatrixItem& other) { return doomed.contains(other.id); });
+    emit runsChanged();
+    emit matricesChanged();
+    if (doomed.contains(m_currentMatrix)) {
+        selectMatrix(parent != noId || m_matrices.empty() ? parent : m_matrices.front().id);
+    }
+}
+
+void Document::selectMatrix(Id id) {
+    if (id == m_currentMatrix || (id != noId && matrix(id) == nullptr)) {
+        return;
+    }
+    m_currentMatrix = id;
+    emit currentMatrixChanged();
+    if (const Run* shown = currentRun(); shown == nullptr || original(shown->matrix) != original(id)) {
+        const auto latest = std::find_if(m_runs.rbegin(), m_runs.rend(), [&](const Run& other) {
+            return original(other.matrix) == original(id);
+        });
+        selectRun(latest == m_runs.rend() ? noId : latest->id);
+    }
+}
+
+Id Document::addRun(Run run) {
+    const Id id = run.id = ++m_lastId;
+    emit runsAboutToChange();
+    m_runs.push_back(std::move(run));
+    emit runsChanged();
+    selectRun(id);
+    return id;
+}
+
+void Document::changeRun(Id id, const std::function<void(Run&)>& change) {
+    if (Run* found = findById(m_runs, id)) {
+        change(*found);
+        emit runChanged(id);
+    }
+}
+
+void Document::removeRun(Id id) {
+    emit runsAboutToChange();
+    std::erase_if(m_runs, [id](const Run& run) { return run.id == id; });
+    emit runsChanged();
+    if (id == m_currentRun) {
+        selectRun(m_runs.empty() ? noId : m_runs.back().id);
+    }
+}
+
+void Document::selectRun(Id id) {
+    if (id != m_currentRun) {
+        m_currentRun = id;
+        emit currentRunChanged();
+    }
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,128 @@
+#include "ui/jobs/job_lane.hpp"
+
+#include "engine/core/parallel.hpp"
+#include "engine/core/timings.hpp"
+#include "ui/document/qt_text.hpp"
+
+namespace sparsescope::ui {
+
+JobLane::JobLane(Policy policy) : m_policy(policy) {
+    m_thread.setMaxThreadCount(1);
+    m_thread.setExpiryTimeout(-1); // OpenMP's threads belong to this one, and would have to start again.
+}
+
+JobLane::~JobLane() {
+    m_stop.request_stop();
+    m_thread.waitForDone();
+}
+
+void JobLane::submit(Job job) {
+    if (m_policy == Policy::LatestWins) {
+        cancelIf([this](const Job& other) { return !m_running || &other != &*m_running; });
+    }
+    m_waiting.push_back(std::move(job));
+    if (!isBusy()) {
+        startNext();
+        emit busyChanged(true);
+    }
+}
+
+void JobLane::cancel() {
+    cancelIf([](const Job&) { return true; });
+}
+
+void JobLane::dropUnwanted() {
+    cancelIf([](const Job& job) { return job.wanted && !job.wanted(); });
+}
+
+bool JobLane::windDown() {
+    cancelIf([](const Job& job) { return !job.savesData; });
+    return m_waiting.empty() && !(m_running && m_running->savesData);
+}
+
+void JobLane::cancelIf(const std::function<bool(const Job&)>& doomed) {
+    if (m_running && doomed(*m_running)) {
+        m_stop.request_stop();
+    }
+    for (Job& job : std::exchange(m_waiting, {})) {
+        if (!doomed(job)) {
+            m_waiting.push_back(std::move(job));
+        } else if (job.abandoned) {
+            job.abandoned();
+        }
+    }
+}
+
+void JobLane::startNext() {
+    if (m_waiting.empty()) {
+        m_running.reset();
+        emit busyChanged(false);
+        return;
+    }
+    m_running = std::move(m_waiting.front());
+    m_waiting.pop_front();
+    m_stop = {};
+    emit progressed(m_running->title, Monitor::unknown);
+    m_thread.start(
+        [this, work = std::move(m_running->work), monitor = makeMonitor(), threads = thread_count()] {
+            set_thread_count(threads);
+            post([this, delivery = attempt(work, monitor)] {
+                if (delivery) {
+                    delivery();
+                }
+                startNext();
+            });
+        });
+}
+
+Monitor JobLane::makeMonitor() {
+    const auto progress = [this, shown = std::string(), since = Stopwatch()](std::string_view stage,
+                                                                             double fraction) mutable {
+        constexpr double frame = 0.03;
+        if (stage != shown || since.seconds() > frame) {
+            shown = stage;
+            since = {};
+            post([this, text = toQt(stage), fraction] { emit progressed(text, fraction); });
+        }
+    };
+    const auto residuals = [this](int first, std::span<const double> values) {
+        post([this, first, copy = std::vector(values.begin(), values.end())] {
+            if (m_running && m_running->residualsArrived) {
+                m_running->residualsArrived(first, copy);
+            }
+        });
+    };
+    return {m_stop.get_token(), progress, residuals};
+}
+
+Job::Delivery JobLane::attempt(const std::function<Job::Delivery(const Monitor&)>& work,
+                               const Monitor& monitor) {
+    QString message;
+    try {
+        return work(monitor);
+    } catch (const Cancelled&) {
+        message.clear(); // The user asked for it, and needs no message.
+    } catch (const Error& error) {
+        message = toQt(error.what());
+    } catch (const std::bad_alloc&) {
+        message = tr("There is not enough memory.");
+    } catch (const std::exception& error) {
+        message = tr("SparseScope met an unexpected fault: %1").arg(toQt(error.what()));
+    }
+    return [this, message] { abandonRunning(message); };
+}
+
+void JobLane::abandonRunning(const QString& message) {
+    if (m_running && m_running->abandoned) {
+        m_running->abandoned();
+    }
+    if (m_running && !message.isEmpty()) {
+        emit failed(m_running->title, message);
+    }
+}
+
+void JobLane::post(std::function<void()> call) {
+    QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "engine/core/monitor.hpp"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <deque>
+#include <optional>
+
+namespace sparsescope::ui {
+
+struct Job {
+    /// What to do with a result, back on the UI thread.
+    using Delivery = std::function<void()>;
+
+    QString title;
+    /// Runs on the worker. It may use only what it has captured by value, and never a widget.
+    std::function<Delivery(const Monitor&)> work;
+    /// These two run on the UI thread. `abandoned` takes the place of the delivery after a fault or a cancel.
+    std::function<void()> abandoned{};
+    std::function<void(int first, const std::vector<double>& residuals)> residualsArrived{};
+    /// Whether it still has a purpose. `dropUnwanted` asks, on the UI thread.
+    std::function<bool()> wanted{};
+    bool savesData = false;
+};
+
+/// Runs jobs one at a time on a thread of its own. Destroying it cancels them and waits for the thread.
+class JobLane : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Policy {
+        InOrder,
+        LatestWins, ///< A new job replaces any that has not started.
+    };
+
+    explicit JobLane(Policy policy);
+    ~JobLane() override;
+
+    void submit(Job job);
+    /// Stops the job that is running, and abandons those that wait.
+    void cancel();
+    void dropUnwanted();
+    /// Cancels all but the jobs that save data. True if there are none of those.
+    bool windDown();
+    [[nodiscard]] bool isBusy() const { return m_running.has_value(); }
+
+signals:
+    void busyChanged(bool busy);
+    /// `fraction` may be `Monitor::unknown`.
+    void progressed(const QString& stage, double fraction);
+    void failed(const QString& title, const QString& message);
+
+private:
+    void startNext();
+    void cancelIf(const std::function<bool(const Job&)>& doomed);
+    Monitor makeMonitor();
+    Job::Delivery attempt(const std::function<Job::Delivery(const Monitor&)>& work, const Monitor& monitor);
+    void abandonRunning(const QString& message);
+    void post(std::function<void()> call);
+
+    Policy m_policy;
+    std::deque<Job> m_waiting;
+    std::optional<Job> m_running;
+    std::stop_source m_stop;
+    QThreadPool m_thread;
+};
+
+} // namespace sparsescope::ui

@@ -1,0 +1,226 @@
+#include "ui/jobs/workbench.hpp"
+
+#include "engine/operations/files.hpp"
+#include "engine/storage/formats.hpp"
+#include "ui/document/qt_text.hpp"
+
+#include <QFileInfo>
+
+namespace sparsescope::ui {
+
+void Workbench::findDevices() {
+    m_lane.submit({tr("Looking for a GPU"), [this](const Monitor&) -> Job::Delivery {
+                       return [this, list = m_engine.devices()] { emit devicesFound(list); };
+                   }});
+}
+
+MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
+    constexpr int histogramBars = 48;
+    return {.matrix = matrix,
+            .facts = m_engine.facts(matrix, monitor),
+            .rowLengths = row_length_histogram(matrix.pattern(), histogramBars)};
+}
+
+void Workbench::open(const QString& source, const ReadOptions& options) {
+    const auto work = [this, source, options](const Monitor& monitor) -> Job::Delivery {
+        const LoadedMatrix loaded = load_matrix(source.toStdString(), options, monitor);
+        MatrixItem item = examine(loaded.matrix, monitor);
+        item.name = toQt(loaded.name);
+        item.origin = toQt(loaded.format);
+        item.warnings = toQt(loaded.warnings);
+        item.rhs = loaded.rhs;
+        return [this, source, item] {
+            m_document.selectMatrix(m_document.addMatrix(item));
+            emit opened(source);
+        };
+    };
+    m_lane.submit({tr("Opening %1").arg(QFileInfo(source).fileName()), work});
+}
+
+void Workbench::closeMatrix() {
+    if (const MatrixItem* item = m_document.currentMatrix()) {
+        m_document.removeMatrix(item->id);
+        m_lane.dropUnwanted();
+        m_lane.submit({tr("Releasing memory"), [this](const Monitor&) -> Job::Delivery {
+                           m_engine.prune();
+                           return {};
+                       }});
+    }
+}
+
+void Workbench::survey(SurveyRequest request) {
+    const MatrixItem* item = m_document.currentMatrix();
+    if (item == nullptr) {
+        return;
+    }
+    request.execution = m_execution;
+    const Id id = m_document.original(item->id);
+    const auto work = [this, request, id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {
+        return [this, id, result = survey_storage(m_engine, matrix, request, monitor)] {
+            emit surveyed(id, result);
+        };
+    };
+    // A forecast is only for the matrix that is showing.
+    const auto wanted = [this, id] {
+        const MatrixItem* shown = m_document.currentMatrix();
+        return shown != nullptr && m_document.original(shown->id) == id;
+    };
+    m_lane.dropUnwanted();
+    m_lane.submit({.title = request.bench ? tr("Timing the formats") : tr("Forecasting the formats"),
+                   .work = work,
+                   .wanted = wanted});
+}
+
+void Workbench::submitRun(Run run, const QString& activity,
+                          const std::function<Job::Delivery(Id, const Monitor&)>& work) {
+    const Id id = m_document.addRun(std::move(run));
+    const auto extendHistory = [this, id](int first, const std::vector<double>& residuals) {
+        m_document.changeRun(id, [&](Run& live) {
+            live.history.resize(first);
+            live.history.insert(live.history.end(), residuals.begin(), residuals.end());
+        });
+    };
+    m_lane.submit({activity, [id, work](const Monitor& monitor) { return work(id, monitor); },
+                   [this, id] { m_document.removeRun(id); }, extendHistory,
+                   [this, id] { return m_document.run(id) != nullptr; }});
+}
+
+template <class Result>
+void Workbench::finishRun(Id run, const std::string& title, const Result& result, Id product) {
+    m_document.changeRun(run, [&](Run& finished) {
+        finished.title = toQt(title);
+        finished.status = result.status;
+        finished.record = result.run;
+        finished.summary = summarise(result);
+        finished.product = product;
+        if constexpr (std::is_same_v<Result, SolveResult>) {
+            finished.history = result.history;
+            finished.residual = result.relative_residual;
+            finished.solution = result.solution;
+        }
+    });
+}
+
+Id Workbench::adoptStorage(Id original, const Storage& storage) {
+    const MatrixItem* parent = m_document.matrix(original);
+    if (parent == nullptr) {
+        return noId;
+    }
+    const QString title = toQt(storage_title(storage));
+    const std::vector<MatrixItem>& items = m_document.matrices();
+    const auto known = std::ranges::find_if(
+        items, [&](const MatrixItem& item) { return item.parent == original && item.name == title; });
+    MatrixItem item = *parent;
+    item.parent = original;
+    item.name = title;
+    item.storage = storage;
+    const Id id = known != items.end() ? known->id : m_document.addMatrix(std::move(item));
+    if (const MatrixItem* shown = m_document.currentMatrix();
+        shown != nullptr && m_document.original(shown->id) == original) {
+        m_document.selectMatrix(id);
+    }
+    return id;
+}
+
+void Workbench::convert(const Storage& storage) {
+    const MatrixItem* item = m_document.currentMatrix();
+    if (item == nullptr) {
+        return;
+    }
+    const Id original = m_document.original(item->id);
+    const auto work = [this, original, matrix = item->matrix, request = ConvertRequest{storage, m_execution}](
+                          Id run, const Monitor& monitor) -> Job::Delivery {
+        return [this, original, run, result = sparsescope::convert(m_engine, matrix, request, monitor)] {
+            const Id product = is_good(result.status) ? adoptStorage(original, result.format.storage) : noId;
+            finishRun(run, "To " + storage_title(result.format.storage), result, product);
+        };
+    };
+    submitRun({.matrix = original, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"), work);
+}
+
+void Workbench::factor(FactorRequest request) {
+    const MatrixItem* item = m_document.currentMatrix();
+    if (item == nullptr) {
+        return;
+    }
+    request.execution = m_execution;
+    const Id original = m_document.original(item->id);
+    const auto work = [this, original, request,
+                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+        const FactorResult result = sparsescope::factor(m_engine, matrix, request, monitor);
+        const std::string kind(row_for(preconditioners(), result.kind).title);
+        std::vector<MatrixItem> factors;
+        for (const NamedMatrix& named : result.factors) {
+            MatrixItem& added = factors.emplace_back(examine(named.matrix, monitor));
+            added.parent = original;
+            added.name = tr("%1 of %2").arg(toQt(named.name), toQt(kind));
+            added.origin = tr("Factored on the %1").arg(toQt(describe_execution(result.run)));
+            added.warnings = toQt(result.run.notes);
+        }
+        return [this, run, kind, result, factors] {
+            Id first = noId;
+            for (const MatrixItem& added : factors) {
+                const Id id = m_document.addMatrix(added);
+                first = first == noId ? id : first;
+            }
+            finishRun(run, kind, result, first);
+        };
+    };
+    submitRun({.matrix = original, .kind = RunKind::Factor, .title = tr("Factor")}, tr("Factoring"), work);
+}
+
+void Workbench::solve(SolveRequest request, const QString& rhsFile) {
+    const MatrixItem* item = m_document.currentMatrix();
+    if (item == nullptr) {
+        return;
+    }
+    request.execution = m_execution;
+    request.storage = item->storage;
+    request.rhs = item->rhs;
+    const auto work = [this, request, rhsFile,
+                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+        SolveRequest complete = request;
+        Warnings warnings;
+        if (!rhsFile.isEmpty()) {
+            complete.rhs = read_vector(rhsFile.toStdString(), {}, warnings, monitor);
+        }
+        SolveResult result = sparsescope::solve(m_engine, matrix, complete, monitor);
+        result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());
+        return [this, run, result] { finishRun(run, result.recipe.title(), result, noId); };
+    };
+    submitRun(
+        {.matrix = item->id, .kind = RunKind::Solve, .title = tr("Solve"), .tolerance = request.tolerance},
+        tr("Solving"), work);
+}
+
+void Workbench::submitExport(const QString& path,
+                             const std::function<void(const std::string&, const Monitor&)>& write) {
+    const auto work = [this, path, write](const Monitor& monitor) -> Job::Delivery {
+        write(path.toStdString(), monitor);
+        return [this, path] { emit exported(path); };
+    };
+    m_lane.submit(
+        {.title = tr("Exporting %1").arg(QFileInfo(path).fileName()), .work = work, .savesData = true});
+}
+
+void Workbench::exportMatrix(Id id, const QString& path) {
+    if (const MatrixItem* item = m_document.matrix(id)) {
+        const WriteOptions options{.storage = item->storage.value_or(Storage{})};
+        submitExport(path, [matrix = item->matrix, options](const std::string& file, const Monitor& monitor) {
+            write_file(file, matrix, options, monitor);
+        });
+    }
+}
+
+void Workbench::exportSolution(const Vector& solution, const QString& path) {
+    submitExport(path, [solution](const std::string& file, const Monitor& monitor) {
+        write_vector(file, solution, monitor);
+    });
+}
+
+void Workbench::exportBytes(const QByteArray& bytes, const QString& path) {
+    submitExport(
+        path, [bytes](const std::string& file, const Monitor&) { write_bytes(file, bytes.toStdString()); });
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "engine/io/contents.hpp"
+#include "ui/document/document.hpp"
+#include "ui/jobs/job_lane.hpp"
+
+namespace sparsescope::ui {
+
+/// Turns what the user asks for into jobs on the engine, and their results into changes to the document.
+/// Commands that name no matrix act on the selected one, and do nothing if there is none.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    [[nodiscard]] Document& document() { return m_document; }
+    [[nodiscard]] JobLane& lane() { return m_lane; }
+    /// Applies to the jobs that are submitted from then on.
+    [[nodiscard]] Execution& execution() { return m_execution; }
+
+    void findDevices();
+    void open(const QString& source, const ReadOptions& options = {});
+    void closeMatrix();
+
+    void survey(SurveyRequest request);
+    void convert(const Storage& storage);
+    void factor(FactorRequest request);
+    /// With no `rhsFile`, b is the matrix file's own, or A times ones.
+    void solve(SolveRequest request, const QString& rhsFile);
+
+    void exportMatrix(Id id, const QString& path);
+    void exportSolution(const Vector& solution, const QString& path);
+    void exportBytes(const QByteArray& bytes, const QString& path);
+
+signals:
+    void devicesFound(const sparsescope::DeviceList& list);
+    void opened(const QString& source);
+    void surveyed(Id matrix, const sparsescope::SurveyResult& result);
+    void exported(const QString& path);
+
+private:
+    /// A job that shows in the table of runs. `work` is given the run's id.
+    void submitRun(Run run, const QString& activity,
+                   const std::function<Job::Delivery(Id, const Monitor&)>& work);
+    template <class Result>
+    void finishRun(Id run, const std::string& title, const Result& result, Id product);
+    void submitExport(const QString& path,
+                      const std::function<void(const std::string&, const Monitor&)>& write);
+
+    /// On the worker: what the views need to know about a new matrix.
+    MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
+    /// Selects or adds the item for a matrix in some storage.
+    Id adoptStorage(Id original, const Storage& storage);
+
+    Document m_document;
+    Execution m_execution;
+    Engine m_engine; ///< Only jobs touch it.
+    /// Last, so that its thread has ended before anything that a job uses is destroyed.
+    JobLane m_lane{JobLane::Policy::InOrder};
+};
+
+} // namespace sparsescope::ui

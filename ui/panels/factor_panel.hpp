@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/panels/operation_panel.hpp"
+
+namespace sparsescope::ui {
+
+class FactorPanel : public OperationPanel {
+    Q_OBJECT
+
+public:
+    explicit FactorPanel(Workbench& workbench, QWidget* parent = nullptr);
+
+protected:
+    void start() override;
+    void runShown(const Run* run) override;
+
+private:
+    FactorRequest m_request;
+    QPushButton* m_show;
+    Id m_factor = noId;
+};
+
+} // namespace sparsescope::ui

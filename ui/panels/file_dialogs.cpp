@@ -1,0 +1,67 @@
+#include "ui/panels/file_dialogs.hpp"
+
+#include "engine/io/file_formats.hpp"
+#include "ui/document/qt_text.hpp"
+
+#include <QFileDialog>
+#include <QSettings>
+
+namespace sparsescope::ui {
+namespace {
+
+constexpr const char* folderKey = "files/folder";
+
+QFileDialog* makeDialog(QWidget* parent, const QString& title,
+                        const std::function<void(const QString&)>& chosen) {
+    auto* dialog = new QFileDialog(parent, title, QSettings().value(folderKey).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, [chosen](const QStringList& paths) {
+        for (const QString& path : paths) {
+            QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+            chosen(path);
+        }
+    });
+    return dialog;
+}
+
+QString firstExtension(const QString& filter) {
+    return filter.section(QStringLiteral("*."), 1, 1).remove(u')').trimmed();
+}
+
+} // namespace
+
+void askForFiles(QWidget* parent, const QString& title, Selection selection,
+                 const std::function<void(const QString&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, chosen);
+    dialog->setFileMode(selection == Selection::Many ? QFileDialog::ExistingFiles
+                                                     : QFileDialog::ExistingFile);
+    // Formats are recognised by content, so no name is hidden at first.
+    dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)")} + matrixFilters());
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                    const QStringList& filters, const std::function<void(const QString&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, chosen);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters(filters);
+    dialog->setDefaultSuffix(firstExtension(filters.front()));
+    dialog->selectFile(suggestedName + u'.' + dialog->defaultSuffix());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                     [dialog](const QString& filter) { dialog->setDefaultSuffix(firstExtension(filter)); });
+    dialog->open();
+}
+
+QStringList matrixFilters() {
+    QStringList filters;
+    for (const FileFormat& format : file_formats()) {
+        QStringList patterns;
+        for (const std::string_view extension : format.extensions) {
+            patterns << QStringLiteral("*.") + toQt(extension);
+        }
+        filters << QStringLiteral("%1 (%2)").arg(toQt(format.title), patterns.join(u' '));
+    }
+    return filters;
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+
+class QWidget;
+
+// File dialogs that do not block: `chosen` is called later, for each file, unless the user backs out.
+// They start in the folder that was last used.
+namespace sparsescope::ui {
+
+enum class Selection { One, Many };
+
+void askForFiles(QWidget* parent, const QString& title, Selection selection,
+                 const std::function<void(const QString&)>& chosen);
+
+/// `filters` are like "PNG image (*.png)". A name without an extension gets that of the chosen filter.
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
+                    const QStringList& filters, const std::function<void(const QString&)>& chosen);
+
+/// One for each file format that matrices can be written in.
+QStringList matrixFilters();
+
+} // namespace sparsescope::ui

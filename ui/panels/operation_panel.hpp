@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/jobs/workbench.hpp"
+
+#include <QScrollArea>
+
+class QHBoxLayout;
+class QPushButton;
+class QVBoxLayout;
+
+namespace sparsescope::ui {
+
+class ParameterForm;
+class SummaryView;
+
+/// What the Convert, Factor and Solve panels share: a form, the button that starts the run, the reason
+/// when it cannot be started, and the result for the selected matrix.
+class OperationPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    /// Starts the run, as the button does.
+    void trigger();
+
+protected:
+    OperationPanel(Workbench& workbench, RunKind kind, const QString& verb, QWidget* parent);
+
+    /// A subclass calls it once, at the end of its constructor's set-up.
+    void setForm(ParameterForm* form);
+    void addAboveForm(QWidget* widget);
+    QPushButton* addButton(const QString& text, const char* name);
+
+    virtual void start() = 0;
+    /// Why the run cannot be started, beyond what the form knows.
+    [[nodiscard]] virtual QString obstacle() const { return {}; }
+    /// `run` is the one that is shown, or null.
+    virtual void runShown(const Run* /*run*/) {}
+    void refresh();
+
+    [[nodiscard]] Workbench& workbench() const { return m_workbench; }
+    [[nodiscard]] Document& document() const { return m_workbench.document(); }
+
+private:
+    Workbench& m_workbench;
+    RunKind m_kind;
+    QVBoxLayout* m_layout;
+    QHBoxLayout* m_buttons;
+    ParameterForm* m_form = nullptr;
+    QPushButton* m_start;
+    SummaryView* m_result;
+};
+
+} // namespace sparsescope::ui

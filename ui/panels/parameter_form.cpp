@@ -1,0 +1,131 @@
+#include "ui/panels/parameter_form.hpp"
+
+#include "ui/document/qt_text.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QStandardItemModel>
+#include <QToolButton>
+
+namespace sparsescope::ui {
+namespace {
+
+constexpr int whyUnsuitableRole = Qt::UserRole + 1;
+
+} // namespace
+
+QComboBox* makeChoiceBox(const Parameter& parameter, QWidget* parent) {
+    auto* box = new QComboBox(parent);
+    box->setObjectName(toQt(parameter.about.name));
+    box->setAccessibleName(toQt(parameter.about.label));
+    box->setToolTip(toQt(parameter.about.help));
+    for (const Parameter::Option& option : parameter.options) {
+        box->addItem(toQt(option.title), toQt(option.name));
+        box->setItemData(box->count() - 1, toQt(option.help), Qt::ToolTipRole);
+    }
+    box->setCurrentIndex(box->findData(toQt(parameter.get())));
+    QObject::connect(box, &QComboBox::currentIndexChanged, box,
+                     [parameter](int index) { parameter.set(parameter.options[index].name); });
+    return box;
+}
+
+ParameterForm::ParameterForm(Parameters parameters, QWidget* parent)
+    : QWidget(parent), m_layout(new QFormLayout(this)) {
+    m_layout->setContentsMargins({});
+    m_layout->setVerticalSpacing(4);
+    m_layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    for (Parameter& parameter : parameters) {
+        m_rows.push_back({std::move(parameter)});
+        Row& row = m_rows.back();
+        row.editor = makeEditor(m_rows.size() - 1);
+        row.editor->setObjectName(toQt(row.parameter.about.name));
+        row.editor->setToolTip(toQt(row.parameter.about.help));
+        m_layout->insertRow(row.parameter.about.advanced ? -1 : m_plainRows++,
+                            toQt(row.parameter.about.label), row.editor);
+    }
+    if (m_plainRows < m_layout->rowCount()) {
+        addAdvancedToggle();
+    }
+}
+
+QWidget* ParameterForm::makeEditor(std::size_t row) {
+    const Parameter& parameter = m_rows[row].parameter;
+    if (parameter.kind == Parameter::Kind::choice) {
+        QComboBox* box = makeChoiceBox(parameter, this);
+        connect(box, &QComboBox::currentIndexChanged, this, &ParameterForm::changed);
+        return box;
+    }
+    if (parameter.kind == Parameter::Kind::flag) {
+        auto* box = new QCheckBox(this);
+        box->setChecked(parameter.get() == "true");
+        connect(box, &QCheckBox::toggled, this, [this, row](bool on) { edit(row, QVariant(on).toString()); });
+        return box;
+    }
+    auto* line = new QLineEdit(toQt(parameter.get()), this);
+    connect(line, &QLineEdit::textChanged, this, [this, row](const QString& text) { edit(row, text); });
+    connect(line, &QLineEdit::returnPressed, this, &ParameterForm::returnPressed);
+    return line;
+}
+
+void ParameterForm::addAdvancedToggle() {
+    auto* toggle = new QToolButton(this);
+    toggle->setObjectName("more");
+    toggle->setText(tr("More settings"));
+    toggle->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toggle->setIconSize({9, 9});
+    toggle->setAutoRaise(true);
+    toggle->setCheckable(true);
+    m_layout->insertRow(m_plainRows, toggle);
+    const auto reveal = [this, toggle](bool shown) {
+        toggle->setArrowType(shown ? Qt::DownArrow : Qt::RightArrow);
+        for (int row = m_plainRows + 1; row < m_layout->rowCount(); ++row) {
+            m_layout->setRowVisible(row, shown);
+        }
+    };
+    connect(toggle, &QToolButton::toggled, this, reveal);
+    reveal(false);
+}
+
+void ParameterForm::addRow(const QString& label, QWidget* editor) {
+    m_layout->insertRow(m_plainRows++, label, editor);
+}
+
+void ParameterForm::edit(std::size_t row, const QString& text) {
+    try {
+        m_rows[row].parameter.set(text.toStdString());
+        m_rows[row].problem.clear();
+    } catch (const InputError& error) {
+        m_rows[row].problem = toQt(error.what());
+    }
+    emit changed();
+}
+
+void ParameterForm::setFacts(const Facts& facts) {
+    for (const Row& row : m_rows) {
+        const auto* box = qobject_cast<QComboBox*>(row.editor);
+        for (int index = 0; box != nullptr && index < box->count(); ++index) {
+            const Parameter::Option& option = row.parameter.options[index];
+            const QString why =
+                toQt(why_unsuitable(option.name == "auto" ? "This" : option.title, option.needs, facts));
+            QStandardItem* item = qobject_cast<QStandardItemModel*>(box->model())->item(index);
+            item->setEnabled(why.isEmpty());
+            item->setToolTip(why.isEmpty() ? toQt(option.help) : why);
+            item->setData(why, whyUnsuitableRole);
+        }
+    }
+}
+
+QString ParameterForm::problem() const {
+    for (const Row& row : m_rows) {
+        const auto* box = qobject_cast<QComboBox*>(row.editor);
+        if (QString found = box != nullptr ? box->currentData(whyUnsuitableRole).toString() : row.problem;
+            !found.isEmpty()) {
+            return found;
+        }
+    }
+    return {};
+}
+
+} // namespace sparsescope::ui

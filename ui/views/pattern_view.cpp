@@ -1,0 +1,253 @@
+#include "ui/views/pattern_view.hpp"
+
+#include "engine/core/text.hpp"
+#include "engine/core/timings.hpp"
+#include "ui/document/qt_text.hpp"
+#include "ui/views/pointer_text.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+/// A lone entry must be large enough to see.
+constexpr double smallestDot = 1.5;
+
+} // namespace
+
+PatternView::PatternView(QWidget* parent)
+    : Plot(parent),
+      m_title(new QCPTextElement(this)),
+      m_patternArea(axisRect()),
+      m_rowsArea(new QCPAxisRect(this)) {
+    setAccessibleName(tr("Sparsity plot"));
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(360, 240);
+
+    auto* areas = new QCPLayoutGrid;
+    plotLayout()->take(m_patternArea);
+    plotLayout()->addElement(0, 0, m_title);
+    plotLayout()->addElement(1, 0, areas);
+    plotLayout()->setRowSpacing(0);
+    areas->addElement(0, 0, m_patternArea);
+    areas->addElement(0, 1, m_rowsArea);
+    areas->setColumnStretchFactors({4, 1});
+    m_title->setMargins({10, 8, 10, 0});
+    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+
+    for (QCPAxisRect* area : {m_patternArea, m_rowsArea}) {
+        area->setAutoMargins(QCP::msNone);
+        area->axis(QCPAxis::atLeft)->setRangeReversed(true);
+        area->axis(QCPAxis::atTop)->setVisible(true);
+        area->axis(QCPAxis::atBottom)->setTicks(false);
+        area->axis(QCPAxis::atRight)->setVisible(false);
+        for (const QCPAxis* axis : area->axes()) {
+            axis->grid()->setVisible(false);
+        }
+    }
+    m_rowsArea->axis(QCPAxis::atLeft)->setVisible(false);
+    m_rowsArea->axis(QCPAxis::atTop)->grid()->setVisible(true);
+    m_rowsArea->axis(QCPAxis::atTop)->grid()->setLayer(QStringLiteral("grid"));
+    m_rowsArea->axis(QCPAxis::atBottom)->setLabel(tr("entries per row"));
+    useWholeTicks(m_rowsArea->axis(QCPAxis::atTop), 2);
+    new PatternLayer(this, m_patternArea, m_scene);
+    new RowLengthLayer(this, m_rowsArea, m_scene);
+    styleFrame();
+    clearMatrix();
+}
+
+void PatternView::setMatrix(const QString& name, const Matrix& matrix,
+                            const std::optional<Storage>& storage) {
+    if (matrix.rows() != m_scene.rows || matrix.cols() != m_scene.cols) {
+        m_viewport = Viewport(QSizeF(matrix.cols(), matrix.rows()));
+    }
+    if (matrix.shared_pattern() != m_matrix.shared_pattern()) {
+        m_lane.cancel();
+        m_scene = {matrix.rows(), matrix.cols()};
+    }
+    m_scene.storage = storage;
+    m_matrix = matrix;
+    m_title->setText(name);
+    setPlaceholder({});
+    restyle();
+}
+
+void PatternView::clearMatrix() {
+    setMatrix({}, {});
+    setPlaceholder(tr("Drop a matrix file here, or choose File › Open or File › Examples."));
+}
+
+void PatternView::restyle() {
+    QFont bold = font();
+    bold.setBold(true);
+    m_title->setFont(bold);
+    m_title->setTextColor(theme().ink);
+    m_title->setMaximumSize(QWIDGETSIZE_MAX, fontMetrics().height());
+    layOut();
+    requestPicture();
+}
+
+// Margins are fixed, so that a zoom, which changes the tick labels, never moves the plot.
+void PatternView::layOut() {
+    const QFontMetrics metrics = fontMetrics();
+    const int line = metrics.height();
+    const int widestLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.rows)));
+    m_patternArea->setMargins({widestLabel + 12, line + 10, 12, line + 10});
+    m_rowsArea->setMargins({4, line + 10, 16, line + 10});
+    updateLayout();
+    m_viewport.setPixels(m_patternArea->size());
+    const int columnLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.cols)));
+    useWholeTicks(m_patternArea->axis(QCPAxis::atTop),
+                  std::max(1, m_patternArea->width() / (columnLabel * 3 / 2 + 50)), 1, m_scene.cols);
+    useWholeTicks(m_patternArea->axis(QCPAxis::atLeft), std::max(1, m_patternArea->height() / 80), 1,
+                  m_scene.rows);
+    applyViewport();
+}
+
+void PatternView::applyViewport() {
+    const QRectF shown = m_viewport.visible().translated(0.5, 0.5);
+    m_patternArea->axis(QCPAxis::atTop)->setRange(shown.left(), shown.right());
+    m_patternArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
+    m_rowsArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
+    replot(rpQueuedReplot);
+}
+
+std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> PatternView::binningTask() const {
+    const QRectF shown = m_viewport.visible();
+    const QSizeF step = m_viewport.cellsPerPixel() * smallestDot;
+    return [pattern = m_matrix.shared_pattern(), colours = theme(),
+            rows = BinAxis::covering(shown.top(), shown.bottom(), m_scene.rows, step.height()),
+            cols = BinAxis::covering(shown.left(), shown.right(), m_scene.cols, step.width())](
+               const Monitor& monitor) {
+        return std::make_shared<const PatternPicture>(
+            paintPicture(bin_pattern(*pattern, rows, cols, monitor), colours));
+    };
+}
+
+// Until the new picture arrives, the old one is drawn scaled to the new axes.
+void PatternView::requestPicture() {
+    applyViewport();
+    if (!isVisible()) {
+        return;
+    }
+    const auto work = [this, task = binningTask(),
+                       pattern = m_matrix.shared_pattern()](const Monitor& monitor) -> Job::Delivery {
+        return [this, pattern, picture = task(monitor)] {
+            if (pattern == m_matrix.shared_pattern()) {
+                showPicture(picture);
+            }
+        };
+    };
+    m_lane.submit({tr("Drawing"), work});
+}
+
+void PatternView::showPicture(std::shared_ptr<const PatternPicture> picture) {
+    const BinnedPattern& bins = picture->bins;
+    const Index longest = bins.longest_row.empty() ? 0 : std::ranges::max(bins.longest_row);
+    m_rowsArea->axis(QCPAxis::atTop)->setRange(0, 1.04 * std::max(longest, 1));
+    const QString binned = theme().dark ? tr("a dot is %1 × %2 positions; brighter ones hold more entries")
+                                        : tr("a dot is %1 × %2 positions; darker ones hold more entries");
+    m_patternArea->axis(QCPAxis::atBottom)
+        ->setLabel(bins.rows.step == 1 && bins.cols.step == 1
+                       ? tr("a dot is one entry")
+                       : binned.arg(toQt(format_count(bins.rows.step)), toQt(format_count(bins.cols.step))));
+    m_scene.picture = std::move(picture);
+    replot(rpQueuedReplot);
+}
+
+double PatternView::prepareOffscreen(QSize size) {
+    resize(size);
+    setViewport(rect());
+    layOut();
+    const Stopwatch watch;
+    showPicture(binningTask()({}));
+    return watch.seconds();
+}
+
+void PatternView::showAll() {
+    m_viewport.showAll();
+    requestPicture();
+}
+
+void PatternView::zoomBy(double factor) {
+    m_viewport.zoomAt(QRectF({}, m_viewport.pixels()).center(), factor);
+    requestPicture();
+}
+
+QPoint PatternView::pixelOf(Index row, Index column) const {
+    return QPointF(m_patternArea->axis(QCPAxis::atTop)->coordToPixel(column + 1.0),
+                   m_patternArea->axis(QCPAxis::atLeft)->coordToPixel(row + 1.0))
+        .toPoint();
+}
+
+QPointF PatternView::withinPlot(QPointF position) const {
+    // QCustomPlot measures a vertical axis from the last pixel inside, so its top is one pixel higher.
+    return position - m_patternArea->topLeft() + QPointF(0, 1);
+}
+
+QString PatternView::describeAt(QPointF position) const {
+    const QPointF point = m_viewport.toMatrix(withinPlot(position));
+    if (m_rowsArea->rect().contains(position.toPoint())) {
+        return describeRow(m_matrix, point.y(), m_viewport.cellsPerPixel().height());
+    }
+    return m_patternArea->rect().contains(position.toPoint())
+               ? describeCell(m_matrix, point, m_viewport.cellsPerPixel())
+               : QString();
+}
+
+void PatternView::resizeEvent(QResizeEvent* /*event*/) {
+    setViewport(rect());
+    layOut();
+    replot(rpQueuedRefresh);
+    // On first showing, the view counts as visible only after this event.
+    QMetaObject::invokeMethod(this, &PatternView::requestPicture, Qt::QueuedConnection);
+}
+
+void PatternView::wheelEvent(QWheelEvent* event) {
+    constexpr double zoomPerNotch = 1.35;
+    m_viewport.zoomAt(withinPlot(event->position()), std::pow(zoomPerNotch, event->angleDelta().y() / 120.0));
+    requestPicture();
+    emit pointedAt(describeAt(event->position()));
+}
+
+void PatternView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        m_dragFrom = event->position();
+        setCursor(Qt::ClosedHandCursor);
+    }
+}
+
+void PatternView::mouseMoveEvent(QMouseEvent* event) {
+    if (m_dragFrom) {
+        m_viewport.drag(event->position() - *m_dragFrom);
+        m_dragFrom = event->position();
+        requestPicture();
+    }
+    emit pointedAt(describeAt(event->position()));
+}
+
+void PatternView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    m_dragFrom.reset();
+    unsetCursor();
+}
+
+void PatternView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    showAll();
+}
+
+void PatternView::leaveEvent(QEvent* /*event*/) {
+    emit pointedAt({});
+}
+
+void PatternView::keyPressEvent(QKeyEvent* event) {
+    constexpr double step = 60;
+    const auto pressed = [event](Qt::Key key) { return event->key() == key ? step : 0; };
+    const QPointF shift(pressed(Qt::Key_Left) - pressed(Qt::Key_Right),
+                        pressed(Qt::Key_Up) - pressed(Qt::Key_Down));
+    if (shift.isNull()) {
+        Plot::keyPressEvent(event);
+        return;
+    }
+    m_viewport.drag(shift);
+    requestPicture();
+}
+
+} // namespace sparsescope::ui

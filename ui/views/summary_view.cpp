@@ -1,0 +1,59 @@
+#include "ui/views/summary_view.hpp"
+
+#include "ui/document/qt_text.hpp"
+#include "ui/views/theme.hpp"
+
+#include <QEvent>
+#include <QToolTip>
+
+namespace sparsescope::ui {
+
+SummaryView::SummaryView(QWidget* parent) : QLabel(parent) {
+    setTextFormat(Qt::RichText);
+    setWordWrap(true);
+    setAlignment(Qt::AlignTop | Qt::AlignLeft);
+    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::LinksAccessibleByMouse);
+    // A label's link is only the number of its line.
+    connect(this, &QLabel::linkHovered, this, [this](const QString& link) {
+        const bool known = !link.isEmpty() && link.toUInt() < m_summary.size();
+        QToolTip::showText(QCursor::pos(), known ? toQt(m_summary[link.toUInt()].help) : QString(), this);
+    });
+}
+
+void SummaryView::display(const Summary& summary, const QStringList& notes, std::optional<Status> status) {
+    m_summary = summary;
+    m_notes = notes;
+    m_status = status;
+    compose();
+}
+
+void SummaryView::changeEvent(QEvent* event) {
+    QLabel::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        compose();
+    }
+}
+
+void SummaryView::compose() {
+    const Theme colours(palette());
+    QString html = QStringLiteral("<table cellspacing='0' cellpadding='1'>");
+    for (std::size_t line = 0; line < m_summary.size(); ++line) {
+        QString value = toQt(m_summary[line].value).toHtmlEscaped();
+        if (line == 0 && m_status) {
+            value = QStringLiteral("<b style='color:%1'>%2</b>")
+                        .arg((is_good(*m_status) ? colours.good : colours.bad).name(), value);
+        }
+        const QString link = m_summary[line].help.empty() ? QString() : QStringLiteral("href='%1'").arg(line);
+        html += QStringLiteral("<tr><td style='padding-right:10px; white-space:nowrap; color:%1'>"
+                               "<a %2 style='color:%1; text-decoration:none'>%3</a></td><td>%4</td></tr>")
+                    .arg(colours.faintInk.name(), link, toQt(m_summary[line].label).toHtmlEscaped(), value);
+    }
+    html += QStringLiteral("</table>");
+    for (const QString& note : m_notes) {
+        html += QStringLiteral("<p style='margin:6px 0 0 1px; color:%1'>%2</p>")
+                    .arg(colours.warning.name(), note.toHtmlEscaped());
+    }
+    setText(html);
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,32 @@
+#include "ui/views/theme.hpp"
+
+#include <QPalette>
+
+#include <array>
+
+namespace sparsescope::ui {
+
+Theme::Theme(const QPalette& palette)
+    : dark(palette.color(QPalette::Base).lightness() < 128),
+      paper(palette.color(QPalette::Base)),
+      ink(palette.color(QPalette::Text)),
+      faintInk(blend(ink, paper, 0.38)),
+      rule(blend(ink, paper, 0.87)),
+      sparse(dark ? 0x2F7FB8 : 0x6FB3E0),
+      dense(dark ? 0xCDEBFF : 0x06305C),
+      accent(dark ? 0x56B4E9 : 0x0072B2),
+      good(dark ? 0x3CC9A0 : 0x007A59),
+      warning(dark ? 0xE69F00 : 0x8F6000),
+      bad(dark ? 0xFF8A50 : 0xB84A00) {}
+
+QColor Theme::series(int index) const {
+    const std::array hues{accent, QColor(0xE69F00), QColor(0x009E73), QColor(0xCC79A7), QColor(0xD55E00)};
+    return hues[index % hues.size()];
+}
+
+QColor blend(const QColor& from, const QColor& to, double share) {
+    const auto mix = [share](int a, int b) { return qRound(a + share * (b - a)); };
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QColor>
+
+class QPalette;
+
+namespace sparsescope::ui {
+
+/// The colours that go with a light or a dark palette. Hues are Okabe and Ito's, which suit colour-blind
+/// eyes.
+struct Theme {
+    explicit Theme(const QPalette& palette);
+
+    bool dark;
+    QColor paper; ///< Behind plots.
+    QColor ink;
+    QColor faintInk;
+    QColor rule;
+    QColor sparse; ///< A bin with one entry.
+    QColor dense;  ///< The fullest bin.
+    QColor accent;
+    QColor good;
+    QColor warning;
+    QColor bad;
+
+    [[nodiscard]] QColor series(int index) const;
+};
+
+/// `share` of the way from `from` to `to`.
+QColor blend(const QColor& from, const QColor& to, double share);
+
+} // namespace sparsescope::ui

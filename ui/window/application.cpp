@@ -1,0 +1,54 @@
+#include "ui/window/application.hpp"
+
+#include <QIcon>
+#include <QPainter>
+#include <QSvgRenderer>
+
+#include <array>
+#include <clocale>
+
+// Q_INIT_RESOURCE must be used outside any namespace.
+static void loadResources() {
+    Q_INIT_RESOURCE(resources);
+}
+
+namespace sparsescope::ui {
+namespace {
+
+struct ProgramName {
+    std::array<char, 12> name{"sparsescope"};
+    std::array<char*, 2> values{name.data(), nullptr};
+    int count = 1;
+};
+
+/// Qt keeps a reference to its arguments.
+ProgramName& programName() {
+    static ProgramName arguments;
+    return arguments;
+}
+
+QPixmap drawIcon() {
+    QPixmap icon(128, 128);
+    icon.fill(Qt::transparent);
+    QPainter painter(&icon);
+    QSvgRenderer(QStringLiteral(":/sparsescope.svg")).render(&painter);
+    return icon;
+}
+
+} // namespace
+
+Application::Application() : QApplication(programName().count, programName().values.data()) {
+    std::setlocale(LC_NUMERIC, "C"); // Qt has just adopted the user's, whose decimal mark may be a comma.
+    loadResources();
+    setOrganizationName(QStringLiteral("SparseScope"));
+    setApplicationName(QStringLiteral("SparseScope"));
+    setApplicationVersion(QStringLiteral(SPARSESCOPE_VERSION));
+    setWindowIcon(drawIcon());
+}
+
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,159 @@
+#include "ui/window/file_menu.hpp"
+
+#include "engine/io/generators/generators.hpp"
+#include "ui/document/qt_text.hpp"
+#include "ui/jobs/workbench.hpp"
+#include "ui/panels/file_dialogs.hpp"
+#include "ui/views/pattern_view.hpp"
+#include "ui/views/picture_export.hpp"
+
+#include <QFileInfo>
+#include <QInputDialog>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSettings>
+
+namespace sparsescope::ui {
+namespace {
+
+constexpr const char* recentKey = "files/recent";
+constexpr int mostRecent = 9;
+
+QJsonArray readExamples() {
+    QFile file(QStringLiteral(":/examples.json"));
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).array() : QJsonArray();
+}
+
+} // namespace
+
+FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* window)
+    : QMenu(tr("&File"), window), m_workbench(workbench), m_patternView(patternView) {
+    m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
+        askForFiles(parentWidget(), tr("Open a matrix"), Selection::Many,
+                    [this](const QString& path) { m_workbench.open(path); });
+    });
+    m_recent = addMenu(tr("Open &Recent"));
+    m_recent->setObjectName("recent");
+    m_examples = addMenu(tr("E&xamples"));
+    m_examples->setObjectName("examples");
+    addSeparator();
+    m_exportMatrix = addAction(tr("&Export Matrix…"), Qt::CTRL | Qt::Key_E, this, &FileMenu::exportMatrix);
+    m_exportSolution =
+        addAction(tr("Export &Solution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &FileMenu::exportSolution);
+    m_exportPicture = addAction(tr("Export &Picture…"), Qt::CTRL | Qt::Key_P, this, &FileMenu::exportPicture);
+    addSeparator();
+    m_close = addAction(tr("&Close Matrix"), Qt::CTRL | Qt::Key_W, &workbench, &Workbench::closeMatrix);
+    addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, window, &QWidget::close);
+
+    fillExamples();
+    fillRecent();
+    enableActions();
+    connect(&workbench, &Workbench::opened, this, &FileMenu::remember);
+    connect(&workbench.document(), &Document::currentMatrixChanged, this, &FileMenu::enableActions);
+    connect(&workbench.document(), &Document::currentRunChanged, this, &FileMenu::enableActions);
+    connect(&workbench.document(), &Document::runChanged, this, &FileMenu::enableActions);
+}
+
+QString FileMenu::firstExample() {
+    return readExamples().first()[u"source"].toString();
+}
+
+void FileMenu::fillExamples() {
+    const QJsonArray examples = readExamples();
+    for (const QJsonValue example : examples) {
+        const QString source = example[u"source"].toString();
+        m_examples->addAction(example[u"title"].toString() + u'\t' + source, this,
+                              [this, source] { m_workbench.open(source); });
+    }
+    m_examples->addSeparator();
+    m_examples->addAction(tr("Another Size…"), this, [this] {
+        auto* dialog = new QInputDialog(parentWidget());
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle(tr("Generate a matrix"));
+        dialog->setLabelText(tr("Any example, with a size of your own:"));
+        dialog->setTextValue(QStringLiteral("gen:grid7:64"));
+        connect(dialog, &QInputDialog::textValueSelected, this,
+                [this](const QString& text) { m_workbench.open(text.trimmed()); });
+        dialog->open();
+    });
+}
+
+void FileMenu::remember(const QString& source) {
+    if (source.startsWith(toQt(generator_prefix))) {
+        return;
+    }
+    const QString path = QFileInfo(source).absoluteFilePath();
+    QSettings settings;
+    QStringList recent = settings.value(recentKey).toStringList();
+    recent.removeAll(path);
+    recent.prepend(path);
+    settings.setValue(recentKey, recent.mid(0, mostRecent));
+    fillRecent();
+}
+
+void FileMenu::fillRecent() {
+    m_recent->clear();
+    for (const QString& path : QSettings().value(recentKey).toStringList()) {
+        const QString label = QStringLiteral("&%1 %2")
+                                  .arg(m_recent->actions().size() + 1)
+                                  .arg(QString(path).replace(u'&', QStringLiteral("&&")));
+        m_recent->addAction(label, this, [this, path] { m_workbench.open(path); });
+    }
+    m_recent->setEnabled(!m_recent->isEmpty());
+}
+
+void FileMenu::enableActions() {
+    const Document& document = m_workbench.document();
+    for (QAction* action : {m_exportMatrix, m_exportPicture, m_close}) {
+        action->setEnabled(document.currentMatrix() != nullptr);
+    }
+    const Run* run = document.relevantRun(RunKind::Solve);
+    m_exportSolution->setEnabled(run != nullptr && run->solution);
+}
+
+QString FileMenu::suggestedName(const QString& ending) const {
+    const Document& document = m_workbench.document();
+    static const QRegularExpression extensions(QStringLiteral(R"((\.[A-Za-z]\w*)+(?= ›|$))"));
+    static const QRegularExpression awkward(QStringLiteral(R"([^\w-]+)"),
+                                            QRegularExpression::UseUnicodePropertiesOption);
+    const QString name =
+        document.fullName(document.currentMatrix()->id).remove(extensions).replace(u'×', u'x');
+    return (name + u' ' + ending).split(awkward, Qt::SkipEmptyParts).join(u'_');
+}
+
+void FileMenu::exportMatrix() {
+    // The selection may move while the dialog is open, if a job ends.
+    const Id matrix = m_workbench.document().currentMatrix()->id;
+    askWhereToSave(parentWidget(), tr("Export the matrix"), suggestedName({}), matrixFilters(),
+                   [this, matrix](const QString& path) { m_workbench.exportMatrix(matrix, path); });
+}
+
+void FileMenu::exportSolution() {
+    const Run* run = m_workbench.document().relevantRun(RunKind::Solve);
+    if (run == nullptr || !run->solution) {
+        return;
+    }
+    const bool solved = run->status == Status::solved;
+    askWhereToSave(parentWidget(),
+                   solved ? tr("Export the solution")
+                          : tr("Export the last iterate, which is not a solution"),
+                   suggestedName(solved ? QStringLiteral("x") : QStringLiteral("x_unsolved")),
+                   matrixFilters(), [this, solution = *run->solution](const QString& path) {
+                       m_workbench.exportSolution(solution, path);
+                   });
+}
+
+void FileMenu::exportPicture() {
+    const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")};
+    askWhereToSave(parentWidget(), tr("Export the picture"), suggestedName({}), filters,
+                   [this](const QString& path) {
+                       try {
+                           m_workbench.exportBytes(renderPicture(m_patternView, path), path);
+                       } catch (const Error& error) {
+                           emit m_workbench.lane().failed(tr("Exporting the picture"), toQt(error.what()));
+                       }
+                   });
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QMenu>
+
+namespace sparsescope::ui {
+
+class PatternView;
+class Workbench;
+
+/// Opening by dialog, from the recent files and from the examples; exporting; and closing.
+class FileMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    FileMenu(Workbench& workbench, PatternView& patternView, QWidget* window);
+
+    /// The example that an empty start opens.
+    static QString firstExample();
+
+    [[nodiscard]] QAction* openAction() const { return m_open; }
+    [[nodiscard]] QMenu* examplesMenu() const { return m_examples; }
+    [[nodiscard]] QAction* exportMatrixAction() const { return m_exportMatrix; }
+    [[nodiscard]] QAction* closeAction() const { return m_close; }
+
+    void exportSolution();
+
+private:
+    void fillExamples();
+    void remember(const QString& source);
+    void fillRecent();
+    void exportMatrix();
+    void exportPicture();
+    void enableActions();
+    [[nodiscard]] QString suggestedName(const QString& ending) const;
+
+    Workbench& m_workbench;
+    PatternView& m_patternView;
+    QAction* m_open = nullptr;
+    QMenu* m_recent = nullptr;
+    QMenu* m_examples = nullptr;
+    QAction* m_exportMatrix = nullptr;
+    QAction* m_exportSolution = nullptr;
+    QAction* m_exportPicture = nullptr;
+    QAction* m_close = nullptr;
+};
+
+} // namespace sparsescope::ui

@@ -1,0 +1,224 @@
+#include "ui/window/main_window.hpp"
+
+#include "ui/document/qt_text.hpp"
+#include "ui/panels/convert_panel.hpp"
+#include "ui/panels/factor_panel.hpp"
+#include "ui/panels/parameter_form.hpp"
+#include "ui/panels/solve_panel.hpp"
+#include "ui/views/histogram_plot.hpp"
+#include "ui/views/matrix_tree.hpp"
+#include "ui/views/pattern_view.hpp"
+#include "ui/views/residual_plot.hpp"
+#include "ui/views/runs_table.hpp"
+#include "ui/views/summary_view.hpp"
+#include "ui/views/timing_plot.hpp"
+#include "ui/window/file_menu.hpp"
+#include "ui/window/message_bar.hpp"
+#include "ui/window/sections.hpp"
+#include "ui/window/status_bar.hpp"
+
+#include <QComboBox>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace sparsescope::ui {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Execution& execution)
+    : m_pattern(new PatternView),
+      m_fileMenu(new FileMenu(m_workbench, *m_pattern, this)),
+      m_messages(new MessageBar),
+      m_facts(new SummaryView),
+      m_panels(new QTabWidget),
+      m_convert(new ConvertPanel(m_workbench)) {
+    m_workbench.execution() = execution;
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setStatusBar(new StatusBar(m_workbench));
+    arrange();
+    addMenus();
+    addToolBar();
+    if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
+        resize(1366, 768);
+    }
+
+    connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showCurrentMatrix);
+    connect(&m_workbench.lane(), &JobLane::failed, m_messages, &MessageBar::showFailure);
+    // What the user starts next makes an old message stale.
+    connect(&m_workbench.lane(), &JobLane::busyChanged, this, [this](bool busy) {
+        if (busy) {
+            m_messages->dismiss();
+        } else if (std::exchange(m_closeWhenIdle, false) && m_messages->isHidden()) {
+            close();
+        }
+    });
+    connect(m_pattern, &PatternView::pointedAt, this,
+            [this](const QString& text) { statusBar()->showMessage(text); });
+    showCurrentMatrix();
+}
+
+// The views refer to the workbench, so they must go before it does.
+MainWindow::~MainWindow() {
+    delete takeCentralWidget();
+}
+
+void MainWindow::start(const QStringList& sources, const ReadOptions& options) {
+    for (const QString& source : sources.isEmpty() ? QStringList{FileMenu::firstExample()} : sources) {
+        m_workbench.open(source, options);
+    }
+    m_workbench.findDevices();
+}
+
+QWidget* MainWindow::makeSidebar() {
+    Document& document = m_workbench.document();
+    auto* tree = new MatrixTree(document);
+    tree->setContextMenuPolicy(Qt::ActionsContextMenu);
+    tree->addActions({m_fileMenu->exportMatrixAction(), m_fileMenu->closeAction()});
+    m_facts->setObjectName("facts");
+    return split(Qt::Vertical, {{titled(tr("Matrices"), tree), 150},
+                                {titled(tr("Facts"), scrollable(m_facts)), 320, 1},
+                                {titled(tr("Entries per row"), new HistogramPlot(document)), 205}});
+}
+
+QWidget* MainWindow::makePanels() {
+    auto* solve = new SolvePanel(m_workbench);
+    connect(solve, &SolvePanel::exportRequested, m_fileMenu, &FileMenu::exportSolution);
+    m_panels->setDocumentMode(true);
+    m_panels->tabBar()->setExpanding(true);
+    m_panels->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
+    m_panels->addTab(m_convert, tr("Convert"));
+    m_panels->addTab(new FactorPanel(m_workbench), tr("Factor"));
+    m_panels->addTab(solve, tr("Solve"));
+    return m_panels;
+}
+
+QWidget* MainWindow::makeResults() {
+    Document& document = m_workbench.document();
+    return split(Qt::Horizontal, {{titled(tr("Runs"), new RunsTable(document)), 560, 1},
+                                  {titled(tr("Residual"), new ResidualPlot(document)), 340, 1},
+                                  {titled(tr("Time by phase"), new TimingPlot(document)), 210}});
+}
+
+void MainWindow::arrange() {
+    auto* picture = new QWidget;
+    auto* layout = new QVBoxLayout(picture);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_messages);
+    layout->addWidget(m_pattern, 1);
+    QWidget* work = split(Qt::Horizontal, {{picture, 790, 1}, {makePanels(), 320}});
+    QWidget* right = split(Qt::Vertical, {{work, 475, 1}, {makeResults(), 205}});
+    setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 250}, {right, 1110, 1}}));
+    m_pattern->setFocus();
+}
+
+void MainWindow::addMenus() {
+    menuBar()->addMenu(m_fileMenu);
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    QAction* zoomIn = view->addAction(tr("Zoom &In"), m_pattern, [this] { m_pattern->zoomBy(2); });
+    zoomIn->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    view->addAction(tr("Zoom &Out"), QKeySequence::ZoomOut, m_pattern, [this] { m_pattern->zoomBy(0.5); });
+    view->addAction(tr("Show &All"), Qt::CTRL | Qt::Key_0, m_pattern, &PatternView::showAll)
+        ->setObjectName("showAll");
+
+    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    for (int tab = 0; tab < m_panels->count(); ++tab) {
+        run->addAction(u'&' + m_panels->tabText(tab), QKeySequence(Qt::Key_F5 + tab), this, [this, tab] {
+            m_panels->setCurrentIndex(tab);
+            qobject_cast<OperationPanel*>(m_panels->widget(tab))->trigger();
+        });
+    }
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
+        QMessageBox::about(
+            this, tr("About SparseScope"),
+            tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
+               "<p>In the plot, turn the wheel to zoom, drag to pan, and double-click to show all.</p>")
+                .arg(QCoreApplication::applicationVersion()));
+    });
+}
+
+void MainWindow::addToolBar() {
+    QToolBar* bar = QMainWindow::addToolBar(tr("Main"));
+    bar->setMovable(false);
+    bar->addActions({m_fileMenu->openAction(), m_fileMenu->examplesMenu()->menuAction()});
+    qobject_cast<QToolButton*>(bar->widgetForAction(bar->actions().back()))
+        ->setPopupMode(QToolButton::InstantPopup);
+    bar->addAction(m_fileMenu->exportMatrixAction());
+    bar->addSeparator();
+    bar->addAction(findChild<QAction*>("showAll"));
+
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    for (const Parameter& parameter : parameters(m_workbench.execution())) {
+        auto* label = new QLabel(toQt(parameter.about.label));
+        label->setContentsMargins(12, 0, 6, 0);
+        QComboBox* box = makeChoiceBox(parameter, bar);
+        connect(box, &QComboBox::currentIndexChanged, m_convert, &ConvertPanel::forecastSoon);
+        bar->addWidget(label);
+        bar->addWidget(box);
+    }
+}
+
+void MainWindow::showCurrentMatrix() {
+    const Document& document = m_workbench.document();
+    const MatrixItem* item = document.currentMatrix();
+    if (item == nullptr) {
+        setWindowTitle(QStringLiteral("SparseScope"));
+        m_pattern->clearMatrix();
+        m_facts->display({});
+        return;
+    }
+    const QString name = document.fullName(item->id);
+    setWindowTitle(tr("%1 – SparseScope").arg(name));
+    m_pattern->setMatrix(name, item->matrix, item->storage);
+    Summary facts = summarise(item->facts);
+    facts.push_back({"Source", item->origin.toStdString()});
+    m_facts->display(facts, item->warnings);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!localFiles(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction); // A move would tell the sender to delete the file.
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    for (const QString& path : localFiles(*event->mimeData())) {
+        m_workbench.open(path);
+    }
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings().setValue(geometryKey, saveGeometry());
+    // An export that was asked for is finished first. If it fails, the window stays to say so.
+    m_closeWhenIdle = !m_workbench.lane().windDown();
+    event->setAccepted(!m_closeWhenIdle);
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/jobs/workbench.hpp"
+
+#include <QMainWindow>
+
+class QTabWidget;
+
+namespace sparsescope::ui {
+
+class ConvertPanel;
+class FileMenu;
+class MessageBar;
+class PatternView;
+class SummaryView;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(const Execution& execution = {});
+    ~MainWindow() override;
+
+    /// Opens each source, or an example if there is none, and looks for a GPU.
+    void start(const QStringList& sources, const ReadOptions& options = {});
+
+    [[nodiscard]] Workbench& workbench() { return m_workbench; }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    QWidget* makeSidebar();
+    QWidget* makePanels();
+    QWidget* makeResults();
+    void arrange();
+    void addMenus();
+    void addToolBar();
+    void showCurrentMatrix();
+
+    Workbench m_workbench;
+    PatternView* m_pattern;
+    FileMenu* m_fileMenu;
+    MessageBar* m_messages;
+    SummaryView* m_facts;
+    QTabWidget* m_panels;
+    ConvertPanel* m_convert;
+    bool m_closeWhenIdle = false;
+};
+
+} // namespace sparsescope::ui

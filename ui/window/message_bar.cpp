@@ -1,0 +1,55 @@
+#include "ui/window/message_bar.hpp"
+
+#include "ui/views/theme.hpp"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+
+namespace sparsescope::ui {
+
+MessageBar::MessageBar(QWidget* parent) : QFrame(parent), m_label(new QLabel) {
+    m_label->setTextFormat(Qt::RichText);
+    m_label->setWordWrap(true);
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_label->setMinimumWidth(1); // A long path must not widen the window.
+    auto* close = new QToolButton;
+    close->setText(tr("Dismiss"));
+    close->setAutoRaise(true);
+    connect(close, &QToolButton::clicked, this, &MessageBar::dismiss);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 6, 6, 6);
+    layout->addWidget(m_label, 1);
+    layout->addWidget(close, 0, Qt::AlignTop);
+    hide();
+}
+
+void MessageBar::showFailure(const QString& activity, const QString& cause) {
+    constexpr int mostMessages = 3;
+    const QString message = tr("<b>%1 failed.</b> %2").arg(activity.toHtmlEscaped(), cause.toHtmlEscaped());
+    m_messages.removeAll(message);
+    m_messages = m_messages.last(std::min<qsizetype>(m_messages.size(), mostMessages - 1)) << message;
+    m_label->setText(m_messages.join(QStringLiteral("<br>")));
+    show();
+}
+
+void MessageBar::dismiss() {
+    m_messages.clear();
+    m_label->clear();
+    hide();
+}
+
+QString MessageBar::text() const {
+    return m_label->text();
+}
+
+void MessageBar::paintEvent(QPaintEvent* /*event*/) {
+    const Theme colours(palette());
+    QPainter painter(this);
+    painter.fillRect(rect(), blend(colours.paper, colours.bad, 0.14));
+    painter.fillRect(0, 0, 4, height(), colours.bad);
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,50 @@
+#include "ui/window/sections.hpp"
+
+#include <QLabel>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+namespace sparsescope::ui {
+
+QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (const Pane& pane : panes) {
+        splitter->addWidget(pane.widget);
+        splitter->setStretchFactor(splitter->count() - 1, pane.stretch);
+        sizes << pane.size;
+    }
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+QWidget* titled(const QString& title, QWidget* content) {
+    auto* heading = new QLabel(title);
+    QFont bold = heading->font();
+    bold.setBold(true);
+    heading->setFont(bold);
+    heading->setContentsMargins(8, 3, 8, 4);
+
+    auto* section = new QWidget;
+    auto* layout = new QVBoxLayout(section);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(heading);
+    layout->addWidget(content, 1);
+    return section;
+}
+
+QWidget* scrollable(QWidget* content) {
+    content->setContentsMargins(7, 6, 4, 6);
+    auto* area = new QScrollArea;
+    area->setBackgroundRole(QPalette::Base);
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return area;
+}
+
+} // namespace sparsescope::ui

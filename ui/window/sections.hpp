@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QString>
+
+#include <initializer_list>
+
+class QWidget;
+
+// Building blocks of the window's layout. Each takes ownership of what it is given.
+namespace sparsescope::ui {
+
+struct Pane {
+    QWidget* widget;
+    int size;        ///< In pixels, in a window of 1366 x 768.
+    int stretch = 0; ///< Its share of any further room.
+};
+
+QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes);
+QWidget* titled(const QString& title, QWidget* content);
+QWidget* scrollable(QWidget* content);
+
+} // namespace sparsescope::ui
