@@ -78,7 +78,7 @@ QVariant RunsModel::headerData(int section, Qt::Orientation orientation, int rol
     const QStringList titles{tr("Run"),      tr("Matrix"), tr("Status"), tr("Iter."),
                              tr("Residual"), tr("Time"),   tr("Device")};
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole) {
-        return titles.value(section);
+        return QString(u' ' + titles.value(section) + u' ');
     }
     return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
 }

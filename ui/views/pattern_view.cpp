@@ -107,12 +107,20 @@ void PatternView::applyViewport() {
     m_patternArea->axis(QCPAxis::atTop)->setRange(shown.left(), shown.right());
     m_patternArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
     m_rowsArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
+    // The numbers stay at the matrix's edges when those are within the view.
+    const QSizeF cells = m_viewport.cellsPerPixel();
+    m_patternArea->axis(QCPAxis::atLeft)
+        ->setOffset(qRound(std::min(0.0, (shown.left() - 0.5) / cells.width())));
+    m_patternArea->axis(QCPAxis::atTop)
+        ->setOffset(qRound(std::min(0.0, (shown.top() - 0.5) / cells.height())));
     replot(rpQueuedReplot);
 }
 
 std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> PatternView::binningTask() const {
     const QRectF shown = m_viewport.visible();
-    const QSizeF step = m_viewport.cellsPerPixel() * smallestDot;
+    const QSizeF cells = m_viewport.cellsPerPixel();
+    const bool eachEntryShows = std::max(cells.width(), cells.height()) <= 1;
+    const QSizeF step = cells * (eachEntryShows ? 1 : smallestDot);
     return [pattern = m_matrix.shared_pattern(), colours = theme(),
             rows = BinAxis::covering(shown.top(), shown.bottom(), m_scene.rows, step.height()),
             cols = BinAxis::covering(shown.left(), shown.right(), m_scene.cols, step.width())](

@@ -48,7 +48,7 @@ public:
         launch.blockDim = pass_threads;
         launch.stream = context_.stream();
         launch.attrs = &overlap;
-        launch.numAttrs = kernel.waits_for_predecessor && after_own_kernel_ && !std::getenv("NO_PDL") ? 1 : 0;
+        launch.numAttrs = kernel.waits_for_predecessor && after_own_kernel_ ? 1 : 0;
         check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size_, rendezvous_), "iterating");
         after_own_kernel_ = true;
     }

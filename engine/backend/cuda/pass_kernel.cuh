@@ -27,8 +27,8 @@ struct WithProduct : Pass {
 
     __device__ void operator()(const krylov::State<T>& state, Index i, double* sums) const {
         const T y = sell_row_times(matrix, warp_threads, i, multiplicand);
-        Pass::operator()(state, i, y, sums);
         product[i] = y;
+        Pass::operator()(state, i, y, sums);
     }
 };
 

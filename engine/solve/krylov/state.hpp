@@ -16,7 +16,7 @@
 //   Scalar, size()             the vectors' type and length;
 //   allocate<U>(count)         zeroed memory that lives as long as the executor;
 //   run(pass)
-//   multiply(x, y, pass)       y = A x, and then the pass; y may be written even after a stop;
+//   multiply(x, y, pass)       y = A x, and then the pass, which may change y. A stop may not spare y;
 //   preconditioning()          how the preconditioner is applied;
 //   apply_factors(in, out)     the triangular solves of an incomplete factorization.
 namespace sparsescope::krylov {
