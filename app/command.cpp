@@ -10,6 +10,18 @@ LoadedMatrix Session::load(const std::string& source) {
     return loaded;
 }
 
+void Session::prepare_output(const std::string& target, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(target, input, ignored)) {
+            refuse("Cannot write {}: it is one of this command's inputs.", target);
+        }
+    }
+    check_target(target);
+    if (is_standard_output(target)) {
+        console.yield_standard_output();
+    }
+}
+
 void Session::explain(const RunRecord& run) {
     if (execution.device == Device::automatic && !run.device.gpu) {
         if (const std::string why = engine.devices().why_no_gpu; !why.empty()) {

@@ -18,6 +18,8 @@ struct Session {
 
     /// Opens a matrix, and shows its warnings.
     LoadedMatrix load(const std::string& source);
+    /// Refuses a file that cannot be written or is one of `inputs`, before any long work.
+    void prepare_output(const std::string& target, const std::vector<std::string>& inputs);
     /// Shows a run's notes, and why it fell to the CPU if the choice was ours.
     void explain(const RunRecord& run);
 };

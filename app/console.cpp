@@ -40,10 +40,10 @@ void Console::message(std::string_view kind, std::string_view text) {
 
 void Console::result(const Json& json, const std::string& text) {
     clear_progress();
+    std::ostream& out = yielded_ ? std::cerr : std::cout;
     // A file name, or a line quoted from a file, need not be valid UTF-8.
-    std::cout << (json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text)
-              << std::flush;
-    if (!std::cout) {
+    out << (json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text) << std::flush;
+    if (!out) {
         refuse("Cannot write the result to standard output.");
     }
 }

@@ -17,6 +17,9 @@ public:
     [[nodiscard]] const Monitor& monitor() const { return monitor_; }
     [[nodiscard]] std::stop_source stop_source() const { return stop_; }
 
+    /// Sends the result to standard error, since a file is being written to standard output.
+    void yield_standard_output() { yielded_ = true; }
+
     void message(std::string_view kind, std::string_view text);
     /// Prints one or the other.
     void result(const Json& json, const std::string& text);
@@ -26,6 +29,7 @@ private:
     void clear_progress();
 
     bool json_ = false;
+    bool yielded_ = false;
     std::stop_source stop_;
     Monitor monitor_;
     Stopwatch since_progress_;

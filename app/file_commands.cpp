@@ -39,10 +39,11 @@ public:
     }
 
     ExitStatus run(Session& session) override {
-        check_target(target_);
+        session.prepare_output(target_, {}); // A file may be converted in place.
         const LoadedMatrix loaded = session.load(source_);
         const Matrix matrix = in_precision(loaded.matrix, session.execution.precision);
         options_.storage = fit_storage(options_.storage, matrix.pattern());
+        warn_of_surprises(session, loaded.matrix, matrix);
         const Stopwatch watch;
         write_file(target_, matrix, options_, session.console.monitor());
         const Json written{{"output", target_},
@@ -56,6 +57,19 @@ public:
     }
 
 private:
+    void warn_of_surprises(Session& session, const Matrix& loaded, const Matrix& written) const {
+        if (session.execution.precision == Precision::float32) {
+            for (const std::string& note :
+                 precision_notes(session.engine.facts(loaded), Precision::float32)) {
+                session.console.message("warning", note);
+            }
+        }
+        if (options_.keep_symmetry && exact_symmetry(written) == Symmetry::general) {
+            session.console.message("note",
+                                    "The matrix has no exact symmetry, so both triangles are written.");
+        }
+    }
+
     static Matrix in_precision(const Matrix& matrix, Precision precision) {
         if (precision == Precision::float64) {
             return matrix;

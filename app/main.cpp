@@ -18,10 +18,11 @@ void add_parameters(CLI::App& command, const Parameters& parameters, const std::
             command.add_flag_callback(flag, [parameter] { parameter.set("true"); }, help)->group(group);
             continue;
         }
-        std::string values = parameter.kind == Parameter::Kind::number ? "NUMBER" : "TEXT";
-        for (const Parameter::Option& option : parameter.options) {
-            values =
-                fmt::format("{}{}", &option == parameter.options.data() ? "" : values + '|', option.name);
+        std::string values = list_names(parameter.options);
+        std::erase(values, ' ');
+        std::ranges::replace(values, ',', '|');
+        if (values.empty()) {
+            values = parameter.kind == Parameter::Kind::number ? "NUMBER" : "TEXT";
         }
         command
             .add_option_function<std::string>(flag, parameter.set,

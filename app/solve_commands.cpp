@@ -40,9 +40,11 @@ private:
         if (error) {
             refuse("Cannot create the folder {}: {}.", folder_, lower_case(error.message()));
         }
-        for (const NamedMatrix& named : result.factors) {
-            write_file(std::filesystem::path(folder_) / (named.name + ".mtx"), named.matrix, {}, monitor);
-        }
+        // IC(0) gets its U too, so that the folder never pairs a new L with an old U.
+        const Matrix& lower = result.factors.front().matrix;
+        const Matrix upper = result.factors.size() > 1 ? result.factors.back().matrix : adjoint(lower);
+        const std::filesystem::path folder(folder_);
+        write_files({{folder / "L.mtx", lower}, {folder / "U.mtx", upper}}, {}, monitor);
     }
 
     std::string source_;
@@ -67,7 +69,7 @@ public:
 
     ExitStatus run(Session& session) override {
         if (!solution_.empty()) {
-            check_target(solution_);
+            session.prepare_output(solution_, {source_, rhs_});
         }
         LoadedMatrix loaded = session.load(source_);
         request_.execution = session.execution;

@@ -5,6 +5,7 @@
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
 
+#include <QLoggingCategory>
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
@@ -30,6 +31,8 @@ public:
 
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may need the display.
+        QLoggingCategory::setFilterRules(
+            QStringLiteral("default.warning=false")); // About the missing desktop.
         const ui::Application application;
         ui::PatternView view;
         view.setMatrix(ui::toQt(loaded.name), loaded.matrix);

@@ -5,6 +5,7 @@
 #include "engine/io/matrix_market.hpp"
 #include "engine/io/text/text_reader.hpp"
 
+#include <list>
 #include <numeric>
 
 namespace sparsescope {
@@ -109,11 +110,20 @@ void check_target(const std::filesystem::path& path) {
 
 void write_file(const std::filesystem::path& path, const Matrix& matrix, const WriteOptions& options,
                 const Monitor& monitor) {
-    const FileFormat& format = format_for_writing(path);
-    OutputFile file(path);
-    format.write(file, matrix, options, monitor);
+    write_files({{path, matrix}}, options, monitor);
+}
+
+void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
+                 const WriteOptions& options, const Monitor& monitor) {
+    std::list<OutputFile> drafts;
+    for (const auto& [path, matrix] : files) {
+        const FileFormat& format = format_for_writing(path);
+        format.write(drafts.emplace_back(path), matrix, options, monitor);
+    }
     monitor.check();
-    file.commit();
+    for (OutputFile& draft : drafts) {
+        draft.commit();
+    }
 }
 
 void write_vector(const std::filesystem::path& path, const Vector& vector, const Monitor& monitor) {

@@ -32,6 +32,10 @@ void check_target(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, const Matrix& matrix, const WriteOptions& options = {},
                 const Monitor& monitor = {});
 
+/// Replaces none of the files until all are written.
+void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
+                 const WriteOptions& options, const Monitor& monitor);
+
 /// Writes one dense column.
 void write_vector(const std::filesystem::path& path, const Vector& vector, const Monitor& monitor = {});
 

@@ -47,8 +47,10 @@ std::optional<std::string> banner_words(std::string_view line) {
 void parse_banner(std::string_view text, Header& header) {
     std::vector<std::string_view> words;
     split_fields(text, blank_separator, words);
-    if (words.size() < 3 || words.size() > 4 || words[0] != "matrix" ||
-        (words[1] != "coordinate" && words[1] != "array")) {
+    if (words.size() > 4) {
+        refuse("The banner has the extra word {}.", quote(words[4]));
+    }
+    if (words.size() < 3 || words[0] != "matrix" || (words[1] != "coordinate" && words[1] != "array")) {
         refuse(
             "The banner must read like \"%%MatrixMarket matrix coordinate real general\", with coordinate or "
             "array as its third word. This one goes on with {}.",
@@ -142,6 +144,10 @@ EntryLayout find_layout(TextReader& text, Header& header, const ReadOptions& opt
     layout.decimal_mark = options.decimal_mark;
     const std::string_view first = peek_data(text).value_or("");
     layout.separator = guess_separator(first, layout.fields());
+    if (options.decimal_mark == DecimalMark::comma && layout.separator == ',' &&
+        first.find('"') == std::string_view::npos) {
+        layout.separator = blank_separator;
+    }
     std::vector<std::string_view> fields;
     split_fields(first, layout.separator, fields);
     // One line alone may simply be damaged, and with commas between fields a fourth may be a value's

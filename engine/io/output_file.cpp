@@ -12,6 +12,13 @@
 namespace sparsescope {
 namespace {
 
+bool leads_to(const std::filesystem::path& path, int descriptor) {
+    struct stat named{};
+    struct stat open{};
+    return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
+           named.st_dev == open.st_dev && named.st_ino == open.st_ino;
+}
+
 bool is_special(const std::filesystem::path& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored) &&
@@ -21,7 +28,11 @@ bool is_special(const std::filesystem::path& path) {
 } // namespace
 
 OutputFile::OutputFile(std::filesystem::path target) : name_(std::move(target)) {
-    if (is_special(name_)) {
+    // A redirected stream may be a regular file, whose earlier contents must stay.
+    if (const int stream = is_standard_output(name_) ? STDOUT_FILENO : STDERR_FILENO;
+        leads_to(name_, stream)) {
+        file_ = FileHandle(::fcntl(stream, F_DUPFD_CLOEXEC, 0));
+    } else if (is_special(name_)) {
         file_ = FileHandle(::open(name_.c_str(), O_WRONLY | O_CLOEXEC));
     } else {
         open_beside_target();
@@ -93,6 +104,10 @@ void OutputFile::fail() const {
     refuse("Cannot write {}: {}.", name_.string(),
            cause == ENOENT ? "its folder does not exist"
                            : lower_case(std::generic_category().message(cause)));
+}
+
+bool is_standard_output(const std::filesystem::path& path) {
+    return leads_to(path, STDOUT_FILENO);
 }
 
 void write_bytes(const std::filesystem::path& target, std::string_view bytes) {

@@ -9,7 +9,7 @@
 namespace sparsescope {
 
 /// Writes beside the target and renames on `commit`, so a failure never harms an existing file.
-/// A pipe or a device cannot be replaced, and is written directly.
+/// A pipe, a device or a standard stream cannot be replaced, and is written directly.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path target);
@@ -31,6 +31,9 @@ private:
     Count written_ = 0;
     Count flushed_ = 0;
 };
+
+/// Whether the path leads to where this program's standard output goes, as /dev/stdout does.
+bool is_standard_output(const std::filesystem::path& path);
 
 /// Writes a whole file through an OutputFile.
 void write_bytes(const std::filesystem::path& target, std::string_view bytes);

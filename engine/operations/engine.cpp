@@ -105,6 +105,16 @@ void Engine::prune() {
     }
 }
 
+std::vector<std::string> precision_notes(const Facts& facts, Precision precision) {
+    const double smallest = facts.smallest_magnitude;
+    if (precision == Precision::float64 || smallest == 0 || smallest >= std::numeric_limits<float>::min()) {
+        return {};
+    }
+    return {fmt::format("Entries as small as {:.1e} lose digits or become zero in single precision. Double "
+                        "precision keeps them.",
+                        smallest)};
+}
+
 void require_finite(const Matrix& matrix, const Facts& facts) {
     if (facts.first_non_finite) {
         const auto [row, column] = *facts.first_non_finite;

@@ -63,6 +63,9 @@ private:
     MatrixCache facts_{Count{1} << 20};
 };
 
+/// Says so if the precision is too coarse to hold every entry.
+std::vector<std::string> precision_notes(const Facts& facts, Precision precision);
+
 /// Refuses a matrix that holds a NaN or an infinity, and names the entry.
 void require_finite(const Matrix& matrix, const Facts& facts);
 

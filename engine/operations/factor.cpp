@@ -30,6 +30,10 @@ void keep_factors(FactorResult& result, const Matrix& matrix, const Vector& valu
     const Factors factors = split_factors(Matrix(matrix.shared_pattern(), values), result.kind);
     result.error = factor_error(matrix, factors);
     result.status = std::isfinite(result.error->relative) ? Status::factored : Status::inaccurate;
+    if (result.error->relative >= 1) {
+        result.run.notes.emplace_back(
+            "The factors' product is farther from A than zero is. They may precondition poorly.");
+    }
     result.factors.push_back({"L", factors.lower});
     result.factor_nnz = factors.lower.nnz();
     if (factors.upper) {
@@ -43,7 +47,8 @@ void keep_factors(FactorResult& result, const Matrix& matrix, const Vector& valu
 Parameter shift_parameter(std::optional<double>& shift) {
     return optional_number_parameter(
         {"shift", "Diagonal shift",
-         "Factor A + shift × diag(A). With auto, IC(0) grows it from 0 until it works.", true},
+         "IC(0) and ILU(0) factor A + shift × diag(A). With auto, IC(0) grows it from 0 until it works.",
+         true},
         shift, 0, 1e6);
 }
 
@@ -65,6 +70,7 @@ FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& r
         output = backend.factor(matrix, job, result.run.timings, monitor);
     });
     result.report = output.report;
+    std::ranges::copy(precision_notes(facts, job.precision), std::back_inserter(result.run.notes));
     if (!output.report.message.empty()) {
         result.run.notes.push_back(output.report.message);
     }

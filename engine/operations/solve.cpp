@@ -24,7 +24,7 @@ Vector right_hand_side(const Matrix& matrix, const SolveRequest& request) {
     return b;
 }
 
-/// Tries each recipe until one is solved or cancelled, and otherwise keeps the best answer.
+/// Tries each recipe until one is solved. Otherwise, and after a cancel, it keeps the best answer.
 Answer follow_plan(const std::vector<Recipe>& plan, const System& system, const SolveRequest& request,
                    Backend& backend, RunRecord& run, const Monitor& monitor) {
     Answer best;
@@ -32,6 +32,11 @@ Answer follow_plan(const std::vector<Recipe>& plan, const System& system, const 
         Answer answer = solve_with_refinement(system, recipe, request, backend, run.timings, monitor);
         if (answer.factor.succeeded && !answer.factor.message.empty()) {
             run.notes.push_back(answer.factor.message);
+        }
+        if (answer.status == Status::cancelled &&
+            best.relative_residual < std::min(1.0, answer.relative_residual)) {
+            best.status = Status::cancelled;
+            return best;
         }
         if (answer.status == Status::solved || answer.status == Status::cancelled) {
             return answer;
@@ -48,6 +53,7 @@ Answer follow_plan(const std::vector<Recipe>& plan, const System& system, const 
 
 void add_closing_notes(SolveResult& result, const System& system, const Facts& facts) {
     std::vector<std::string>& notes = result.run.notes;
+    std::ranges::copy(precision_notes(facts, result.run.scalar.precision), std::back_inserter(notes));
     if (result.restarts > 0) {
         notes.push_back(
             fmt::format("The method was restarted {} from the true residual, taken in double precision.",

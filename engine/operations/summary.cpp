@@ -50,7 +50,10 @@ Summary summarise(const Facts& facts) {
          "How far the farthest entry lies from the diagonal."},
         {"Diagonal", describe_diagonal(facts),
          "Dominant: no row's other entries outweigh its diagonal entry."},
-        {"Magnitudes", fmt::format("{:.2g} to {:.2g}", facts.smallest_magnitude, facts.largest_magnitude),
+        {"Magnitudes",
+         facts.largest_magnitude == 0
+             ? "none"
+             : fmt::format("{:.2g} to {:.2g}", facts.smallest_magnitude, facts.largest_magnitude),
          "Of the entries that are not zero."},
     };
     if (lengths.empty > 0) {

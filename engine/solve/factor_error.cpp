@@ -8,16 +8,6 @@
 namespace sparsescope {
 namespace {
 
-Matrix adjoint(const Matrix& matrix) {
-    Matrix transposed = transpose(matrix);
-    if (!matrix.is_complex()) {
-        return transposed;
-    }
-    Buffer<Complex> values = *transposed.values().as<Complex>();
-    eigen_view(values) = eigen_view(values).conjugate();
-    return {transposed.shared_pattern(), Vector(std::move(values))};
-}
-
 Count products_in(const Pattern& lower, const Pattern& upper) {
     Count products = 0;
     for (const Index column : lower.columns) {
@@ -51,6 +41,16 @@ double exact_difference(const Matrix& a, const Matrix& lower, const Matrix& uppe
 }
 
 } // namespace
+
+Matrix adjoint(const Matrix& matrix) {
+    Matrix transposed = transpose(matrix);
+    if (!matrix.is_complex()) {
+        return transposed;
+    }
+    Buffer<Complex> values = *transposed.values().as<Complex>();
+    eigen_view(values) = eigen_view(values).conjugate();
+    return {transposed.shared_pattern(), Vector(std::move(values))};
+}
 
 FactorError factor_error(const Matrix& a, const Factors& factors, Count most_products) {
     if (a.nnz() == 0) {

@@ -16,7 +16,7 @@ Arrays build_alternative(const Csr<T>& matrix, const Storage& storage) {
     return Arrays(std::in_place_index<alternative>, matrix, storage);
 }
 
-const Storage& checked(const Storage& storage, const Pattern& pattern, ScalarType type) {
+Storage checked(const Storage& storage, const Pattern& pattern, ScalarType type) {
     if (storage.format != Format::csr) { // CSR shares the matrix's own arrays.
         const std::string why =
             why_not_fit(pattern, storage, forecast(pattern, storage), type, available_memory());

@@ -114,6 +114,26 @@ private slots:
                 Dense({{4, 1, 0}, {0, 4.5, 1}, {0, 0, 3}}));
     }
 
+    void factorsAreReplacedTogetherOrNotAtAll() {
+        std::filesystem::create_directories(scratch("pair/U.mtx"));
+        const std::string lower = fileWith("old", "pair/L.mtx");
+        QCOMPARE(run("factor gen:grid5:2 --kind ic0 --out pair").status, 2);
+        QCOMPARE(contentsOf(lower), "old");
+        std::filesystem::remove(scratch("pair/U.mtx"));
+        QCOMPARE(run("factor gen:grid5:2 --kind ic0 --out pair").status, 0);
+        QVERIFY(dense(read_file(scratch("pair/U.mtx")).matrix) == dense(read_file(lower).matrix).transpose());
+    }
+
+    void aMatrixOnStandardOutputIsAllThatGoesThere() {
+        const std::string log = fileWith("earlier\n", "log.txt");
+        QProcess program;
+        program.setStandardOutputFile(log.c_str(), QIODevice::Append);
+        program.start(QCoreApplication::applicationDirPath() + "/sparsescope",
+                      {"convert", scratch("a.mtx").c_str(), "/dev/stdout"});
+        QVERIFY(program.waitForFinished());
+        QCOMPARE(contentsOf(log), "earlier\n" + contentsOf(scratch("a.mtx")));
+    }
+
     void solve() {
         const Reply reply = run("solve a.mtx --rhs b.mtx --solution x.mtx --method bicgstab --precond jacobi "
                                 "--tol 1e-12 --threads 1 --json");
@@ -148,6 +168,8 @@ private slots:
         QTest::newRow("convert a.mtx none/a.mtx") << 2 << "folder does not exist";
         QTest::newRow("solve a.mtx --method cg --solution old.mtx") << 2 << "needs a symmetric matrix";
         QTest::newRow("solve gen:grid5:2 --rhs b.mtx --solution old.mtx") << 2 << "wrong length";
+        QTest::newRow("solve a.mtx --rhs old.mtx --solution ./old.mtx")
+            << 2 << "one of this command's inputs";
         QTest::newRow("solve a.mtx --tol fine") << 2 << "Tolerance must be a number";
         QTest::newRow("solve a.mtx --method magic") << 2 << "The choices are auto, cg";
         QTest::newRow("solve a.mtx --colour") << 2 << "--colour";

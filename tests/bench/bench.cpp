@@ -93,7 +93,8 @@ void run(std::vector<std::string> arguments) {
                              backend.info().details)
               << fmt::format("| matrix | SparseScope | {} | speed-up | with start-up | set-up |\n",
                              gpu ? "cuSPARSE and cuBLAS" : "Eigen")
-              << "|---|--:|--:|--:|--:|--:|\n";
+              << "|---|--:|--:|--:|--:|--:|\n"
+              << std::flush;
     for (const std::string& source : arguments) {
         compare(backend, source);
     }

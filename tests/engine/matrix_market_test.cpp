@@ -45,6 +45,8 @@ class MatrixMarketTest : public Suite {
         reads("array hermitian", mm("array complex hermitian", "2 2\n1 0\n2 3\n4 0\n"),
               Dense{{1, 2. - 3i}, {2. + 3i, 4}});
         reads("no rows", general("0 4 0\n"), Dense(0, 4));
+        reads("underflow", general("1 2 2\n1 1 0.0e-400\n1 2 1e-400\n"), Dense::Zero(1, 2),
+              "Line 4 has a value too small");
         reads("no entries", general("2 2 0\n"), Dense::Zero(2, 2));
     }
 
@@ -135,6 +137,7 @@ private slots:
                 "Line 3: The comma in a value is ambiguous");
         refuses("point and comma", general("3 3 2\n1 1 1.5\n2 2 2,5\n"),
                 "Line 4: A value has a comma, but line 3");
+        refuses("extra word", mm("coordinate real general sorted", "1 1 0\n"), "extra word \"sorted\"");
         refuses("unknown field", mm("coordinate quaternion general", "1 1 0\n"),
                 "Line 1: There is no Matrix Market field");
         refuses("size beyond 32 bits", general("3000000000 1 0\n"),
@@ -161,6 +164,12 @@ private slots:
         QCOMPARE(difference(dense(read_file(path, {IndexBase::zero, DecimalMark::comma}).matrix),
                             Dense{{0, 1.234}, {0, 0}}),
                  0.0);
+    }
+
+    void aDecimalCommaThatWasAskedForIsNoSeparator() {
+        const std::string path = fileWith(mm("array complex general", "2 1\n1,5\n2,5\n").toStdString());
+        VERIFY_CONTAINS(faultOf([&] { read_file(path, {.decimal_mark = DecimalMark::comma}); }),
+                        "has 1 field");
     }
 
     void zerosStayStoredAndNonFiniteValuesAreNamed() {

@@ -125,6 +125,26 @@ private slots:
         }
     }
 
+    void cancelKeepsTheBestOfAllAttempts() {
+        std::stop_source stop;
+        int attempts = 0;
+        const auto stopTheSecond = [&](int first, std::span<const double>) {
+            return first == 0 && ++attempts == 2 && stop.request_stop();
+        };
+        const SolveResult result =
+            solved(generate("gen:grid5:20"), {.tolerance = 1e-19}, {stop.get_token(), {}, stopTheSecond});
+        QCOMPARE(result.status, Status::cancelled);
+        QCOMPARE(result.recipe.method, Method::cg);
+        QCOMPARE_LT(result.relative_residual, 1e-13);
+    }
+
+    void singlePrecisionSaysWhatItCannotHold() {
+        const SolveResult result =
+            solved(real(1e-200 * Dense::Identity(2, 2)), {.execution = {.precision = Precision::float32}});
+        QVERIFY(!is_good(result.status));
+        VERIFY_CONTAINS(result.run.notes.back(), "become zero in single precision");
+    }
+
     void aFactorIsKeptForTheNextSolve() {
         const Matrix a = generate("gen:grid7:10");
         const SolveRequest request{.recipe = {Method::cg, Preconditioner::ic0}};

@@ -67,6 +67,6 @@ Q_DECLARE_METATYPE(sparsescope::ScalarType)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const std::string whole_(text);                                                                      \
+        const std::string& whole_{text};                                                                     \
         QVERIFY2(whole_.find(part) != std::string::npos, whole_.c_str());                                    \
     } while (false)

@@ -90,11 +90,14 @@ void PatternView::layOut() {
     const QFontMetrics metrics = fontMetrics();
     const int line = metrics.height();
     const int widestLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.rows)));
-    m_patternArea->setMargins({widestLabel + 12, line + 10, 12, line + 10});
+    const int columnLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.cols)));
+    m_patternArea->setMargins({widestLabel + 12, line + 10, columnLabel / 2 + 4, line + 10});
+    m_rowsArea->setMinimumSize(metrics.horizontalAdvance(m_rowsArea->axis(QCPAxis::atBottom)->label()) - 20,
+                               0);
     m_rowsArea->setMargins({4, line + 10, 16, line + 10});
     updateLayout();
     m_viewport.setPixels(m_patternArea->size());
-    const int columnLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.cols)));
+
     useWholeTicks(m_patternArea->axis(QCPAxis::atTop),
                   std::max(1, m_patternArea->width() / (columnLabel * 3 / 2 + 50)), 1, m_scene.cols);
     useWholeTicks(m_patternArea->axis(QCPAxis::atLeft), std::max(1, m_patternArea->height() / 80), 1,
@@ -147,16 +150,25 @@ void PatternView::requestPicture() {
     m_lane.submit({tr("Drawing"), work});
 }
 
+QString PatternView::caption(const BinnedPattern& bins) const {
+    if (m_matrix.nnz() == 0) {
+        return tr("no entries");
+    }
+    if (bins.rows.step == 1 && bins.cols.step == 1) {
+        return tr("a dot is one entry");
+    }
+    const QString size =
+        tr("a dot is %1 × %2").arg(toQt(format_count(bins.rows.step)), toQt(format_count(bins.cols.step)));
+    const QString full =
+        tr("%1 positions; %2 ones hold more entries").arg(size, theme().dark ? tr("brighter") : tr("darker"));
+    return fontMetrics().horizontalAdvance(full) <= m_patternArea->width() ? full : size;
+}
+
 void PatternView::showPicture(std::shared_ptr<const PatternPicture> picture) {
     const BinnedPattern& bins = picture->bins;
     const Index longest = bins.longest_row.empty() ? 0 : std::ranges::max(bins.longest_row);
     m_rowsArea->axis(QCPAxis::atTop)->setRange(0, 1.04 * std::max(longest, 1));
-    const QString binned = theme().dark ? tr("a dot is %1 × %2 positions; brighter ones hold more entries")
-                                        : tr("a dot is %1 × %2 positions; darker ones hold more entries");
-    m_patternArea->axis(QCPAxis::atBottom)
-        ->setLabel(bins.rows.step == 1 && bins.cols.step == 1
-                       ? tr("a dot is one entry")
-                       : binned.arg(toQt(format_count(bins.rows.step)), toQt(format_count(bins.cols.step))));
+    m_patternArea->axis(QCPAxis::atBottom)->setLabel(caption(bins));
     m_scene.picture = std::move(picture);
     replot(rpQueuedReplot);
 }

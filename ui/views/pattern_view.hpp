@@ -51,6 +51,7 @@ private:
     /// The work of binning what is in view. It holds copies of all that it needs.
     [[nodiscard]] std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> binningTask() const;
     void requestPicture();
+    [[nodiscard]] QString caption(const BinnedPattern& bins) const;
     void showPicture(std::shared_ptr<const PatternPicture> picture);
     [[nodiscard]] QPointF withinPlot(QPointF position) const;
     [[nodiscard]] QString describeAt(QPointF position) const;

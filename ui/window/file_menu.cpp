@@ -125,7 +125,8 @@ QString FileMenu::suggestedName(const QString& ending) const {
 void FileMenu::exportMatrix() {
     // The selection may move while the dialog is open, if a job ends.
     const Id matrix = m_workbench.document().currentMatrix()->id;
-    askWhereToSave(parentWidget(), tr("Export the matrix"), suggestedName({}), matrixFilters(),
+    askWhereToSave(parentWidget(), tr("Export the matrix"), suggestedName(QStringLiteral("export")),
+                   matrixFilters(),
                    [this, matrix](const QString& path) { m_workbench.exportMatrix(matrix, path); });
 }
 

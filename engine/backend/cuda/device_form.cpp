@@ -105,8 +105,8 @@ private:
 };
 
 template <class T>
-std::shared_ptr<DeviceForm<T>> derive_on_device(Context& context, const Pattern& pattern,
-                                                const Storage& storage, const SharedCsr<T>& csr) {
+SharedForm<T> derive_on_device(Context& context, const Pattern& pattern, const Storage& storage,
+                               const SharedCsr<T>& csr) {
     if (storage.format == Format::sell) {
         return std::make_shared<DeviceSell<T>>(context, *csr, slice_starts(pattern, storage.slice_height),
                                                storage.slice_height);
@@ -123,7 +123,7 @@ std::shared_ptr<DeviceForm<T>> derive_on_device(Context& context, const Pattern&
 }
 
 template <class T>
-std::shared_ptr<DeviceForm<T>> upload_form(Context& context, const Form<T>& host) {
+SharedForm<T> upload_form(Context& context, const Form<T>& host) {
     if (const auto* ell = std::get_if<EllForm<T>>(&host.arrays)) {
         return std::make_shared<DeviceEll<T>>(context, *ell);
     }
@@ -138,9 +138,8 @@ std::shared_ptr<DeviceForm<T>> upload_form(Context& context, const Form<T>& host
 } // namespace
 
 template <class T>
-std::shared_ptr<DeviceForm<T>> make_device_form(Context& context, const Matrix& a, const Storage& storage,
-                                                const std::function<SharedCsr<T>()>& resident,
-                                                Timings& timings) {
+SharedForm<T> make_device_form(Context& context, const Matrix& a, const Storage& storage,
+                               const std::function<SharedCsr<T>()>& resident, Timings& timings) {
     if (storage.format != Format::csr) {
         const std::string why = why_not_fit(a.pattern(), storage, forecast(a.pattern(), storage),
                                             scalar_type_of<T>, free_device_memory());
@@ -168,8 +167,8 @@ Storage storage_for_solving(const Pattern& pattern) {
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template std::shared_ptr<DeviceForm<T>> make_device_form(                                                \
-        Context&, const Matrix&, const Storage&, const std::function<SharedCsr<T>()>&, Timings&);
+    template SharedForm<T> make_device_form(Context&, const Matrix&, const Storage&,                         \
+                                            const std::function<SharedCsr<T>()>&, Timings&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

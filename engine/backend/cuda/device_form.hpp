@@ -24,11 +24,13 @@ public:
     [[nodiscard]] virtual const SellView<T>* slices() const { return nullptr; }
 };
 
+template <class T>
+using SharedForm = std::shared_ptr<DeviceForm<T>>;
+
 /// `resident` gives the matrix's CSR copy on the device, for the formats that are made from it there.
 template <class T>
-std::shared_ptr<DeviceForm<T>> make_device_form(Context& context, const Matrix& a, const Storage& storage,
-                                                const std::function<SharedCsr<T>()>& resident,
-                                                Timings& timings);
+SharedForm<T> make_device_form(Context& context, const Matrix& a, const Storage& storage,
+                               const std::function<SharedCsr<T>()>& resident, Timings& timings);
 
 /// The storage for a solver's products, chosen without timing anything.
 Storage storage_for_solving(const Pattern& pattern);

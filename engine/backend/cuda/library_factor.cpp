@@ -105,7 +105,8 @@ FactorInPlace analyse_for_factoring(Context&, const DeviceCsr<T>&, T*, Precondit
 #endif
 
 #define INSTANTIATE(T)                                                                                       \
-    template FactorInPlace analyse_for_factoring(Context&, const DeviceCsr<T>&, T*, Preconditioner);
+    template FactorInPlace analyse_for_factoring(Context&, const DeviceCsr<T>&, std::add_pointer_t<T>,       \
+                                                 Preconditioner);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

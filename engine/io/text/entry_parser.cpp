@@ -65,8 +65,9 @@ private:
 
     bool scan_value(const char*& at, double& value) const {
         const fast_float::from_chars_result result = fast_float::from_chars(at, end_, value);
+        const bool underflowed = value == 0 && is_nonzero_as_written({at, result.ptr});
         at = result.ptr;
-        return result.ec == std::errc{} && std::isfinite(value);
+        return result.ec == std::errc{} && std::isfinite(value) && !underflowed;
     }
 
     EntryLayout layout_;
@@ -125,6 +126,9 @@ private:
         const std::optional<Number> number = parse_number(field, layout_.decimal_mark);
         if (!number) {
             refuse("The value {} is not a number.", quote(field));
+        }
+        if (number->underflowed) {
+            evidence.underflow.note(line_number);
         }
         if (number->evidence == MarkEvidence::comma) {
             evidence.decimal_comma.note(line_number);
@@ -198,7 +202,7 @@ void parse_lines(std::string_view text, const EntryLayout& layout, Count most_en
 void Evidence::absorb(const Evidence& later, Count line_offset) {
     for (const auto member :
          {&Evidence::row_zero, &Evidence::column_zero, &Evidence::last_index, &Evidence::decimal_point,
-          &Evidence::decimal_comma, &Evidence::ambiguous_comma}) {
+          &Evidence::decimal_comma, &Evidence::ambiguous_comma, &Evidence::underflow}) {
         if (later.*member) {
             (this->*member).note((later.*member).line + line_offset);
         }

@@ -35,6 +35,7 @@ struct Evidence {
     Sighting decimal_point;
     Sighting decimal_comma;
     Sighting ambiguous_comma;
+    Sighting underflow;
 
     void absorb(const Evidence& later, Count line_offset);
 };

@@ -134,6 +134,11 @@ Triplets<T> read_entries(TextReader& text, const EntryLayout& layout, Count decl
         warnings.emplace_back(
             "The last line has no line end. If the file was cut short, its last entry may be wrong.");
     }
+    if (evidence.underflow) {
+        warnings.push_back(
+            fmt::format("Line {} has a value too small for double precision. Such values were read as zero.",
+                        evidence.underflow.line));
+    }
     judge_decimal_mark(evidence, warnings);
     if (layout.indexed && counts_from_zero(evidence, base, warnings)) {
         parallel_for(entries.size(), [&](Index k) {

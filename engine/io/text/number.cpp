@@ -117,11 +117,17 @@ std::optional<Number> parse_number(std::string_view field, DecimalMark mark) {
         refuse("{} is too large for double precision.", quote(field));
     }
     number.value *= sign;
+    number.underflowed = number.value == 0 && is_nonzero_as_written(plain);
     if (mark == DecimalMark::automatic && decimal == ',') {
         number.evidence =
             exponent.empty() && is_grouped(mantissa, ',') ? MarkEvidence::ambiguous : MarkEvidence::comma;
     }
     return number;
+}
+
+bool is_nonzero_as_written(std::string_view number) {
+    const std::size_t first = number.find_first_not_of("-0.");
+    return first != std::string_view::npos && is_digit(number[first]);
 }
 
 std::optional<Count> parse_whole_number(std::string_view field) {

@@ -14,12 +14,16 @@ enum class MarkEvidence {
 struct Number {
     double value = 0;
     MarkEvidence evidence = MarkEvidence::none;
+    bool underflowed = false; ///< It is not zero as written, but too small for double precision.
 };
 
 /// Reads a number as C, Fortran, MATLAB or a spreadsheet writes it; nothing if the whole field is not one.
 /// With an automatic mark, a lone comma is taken as the decimal mark.
 /// Refuses a finite number that is too large for double precision.
 std::optional<Number> parse_number(std::string_view field, DecimalMark mark = DecimalMark::automatic);
+
+/// Whether a digit other than 0 comes before any exponent.
+bool is_nonzero_as_written(std::string_view number);
 
 /// A number in any such spelling, if it is whole and within ±2^62.
 std::optional<Count> parse_whole_number(std::string_view field);
