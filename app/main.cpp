@@ -25,8 +25,9 @@ void add_parameters(CLI::App& command, const Parameters& parameters, const std::
             values = parameter.kind == Parameter::Kind::number ? "NUMBER" : "TEXT";
         }
         command
-            .add_option_function<std::string>(flag, parameter.set,
-                                              fmt::format("{} [{}]", help, parameter.get()))
+            .add_option_function<std::string>(
+                flag, parameter.set,
+                parameter.get().empty() ? help : fmt::format("{} [{}]", help, parameter.get()))
             ->type_name(values)
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
             ->group(group);

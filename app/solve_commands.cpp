@@ -60,7 +60,7 @@ public:
                 {"bcsstk13.mtx --method cg --precond ic0 --solution x.mtx",
                  "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single"},
                 {matrix_argument(source_),
-                 {"--rhs", "A file with b. Without it, b is A times ones.", rhs_},
+                 {"--rhs", "A file with b. Without it, b is the matrix file's own, or A times ones.", rhs_},
                  {"--solution", "A file for x. It is written only if the system is solved.", solution_}},
                 settings() + Parameters{flag_parameter({"keep-unsolved", "Keep unsolved",
                                                         "Write --solution even if the system is not solved."},

@@ -9,6 +9,8 @@ target_compile_definitions(sparsescope-tests PRIVATE SPARSESCOPE_SOURCE_DIR="${P
 # Dense reference code is slow to optimise, and runs on small matrices.
 target_compile_options(sparsescope-tests PRIVATE -O1)
 add_dependencies(sparsescope-tests sparsescope)
+add_custom_command(TARGET sparsescope-tests POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/data $<TARGET_FILE_DIR:sparsescope-tests>/test-data)
 
 # A file NAME_test.cpp is the suite NAME. One that registers with `OnEachDevice` runs on the CPU and the GPU.
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
@@ -26,3 +28,4 @@ foreach(source IN LISTS sources)
 endforeach()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

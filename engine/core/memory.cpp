@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -43,6 +44,13 @@ Count control_group_room() {
     }
 }
 
+Count budget_from_environment() {
+    const char* mebibytes = std::getenv("SPARSESCOPE_MEMORY_MIB");
+    return mebibytes == nullptr
+               ? largest_count
+               : Count{parse_whole_setting(mebibytes, "SPARSESCOPE_MEMORY_MIB", 16, max_index)} << 20;
+}
+
 } // namespace
 
 Count installed_memory() {
@@ -51,7 +59,8 @@ Count installed_memory() {
 
 Count available_memory() {
     const std::optional<Count> kibibytes = kernel_figure("/proc/meminfo", "MemAvailable:");
-    return std::min(kibibytes ? *kibibytes * 1024 : installed_memory(), control_group_room());
+    return std::min({kibibytes ? *kibibytes * 1024 : installed_memory(), control_group_room(),
+                     budget_from_environment()});
 }
 
 void require_memory(Count bytes, std::string_view what) {

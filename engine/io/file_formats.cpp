@@ -1,9 +1,18 @@
 #include "engine/io/file_formats.hpp"
 
-#include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/matrix_market.hpp"
-#include "engine/io/text/text_reader.hpp"
+#include "engine/io/formats/harwell_boeing.hpp"
+#include "engine/io/formats/hypre.hpp"
+#include "engine/io/formats/libsvm.hpp"
+#include "engine/io/formats/matlab.hpp"
+#include "engine/io/formats/matlab4.hpp"
+#include "engine/io/formats/matrix_market.hpp"
+#include "engine/io/formats/numpy.hpp"
+#include "engine/io/formats/petsc.hpp"
+#include "engine/io/formats/table.hpp"
+#include "engine/io/packing/archive.hpp"
+#include "engine/io/packing/unpack.hpp"
+#include "engine/io/raw_arrays.hpp"
 
 #include <list>
 #include <numeric>
@@ -11,68 +20,31 @@
 namespace sparsescope {
 namespace {
 
-/// Says what the file is instead, where that is a common mishap.
-[[noreturn]] void refuse_unknown(const Input& input) {
-    const std::string head = TextReader::decoded_head(input);
-    const std::string_view text = trim(head);
-    const std::string start = lower_case(text.substr(0, 100));
-    if (text.empty()) {
-        refuse("The file is empty.");
-    }
-    if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
-        refuse("This is an HTML web page, not a matrix. The download probably saved the page instead of the "
-               "file.");
-    }
-    if (start.starts_with("version https://git-lfs")) {
-        refuse("This is a Git LFS pointer, not a matrix. Fetch the real file with \"git lfs pull\".");
-    }
-    if (head.find('\0') != std::string::npos) {
-        refuse("This is a binary or compressed file, not Matrix Market text.");
-    }
-    refuse("This is not a Matrix Market file: it has no %%MatrixMarket banner, and starts with {}.",
-           quote(trim(text.substr(0, text.find('\n')))));
-}
-
-Contents read_any(Input& input, const ReadOptions& options, const Monitor& monitor) {
-    for (const FileFormat& format : file_formats()) {
-        if (format.recognises(input)) {
-            return format.read(input, options, monitor);
-        }
-    }
-    refuse_unknown(input);
+Packing compression_for(const std::filesystem::path& path) {
+    return compression_named(lower_case(path.extension().string()));
 }
 
 const FileFormat& format_for_writing(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    if (extension.empty()) {
-        return file_formats().front();
-    }
+    const std::string extension =
+        lower_case((compression_for(path) == Packing::none ? path : path.stem()).extension().string());
     std::string known;
     for (const FileFormat& format : file_formats()) {
         for (const std::string_view candidate : format.extensions) {
-            if (extension == fmt::format(".{}", candidate)) {
+            if (extension.empty() || extension == fmt::format(".{}", candidate)) {
                 return format;
             }
         }
-        known +=
-            fmt::format("{}.{} for {}", known.empty() ? "" : ", ", format.extensions.front(), format.title);
+        known += format.write != nullptr ? fmt::format(".{}, ", format.extensions.front()) : "";
     }
-    refuse("Cannot write {}: the name must end in {}.", path.string(), known);
+    refuse("Cannot write {}: the name must end in {}or one of these and .gz, .bz2, .xz or .zst.",
+           path.string(), known);
 }
 
-} // namespace
-
-std::span<const FileFormat> file_formats() {
-    static const std::array formats{
-        FileFormat{"Matrix Market", {"mtx", "mm"}, is_matrix_market, read_matrix_market, write_matrix_market},
-    };
-    return formats;
-}
-
-Contents read_file(const std::filesystem::path& path, const ReadOptions& options, const Monitor& monitor) {
+/// Puts the file's name before any fault.
+template <class Read>
+auto naming_faults(const std::filesystem::path& path, const Read& read) {
     try {
-        Input input(open_file(path));
-        return read_any(input, options, monitor);
+        return read();
     } catch (const InputError& error) {
         refuse("{}: {}", path.string(), error.what());
     } catch (const MemoryError& error) {
@@ -80,27 +52,44 @@ Contents read_file(const std::filesystem::path& path, const ReadOptions& options
     }
 }
 
+} // namespace
+
+std::span<const FileFormat> file_formats() {
+    static const std::array formats{
+        FileFormat{"Matrix Market", {"mtx", "mm"}, is_matrix_market, read_matrix_market, write_matrix_market},
+        FileFormat{"MATLAB", {"mat"}, is_matlab, read_matlab, write_matlab},
+        FileFormat{"MATLAB version 4", {}, is_matlab4, read_matlab4, nullptr},
+        FileFormat{"SciPy", {"npz"}, is_npz, read_npz, write_npz},
+        FileFormat{"NumPy, dense", {"npy"}, is_npy, read_npy, write_npy},
+        FileFormat{"PETSc", {"petsc"}, is_petsc, read_petsc, write_petsc},
+        FileFormat{
+            "Rutherford-Boeing", {"rb"}, is_harwell_boeing, read_harwell_boeing, write_rutherford_boeing},
+        FileFormat{"LIBSVM", {}, is_libsvm, read_libsvm, nullptr},
+        FileFormat{"CSV", {"csv"}, is_table, read_table, write_csv},
+    };
+    return formats;
+}
+
+Contents read_file(const std::filesystem::path& path, const ReadOptions& options, const Monitor& monitor) {
+    return naming_faults(path, [&] {
+        Input input(open_file(path));
+        return is_hypre_part(path, input) ? read_hypre(path, options, monitor)
+                                          : read_any(input, options, monitor);
+    });
+}
+
 Vector read_vector(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings,
                    const Monitor& monitor) {
-    const Contents contents = read_file(path, options, monitor);
-    const Matrix& matrix = contents.matrix;
-    if (matrix.rows() != 1 && matrix.cols() != 1) {
-        refuse("{}: Expected a vector, but this is a {} x {} matrix.", path.string(), matrix.rows(),
-               matrix.cols());
-    }
+    const Contents contents = read_file(path,
+                                        {.index_base = options.index_base,
+                                         .decimal_mark = options.decimal_mark,
+                                         .petsc_complex_float = options.petsc_complex_float,
+                                         .wants_vector = true},
+                                        monitor);
     for (const std::string& warning : contents.warnings) {
         warnings.push_back(fmt::format("{}: {}", path.filename().string(), warning));
     }
-    return matrix.visit([&]<class T>(const Csr<T>& a) {
-        const bool column = matrix.cols() == 1;
-        const Index length = column ? matrix.rows() : matrix.cols();
-        require_memory(length * Count{sizeof(T)}, "The vector");
-        Buffer<T> values(length);
-        for (Index i = 0; i < length; ++i) {
-            values[i] = column ? a.at(i, 0) : a.at(0, i);
-        }
-        return Vector(std::move(values));
-    });
+    return contents.rhs ? *contents.rhs : naming_faults(path, [&] { return as_vector(contents.matrix); });
 }
 
 void check_target(const std::filesystem::path& path) {
@@ -116,9 +105,10 @@ void write_file(const std::filesystem::path& path, const Matrix& matrix, const W
 void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
                  const WriteOptions& options, const Monitor& monitor) {
     std::list<OutputFile> drafts;
-    for (const auto& [path, matrix] : files) {
-        const FileFormat& format = format_for_writing(path);
-        format.write(drafts.emplace_back(path), matrix, options, monitor);
+    for (const auto& file : files) {
+        const FileFormat& format = format_for_writing(file.first);
+        write_compressed(drafts.emplace_back(file.first), compression_for(file.first),
+                         [&](ByteSink& sink) { format.write(sink, file.second, options, monitor); });
     }
     monitor.check();
     for (OutputFile& draft : drafts) {

@@ -12,7 +12,8 @@ struct FileFormat {
     std::vector<std::string_view> extensions; ///< Without the dot. The first is the usual one.
     bool (*recognises)(const Input&);
     Contents (*read)(Input&, const ReadOptions&, const Monitor&);
-    void (*write)(OutputFile&, const Matrix&, const WriteOptions&, const Monitor&);
+    /// Null for a format that is only read.
+    void (*write)(ByteSink&, const Matrix&, const WriteOptions&, const Monitor&);
 };
 
 /// In the order in which they are asked whether they recognise a file.
@@ -22,7 +23,7 @@ std::span<const FileFormat> file_formats();
 Contents read_file(const std::filesystem::path& path, const ReadOptions& options = {},
                    const Monitor& monitor = {});
 
-/// Reads a file that holds one row or one column.
+/// Reads a file that holds one row or one column, or the right-hand side that a file has beside its matrix.
 Vector read_vector(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings,
                    const Monitor& monitor = {});
 

@@ -62,7 +62,29 @@ private:
     Count position_ = 0;
 };
 
+class MemoryStream final : public ByteStream {
+public:
+    explicit MemoryStream(std::span<const char> bytes) : bytes_(bytes.data(), bytes.size()) {}
+
+    std::size_t read_some(std::span<char> into) override {
+        const std::size_t got = bytes_.copy(into.data(), into.size(), position_);
+        position_ += got;
+        return got;
+    }
+
+    [[nodiscard]] std::optional<Count> size() const override { return std::ssize(bytes_); }
+    [[nodiscard]] double fraction() const override { return Monitor::unknown; }
+
+private:
+    std::string_view bytes_;
+    std::size_t position_ = 0;
+};
+
 } // namespace
+
+std::unique_ptr<ByteStream> open_bytes(std::span<const char> bytes) {
+    return std::make_unique<MemoryStream>(bytes);
+}
 
 std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path) {
     return std::make_unique<FileStream>(path);

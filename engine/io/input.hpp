@@ -28,6 +28,9 @@ public:
 
 std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path);
 
+/// The bytes must outlive the stream.
+std::unique_ptr<ByteStream> open_bytes(std::span<const char> bytes);
+
 /// A stream whose first bytes can be examined before it is read.
 class Input {
 public:

@@ -8,16 +8,24 @@
 
 namespace sparsescope {
 
+class ByteSink {
+public:
+    ByteSink() = default;
+    ByteSink(const ByteSink&) = delete;
+    ByteSink& operator=(const ByteSink&) = delete;
+    virtual ~ByteSink() = default;
+
+    virtual void write(std::string_view bytes) = 0;
+};
+
 /// Writes beside the target and renames on `commit`, so a failure never harms an existing file.
 /// A pipe, a device or a standard stream cannot be replaced, and is written directly.
-class OutputFile {
+class OutputFile final : public ByteSink {
 public:
     explicit OutputFile(std::filesystem::path target);
-    OutputFile(const OutputFile&) = delete;
-    OutputFile& operator=(const OutputFile&) = delete;
-    ~OutputFile();
+    ~OutputFile() override;
 
-    void write(std::string_view bytes);
+    void write(std::string_view bytes) override;
     void commit();
 
 private:

@@ -19,6 +19,12 @@ constexpr auto decimal_marks = std::to_array<Choice<DecimalMark>>({
     {DecimalMark::comma, "comma", "Comma: 1.234,5"},
 });
 
+constexpr auto layouts = std::to_array<Choice<TableLayout>>({
+    {TableLayout::automatic, "auto", "Automatic"},
+    {TableLayout::triplets, "triplets", "Triplets"},
+    {TableLayout::dense, "dense", "Dense rows"},
+});
+
 void warn_of_non_finite(LoadedMatrix& loaded) {
     const Matrix& matrix = loaded.matrix;
     if (const Index k = first_non_finite(matrix.values()); k < matrix.nnz()) {
@@ -48,6 +54,16 @@ Parameters parameters(ReadOptions& options) {
                          options.index_base, index_bases),
         choice_parameter({"decimal-mark", "Decimal mark", "The decimal mark in a text file's values."},
                          options.decimal_mark, decimal_marks),
+        choice_parameter({"layout", "Layout", "What the lines of a plain table of numbers are."},
+                         options.layout, layouts),
+        Parameter{
+            {"variable", "Variable", "Which matrix to read, in a file or an archive that holds several."},
+            Parameter::Kind::text,
+            [&options] { return options.variable; },
+            [&options](std::string_view text) { options.variable = text; }},
+        flag_parameter({"petsc-complex-float", "Complex float",
+                        "A PETSc file's 8-byte scalars are complex floats, not doubles."},
+                       options.petsc_complex_float),
     };
 }
 

@@ -59,7 +59,9 @@ QStringList matrixFilters() {
         for (const std::string_view extension : format.extensions) {
             patterns << QStringLiteral("*.") + toQt(extension);
         }
-        filters << QStringLiteral("%1 (%2)").arg(toQt(format.title), patterns.join(u' '));
+        if (format.write != nullptr) {
+            filters << QStringLiteral("%1 (%2)").arg(toQt(format.title), patterns.join(u' '));
+        }
     }
     return filters;
 }

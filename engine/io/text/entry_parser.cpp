@@ -1,7 +1,6 @@
 #include "engine/io/text/entry_parser.hpp"
 
 #include "engine/core/text.hpp"
-#include "engine/io/text/number.hpp"
 
 #include <fast_float/fast_float.h>
 
@@ -127,16 +126,7 @@ private:
         if (!number) {
             refuse("The value {} is not a number.", quote(field));
         }
-        if (number->underflowed) {
-            evidence.underflow.note(line_number);
-        }
-        if (number->evidence == MarkEvidence::comma) {
-            evidence.decimal_comma.note(line_number);
-        } else if (number->evidence == MarkEvidence::ambiguous) {
-            evidence.ambiguous_comma.note(line_number);
-        } else if (field.find('.') != std::string_view::npos) {
-            evidence.decimal_point.note(line_number);
-        }
+        evidence.note(*number, field, line_number);
         return number->value;
     }
 
@@ -198,6 +188,19 @@ void parse_lines(std::string_view text, const EntryLayout& layout, Count most_en
 }
 
 } // namespace
+
+void Evidence::note(const Number& number, std::string_view field, Count line) {
+    if (number.underflowed) {
+        underflow.note(line);
+    }
+    if (number.evidence == MarkEvidence::comma) {
+        decimal_comma.note(line);
+    } else if (number.evidence == MarkEvidence::ambiguous) {
+        ambiguous_comma.note(line);
+    } else if (field.find('.') != std::string_view::npos) {
+        decimal_point.note(line);
+    }
+}
 
 void Evidence::absorb(const Evidence& later, Count line_offset) {
     for (const auto member :

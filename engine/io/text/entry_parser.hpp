@@ -3,6 +3,7 @@
 #include "engine/core/triplets.hpp"
 #include "engine/io/contents.hpp"
 #include "engine/io/text/fields.hpp"
+#include "engine/io/text/number.hpp"
 
 namespace sparsescope {
 
@@ -37,6 +38,7 @@ struct Evidence {
     Sighting ambiguous_comma;
     Sighting underflow;
 
+    void note(const Number& number, std::string_view field, Count line);
     void absorb(const Evidence& later, Count line_offset);
 };
 

@@ -94,6 +94,15 @@ bool counts_from_zero(const Evidence& seen, IndexBase base, Warnings& warnings) 
 
 } // namespace
 
+void judge_spelling(const Evidence& evidence, Warnings& warnings) {
+    if (evidence.underflow) {
+        warnings.push_back(
+            fmt::format("Line {} has a value too small for double precision. Such values were read as zero.",
+                        evidence.underflow.line));
+    }
+    judge_decimal_mark(evidence, warnings);
+}
+
 template <class T>
 Triplets<T> read_entries(TextReader& text, const EntryLayout& layout, Count declared, Count spare,
                          IndexBase base, Warnings& warnings, const Monitor& monitor) {
@@ -131,15 +140,9 @@ Triplets<T> read_entries(TextReader& text, const EntryLayout& layout, Count decl
                line - 1, format_count(entries.size()), format_count(declared, "entry", "entries"));
     }
     if (text.last_line_was_open() && declared > 0) {
-        warnings.emplace_back(
-            "The last line has no line end. If the file was cut short, its last entry may be wrong.");
+        warnings.emplace_back(open_last_line_warning);
     }
-    if (evidence.underflow) {
-        warnings.push_back(
-            fmt::format("Line {} has a value too small for double precision. Such values were read as zero.",
-                        evidence.underflow.line));
-    }
-    judge_decimal_mark(evidence, warnings);
+    judge_spelling(evidence, warnings);
     if (layout.indexed && counts_from_zero(evidence, base, warnings)) {
         parallel_for(entries.size(), [&](Index k) {
             ++entries.row[k];

@@ -5,6 +5,9 @@
 
 namespace sparsescope {
 
+/// Warns of how a file's numbers were spelled, or refuses them if their decimal mark is in doubt.
+void judge_spelling(const Evidence& evidence, Warnings& warnings);
+
 /// Reads the rest of a text as exactly `declared` entries, in parallel. Indices come back counted from 0.
 /// `spare` more entries will fit in the arrays without a reallocation.
 template <class T>

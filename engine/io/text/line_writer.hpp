@@ -27,6 +27,8 @@ public:
     /// As `put`, for a value that must be written without an exponent.
     void put_integer(double whole, char after) { put(static_cast<Count>(whole), after); }
 
+    void put_text(std::string_view text) { at_ += text.copy(at_, text.size()); }
+
     [[nodiscard]] char* position() const { return at_; }
 
 private:
@@ -36,7 +38,7 @@ private:
 /// Formats items [0, count) in parallel and writes them in order.
 /// `format(begin, end, cursor)` may write up to `numbers_per_item` numbers for each item.
 template <class Format>
-void write_lines(OutputFile& file, Count count, Count numbers_per_item, const Format& format,
+void write_lines(ByteSink& file, Count count, Count numbers_per_item, const Format& format,
                  const Monitor& monitor) {
     struct Piece {
         Count begin = 0;

@@ -1,5 +1,6 @@
 #include "engine/io/text/text_reader.hpp"
 
+#include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
 
 #include <algorithm>
@@ -138,6 +139,21 @@ void TextReader::skip_line() {
     if (const std::optional<std::string_view> line = peek_line()) {
         consumed_ += line->size() + 1;
         ++line_number_;
+    }
+}
+
+void TextReader::for_each_line(const Monitor& monitor, const std::function<void(std::string_view)>& take) {
+    for (; const std::optional<std::string_view> line = peek_line(); skip_line()) {
+        if (line_number_ % 65536 == 0) {
+            monitor.report("Reading", input_.fraction());
+            require_memory(line_number_ * 32,
+                           "More of the file"); // What the lines are gathered in may have to double.
+        }
+        try {
+            take(*line);
+        } catch (const InputError& error) {
+            refuse("Line {}: {}", line_number_, error.what());
+        }
     }
 }
 

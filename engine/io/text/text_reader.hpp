@@ -1,11 +1,15 @@
 #pragma once
 
 #include "engine/core/buffer.hpp"
+#include "engine/core/monitor.hpp"
 #include "engine/io/input.hpp"
 
 #include <atomic>
 
 namespace sparsescope {
+
+inline constexpr std::string_view open_last_line_warning =
+    "The last line has no line end. If the file was cut short, its last entry may be wrong.";
 
 enum class Encoding { utf8, utf16_little, utf16_big };
 
@@ -22,6 +26,9 @@ public:
     void skip_line();
     /// The number of the line that `peek_line` shows, from 1.
     [[nodiscard]] Count line_number() const { return line_number_; }
+
+    /// Calls `take` with each remaining line, and puts the line's number before whatever it refuses.
+    void for_each_line(const Monitor& monitor, const std::function<void(std::string_view)>& take);
 
     /// Replaces `lines` with about `bytes` of whole lines, each ending in a line feed. False at the end.
     /// It does not advance `line_number`.

@@ -1,6 +1,6 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/table.hpp"
-#include "engine/io/matrix_market.hpp"
+#include "engine/io/formats/matrix_market.hpp"
 #include "engine/io/text/line_writer.hpp"
 #include "engine/storage/form.hpp"
 #include "engine/storage/formats.hpp"
@@ -30,7 +30,7 @@ void put_entry(TextCursor& cursor, Index row, Index column, T value, Field field
 }
 
 template <class T>
-void write_by_rows(OutputFile& file, const Csr<T>& a, Field field, const Monitor& monitor) {
+void write_by_rows(ByteSink& file, const Csr<T>& a, Field field, const Monitor& monitor) {
     const Pattern& pattern = *a.pattern;
     const auto format = [&](Count begin, Count end, TextCursor& cursor) {
         Index row = pattern.row_of(static_cast<Index>(begin));
@@ -45,7 +45,7 @@ void write_by_rows(OutputFile& file, const Csr<T>& a, Field field, const Monitor
 }
 
 template <class T>
-void write_as_stored(OutputFile& file, const Csr<T>& a, const Storage& storage, Field field,
+void write_as_stored(ByteSink& file, const Csr<T>& a, const Storage& storage, Field field,
                      const Monitor& monitor) {
     monitor.report("Converting");
     const Triplets<T> entries = Form<T>(a, storage).entries();
@@ -58,7 +58,7 @@ void write_as_stored(OutputFile& file, const Csr<T>& a, const Storage& storage, 
 }
 
 template <class T>
-void write_array(OutputFile& file, const Csr<T>& a, Symmetry symmetry, Field field, const Monitor& monitor) {
+void write_array(ByteSink& file, const Csr<T>& a, Symmetry symmetry, Field field, const Monitor& monitor) {
     const Count rows = a.pattern->rows;
     const auto format = [&](Count begin, Count end, TextCursor& cursor) {
         for (Count cell = begin; cell < end; ++cell) {
@@ -74,7 +74,7 @@ void write_array(OutputFile& file, const Csr<T>& a, Symmetry symmetry, Field fie
 
 } // namespace
 
-void write_matrix_market(OutputFile& file, const Matrix& matrix, const WriteOptions& options,
+void write_matrix_market(ByteSink& file, const Matrix& matrix, const WriteOptions& options,
                          const Monitor& monitor) {
     const Field field = field_to_write(matrix, options.field);
     if (options.dense && field == Field::pattern) {

@@ -7,7 +7,7 @@ namespace sparsescope {
 
 bool is_matrix_market(const Input& input);
 Contents read_matrix_market(Input& input, const ReadOptions& options, const Monitor& monitor);
-void write_matrix_market(OutputFile& file, const Matrix& matrix, const WriteOptions& options,
+void write_matrix_market(ByteSink& file, const Matrix& matrix, const WriteOptions& options,
                          const Monitor& monitor);
 
 } // namespace sparsescope

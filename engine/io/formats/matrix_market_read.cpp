@@ -1,7 +1,7 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/table.hpp"
-#include "engine/io/matrix_market.hpp"
+#include "engine/io/formats/matrix_market.hpp"
 #include "engine/io/text/entry_reader.hpp"
 #include "engine/io/text/number.hpp"
 
@@ -118,10 +118,10 @@ std::optional<std::string_view> peek_data(TextReader& text) {
     return std::nullopt;
 }
 
-Header read_header(TextReader& text, bool expect_banner) {
+Header read_header(TextReader& text) {
     Header header;
     try {
-        for (; expect_banner && !header.has_banner; text.skip_line()) {
+        for (; !header.has_banner; text.skip_line()) {
             if (const auto words = banner_words(text.peek_line().value())) {
                 parse_banner(*words, header);
             }
@@ -152,15 +152,13 @@ EntryLayout find_layout(TextReader& text, Header& header, const ReadOptions& opt
     split_fields(first, layout.separator, fields);
     // One line alone may simply be damaged, and with commas between fields a fourth may be a value's
     // decimals.
-    const bool trusted = !header.has_banner || (header.entries > 1 && layout.separator != ',');
+    const bool trusted = header.entries > 1 && layout.separator != ',';
     if (header.coordinate && trusted && fields.size() != layout.fields() && fields.size() >= 2 &&
         fields.size() <= 4) {
         const FieldRow found = field_kinds[fields.size() - 2];
-        if (header.has_banner) {
-            warnings.push_back(
-                fmt::format("The banner says {}, but each entry has {} fields. They were read as {}.",
-                            header.field.name, fields.size(), found.name));
-        }
+        warnings.push_back(
+            fmt::format("The banner says {}, but each entry has {} fields. They were read as {}.",
+                        header.field.name, fields.size(), found.name));
         header.field = found;
         layout.value_fields = found.value_fields;
     }
@@ -230,30 +228,17 @@ bool has_banner(std::string_view head) {
 } // namespace
 
 bool is_matrix_market(const Input& input) {
-    const std::string head = TextReader::decoded_head(input);
-    if (has_banner(head)) {
-        return true;
-    }
-    for (const std::string_view line : split(head, '\n')) {
-        if (const std::string_view data = data_of(line); !data.empty()) {
-            return sizes_in(data).size() == 3;
-        }
-    }
-    return false;
+    return has_banner(TextReader::decoded_head(input));
 }
 
 Contents read_matrix_market(Input& input, const ReadOptions& options, const Monitor& monitor) {
-    const bool expect_banner = has_banner(TextReader::decoded_head(input));
+
     TextReader text(input);
-    Header header = read_header(text, expect_banner);
+    Header header = read_header(text);
     Contents contents;
     const EntryLayout layout = find_layout(text, header, options, contents.warnings);
     const std::string kind = fmt::format("{} {} {}", header.coordinate ? "coordinate" : "array",
                                          header.field.name, row_for(symmetries, header.symmetry).name);
-    if (!header.has_banner) {
-        contents.warnings.push_back(
-            fmt::format("The file has no Matrix Market banner. It was read as {}.", kind));
-    }
     contents.format = "Matrix Market, " + kind;
     contents.matrix = layout.value_fields == 2
                           ? read_body<Complex>(text, header, layout, options, contents.warnings, monitor)

@@ -1,0 +1,97 @@
+#include "engine/io/formats/hypre.hpp"
+
+#include "engine/core/text.hpp"
+#include "engine/io/raw_arrays.hpp"
+#include "engine/io/text/number_table.hpp"
+
+namespace sparsescope {
+namespace {
+
+Count whole(double number) {
+    return whole_indices({&number, 1}).front();
+}
+
+class Gatherer {
+public:
+    void add(const NumberTable& part) {
+        const bool vector = part.first.size() == 2;
+        if ((!vector && part.first.size() != 4) || (!part.rest.empty() && part.width != (vector ? 2U : 3U))) {
+            refuse("Its lines are not those of a hypre matrix or vector.");
+        }
+        const Count first_row = whole(part.first[0]);
+        const Count last_row = whole(part.first[1]);
+        if (ranks_++ == 0) {
+            first_row_ = first_row;
+            first_column_ = vector ? 0 : whole(part.first[2]);
+        }
+        if (last_row >= first_row) { // A rank may own nothing.
+            if (first_row != first_row_ + raw_.rows) {
+                refuse("Its rows start at {}, but those of the ranks before it end at {}.", first_row,
+                       first_row_ + raw_.rows - 1);
+            }
+            raw_.rows = last_row + 1 - first_row_;
+        }
+        raw_.cols = vector ? 1 : std::max(raw_.cols, whole(part.first[3]) + 1 - first_column_);
+        for (std::size_t k = 0; k < part.rest.size(); k += part.width) {
+            const Buffer<Count> at = whole_indices({&part.rest[k], part.width - 1});
+            raw_.row.push_back(at.front() - first_row_);
+            raw_.column.push_back(vector ? 0 : at.back() - first_column_);
+            values_.push_back(part.rest[k + part.width - 1]);
+        }
+    }
+
+    [[nodiscard]] int ranks() const { return ranks_; }
+
+    Matrix finish(Warnings& warnings, const Monitor& monitor) {
+        if (!raw_.column.empty() && std::ranges::max(raw_.column) >= raw_.cols) {
+            refuse(
+                "An entry lies beyond the columns that the {} own. The file of a later rank may be missing.",
+                format_count(ranks_, "rank", "ranks"));
+        }
+        raw_.values = Vector(std::move(values_));
+        return from_coordinates(raw_, warnings, monitor);
+    }
+
+private:
+    RawArrays raw_;
+    Buffer<double> values_;
+    Count first_row_ = 0;
+    Count first_column_ = 0;
+    int ranks_ = 0;
+};
+
+} // namespace
+
+bool is_hypre_part(const std::filesystem::path& path, const Input& input) {
+    const std::string extension = path.extension().string();
+    const std::string head = TextReader::decoded_head(input);
+    const auto ranges = numbers_in(trim(std::string_view(head).substr(0, head.find('\n'))));
+    return extension.size() == 6 && extension.find_first_not_of(".0123456789") == std::string::npos &&
+           ranges && (ranges->size() == 2 || ranges->size() == 4);
+}
+
+Contents read_hypre(const std::filesystem::path& any_part, const ReadOptions& options,
+                    const Monitor& monitor) {
+    Contents contents;
+    Gatherer gatherer;
+    const int given_rank = std::stoi(any_part.extension().string().substr(1));
+    for (std::filesystem::path part = any_part;;) {
+        part.replace_extension(fmt::format(".{:05}", gatherer.ranks()));
+        if (std::error_code ignored;
+            gatherer.ranks() > given_rank && !std::filesystem::exists(part, ignored)) {
+            break;
+        }
+        try {
+            Input input(open_file(part));
+            TextReader text(input);
+            gatherer.add(read_number_table(text, options, contents.warnings, monitor));
+        } catch (const InputError& error) {
+            refuse("In {}: {}", part.filename().string(), error.what());
+        }
+    }
+    contents.format = "hypre, from " + format_count(gatherer.ranks(), "rank", "ranks");
+    contents.matrix = gatherer.finish(contents.warnings, monitor);
+    return contents;
+}
+
+} // namespace sparsescope

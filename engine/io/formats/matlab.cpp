@@ -1,0 +1,229 @@
+#include "engine/io/formats/matlab.hpp"
+
+#include "engine/core/memory.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/binary/elements.hpp"
+#include "engine/io/candidates.hpp"
+#include "engine/io/raw_arrays.hpp"
+
+#include <matio.h>
+
+#include <map>
+
+namespace sparsescope {
+
+namespace {
+
+using File = std::unique_ptr<mat_t, int (*)(mat_t*)>;
+using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
+using Kind = ElementType::Kind;
+
+/// matio reports faults only to a log, and may hand back part of a variable as if nothing had happened.
+std::string& logged_fault() {
+    thread_local std::string fault;
+    return fault;
+}
+
+void start_log() {
+    logged_fault().clear();
+    Mat_LogInitFunc("SparseScope", [](int level, char* message) {
+        if (level <= MATIO_LOG_LEVEL_CRITICAL && logged_fault().empty()) {
+            logged_fault() = trim(message);
+        }
+    });
+}
+
+void require_sound(bool holds) {
+    if (!holds || !logged_fault().empty()) {
+        refuse("The MAT file is truncated or damaged{}{}.", logged_fault().empty() ? "" : ": ",
+               logged_fault());
+    }
+}
+
+/// matio works only on named files.
+class ScratchFile {
+public:
+    ScratchFile() : path_(std::filesystem::temp_directory_path() / "sparsescope-XXXXXX") {
+        if (!FileHandle(::mkstemp(path_.data())).is_open()) {
+            refuse("A temporary file could not be created as {}.", path_);
+        }
+    }
+    ScratchFile(const ScratchFile&) = delete;
+    ScratchFile& operator=(const ScratchFile&) = delete;
+    ~ScratchFile() { ::unlink(path_.c_str()); }
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
+/// In version 5, each variable states its length after the header of 128 bytes.
+void check_lengths(Bytes rest) {
+    const Bytes header = take_elements(rest, 128, 1, "bytes of a header");
+    const ElementType word{Kind::unsigned_integer, 4,
+                           header[126] == 'I' ? std::endian::little : std::endian::big};
+    while (!rest.empty()) {
+        take_elements(rest, decode_indices(take_elements(rest, 2, 4, "tag fields"), word)[1], 1,
+                      "bytes of a variable");
+    }
+}
+
+Vector values_of(const matvar_t& variable, const void* data, Count count) {
+    const matio_types stored = variable.data_type;
+    const bool is_signed =
+        stored == MAT_T_INT8 || stored == MAT_T_INT16 || stored == MAT_T_INT32 || stored == MAT_T_INT64;
+    const Kind integer = is_signed ? Kind::signed_integer : Kind::unsigned_integer;
+    const ElementType type{stored == MAT_T_DOUBLE || stored == MAT_T_SINGLE ? Kind::real : integer,
+                           static_cast<int>(Mat_SizeOf(stored)), std::endian::native};
+    require_sound(type.bytes > 0 && (count == 0 || data != nullptr));
+    const auto decode = [&](const void* part) {
+        return decode_values(Bytes(static_cast<const char*>(part), count * type.bytes), type);
+    };
+    if (variable.isComplex == 0 || count == 0) {
+        return decode(data);
+    }
+    const auto* parts = static_cast<const mat_complex_split_t*>(data);
+    return join_parts(decode(parts->Re), decode(parts->Im));
+}
+
+Matrix matrix_of(const matvar_t& variable, Warnings& warnings, const Monitor& monitor) {
+    const auto rows = static_cast<Count>(variable.dims[0]);
+    const auto cols = static_cast<Count>(variable.dims[1]);
+    check_size(rows, cols);
+    if (variable.class_type != MAT_C_SPARSE) {
+        return from_dense(rows, cols, values_of(variable, variable.data, rows * cols), Order::by_columns,
+                          monitor);
+    }
+    const auto* sparse = static_cast<const mat_sparse_t*>(variable.data);
+    require_sound(sparse != nullptr && sparse->jc != nullptr && sparse->njc == cols + 1);
+    const Count entries = sparse->jc[cols]; // The arrays may have spare room beyond this.
+    require_sound(entries <= sparse->nir && entries <= sparse->ndata);
+    return from_coordinates(
+        {rows, cols, Buffer<Count>(sparse->ir, sparse->ir + entries),
+         expand_pointers(Buffer<Count>(sparse->jc, sparse->jc + cols + 1), cols, entries, 0, "column"),
+         entries == 0 ? Vector() : values_of(variable, sparse->data, entries)},
+        warnings, monitor);
+}
+
+struct Catalogue {
+    std::vector<Candidate> candidates;
+    std::map<std::string, const matvar_t*> variables;
+
+    void add(matvar_t* variable, const std::string& name, int depth) {
+        if (variable == nullptr || variable->rank != 2 || variable->dims == nullptr) {
+            return;
+        }
+        const bool single = variable->dims[0] == 1 && variable->dims[1] == 1;
+        if (variable->class_type == MAT_C_STRUCT && single && depth < 3) {
+            for (unsigned field = 0; field < Mat_VarGetNumberOfFields(variable); ++field) {
+                add(Mat_VarGetStructFieldByIndex(variable, field, 0),
+                    fmt::format("{}.{}", name, Mat_VarGetStructFieldnames(variable)[field]), depth + 1);
+            }
+        } else if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64) {
+            candidates.push_back({name, Candidate::rank_of(variable->class_type == MAT_C_SPARSE,
+                                                           static_cast<Count>(variable->dims[0]),
+                                                           static_cast<Count>(variable->dims[1]))});
+            variables[name] = variable;
+        }
+    }
+};
+
+Variable describe(const char* name, matio_classes kind, const Matrix& matrix, void* data) {
+    std::array<std::size_t, 2> size{static_cast<std::size_t>(matrix.rows()),
+                                    static_cast<std::size_t>(matrix.cols())};
+    return {Mat_VarCreate(name, kind, MAT_T_DOUBLE, 2, size.data(), data,
+                          MAT_F_DONT_COPY_DATA | (matrix.is_complex() ? MAT_F_COMPLEX : 0)),
+            Mat_VarFree};
+}
+
+void write_variable(const std::string& path, const Matrix& matrix, bool dense) {
+    const Matrix by_columns = transpose(matrix);
+    const Vector values = dense ? to_dense(matrix, Order::by_columns) : by_columns.values();
+    std::vector<double> real(values.size() + 1); // matio skips an array that is null.
+    std::vector<double> imaginary(values.is_complex() ? real.size() : 0);
+    for (Index k = 0; k < values.size(); ++k) {
+        real[k] = values[k].real();
+        if (values.is_complex()) {
+            imaginary[k] = values[k].imag();
+        }
+    }
+    mat_complex_split_t parts{real.data(), imaginary.data()};
+    void* const data = values.is_complex() ? static_cast<void*>(&parts) : real.data();
+    std::vector<mat_uint32_t> rows(by_columns.pattern().columns.begin(), by_columns.pattern().columns.end());
+    rows.push_back(0);
+    std::vector<mat_uint32_t> starts(by_columns.pattern().row_start.begin(),
+                                     by_columns.pattern().row_start.end());
+    const auto entries = static_cast<mat_uint32_t>(matrix.nnz());
+    mat_sparse_t sparse{std::max(entries, 1U),
+                        rows.data(),
+                        entries,
+                        starts.data(),
+                        static_cast<mat_uint32_t>(starts.size()),
+                        entries,
+                        data};
+
+    // A variable of version 5 must stay under 2 GiB.
+    const bool large = bytes_of(real, imaginary, rows, starts) >= 2'000'000'000;
+    File file(Mat_CreateVer(path.c_str(), nullptr, large ? MAT_FT_MAT73 : MAT_FT_MAT5), Mat_Close);
+    const Variable variable = dense ? describe(matrix.cols() == 1 ? "x" : "A", MAT_C_DOUBLE, matrix, data)
+                                    : describe("A", MAT_C_SPARSE, matrix, &sparse);
+    if (!file || !variable || Mat_VarWrite(file.get(), variable.get(), MAT_COMPRESSION_NONE) != 0 ||
+        Mat_Close(file.release()) != 0 || std::filesystem::file_size(path) < values.size() * sizeof(double)) {
+        refuse("The MAT file could not be written to the temporary folder. {}", logged_fault());
+    }
+}
+
+} // namespace
+
+bool is_matlab(const Input& input) {
+    const std::string_view head = input.head();
+    return head.starts_with("MATLAB") && head.size() >= 128 &&
+           (head.substr(126, 2) == "IM" || head.substr(126, 2) == "MI");
+}
+
+Contents read_matlab(Input& input, const ReadOptions& options, const Monitor& monitor) {
+    const ScratchFile copy;
+    {
+        const Buffer<char> bytes = read_all(input, monitor);
+        if (input.head().starts_with("MATLAB 5")) {
+            check_lengths(bytes);
+        }
+        write_bytes(copy.path(), {bytes.data(), bytes.size()});
+    }
+    start_log();
+    const File file(Mat_Open(copy.path().c_str(), MAT_ACC_RDONLY), Mat_Close);
+    require_sound(file != nullptr);
+    std::vector<Variable> owned;
+    Catalogue catalogue;
+    while (Variable variable{Mat_VarReadNext(file.get()), Mat_VarFree}) {
+        monitor.report("Reading");
+        catalogue.add(variable.get(), variable->name != nullptr ? variable->name : "", 0);
+        owned.push_back(std::move(variable));
+    }
+    require_sound(true);
+    const std::string name = choose_candidate(catalogue.candidates, options).name;
+    Contents contents{.matrix = {}, .format = "MATLAB, variable " + name};
+    contents.matrix = matrix_of(*catalogue.variables.at(name), contents.warnings, monitor);
+    // The b that stands beside the matrix: Problem.b for Problem.A.
+    if (const std::string b = name.substr(0, name.rfind('.') + 1) + 'b';
+        b != name && catalogue.variables.contains(b)) {
+        offer_rhs(contents, matrix_of(*catalogue.variables.at(b), contents.warnings, monitor));
+    }
+    return contents;
+}
+
+void write_matlab(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor) {
+    const ScratchFile draft;
+    monitor.report("Writing");
+    start_log();
+    write_variable(draft.path(), matrix, options.dense);
+    Input written(open_file(draft.path()));
+    std::string piece(std::size_t{1} << 20, '\0');
+    while (const std::size_t length = written.read(piece)) {
+        monitor.report("Writing", written.fraction());
+        file.write({piece.data(), length});
+    }
+}
+
+} // namespace sparsescope

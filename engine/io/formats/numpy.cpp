@@ -1,0 +1,273 @@
+#include "engine/io/formats/numpy.hpp"
+
+#include "engine/core/memory.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/binary/elements.hpp"
+#include "engine/io/candidates.hpp"
+#include "engine/io/packing/archive.hpp"
+#include "engine/io/raw_arrays.hpp"
+
+#include <map>
+
+namespace sparsescope {
+
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+/// One .npy array. Its header is a Python dictionary with the keys descr, fortran_order and shape.
+class Array {
+public:
+    explicit Array(Buffer<char> file) : file_(std::move(file)) {
+        Bytes rest = file_;
+        const Bytes opening = take_elements(rest, 8, 1, "bytes of a NumPy header");
+        if (!std::string_view(opening.data(), opening.size()).starts_with(magic)) {
+            refuse("An array of the archive is not in NumPy's format.");
+        }
+        const ElementType length{ElementType::Kind::unsigned_integer, opening[6] == 1 ? 2 : 4};
+        const Bytes header =
+            take_elements(rest, decode_indices(take_elements(rest, 1, length.bytes, "length"), length)[0], 1,
+                          "bytes of a NumPy header");
+        header_.assign(header.begin(), header.end());
+        Count count = 1;
+        for (const std::string_view extent : split(field("shape", '(', ')'), ',')) {
+            if (!trim(extent).empty()) {
+                shape_.push_back(parse_whole_setting(extent.substr(0, extent.find('L')), "An array's extent",
+                                                     0, max_index));
+                count = saturating_product(count, shape_.back());
+            }
+        }
+        descr_ = field("descr", '\'', '\'');
+        if (descr_.size() < 3 || std::string_view("biufcSU").find(descr_[1]) == std::string_view::npos) {
+            refuse("NumPy's type {} is not one of numbers.", quote(descr_));
+        }
+        item_bytes_ =
+            parse_whole_setting(descr_.substr(2), "An element's size", 1, 1000) * (descr_[1] == 'U' ? 4 : 1);
+        data_ = take_elements(rest, count, item_bytes_, "array elements");
+    }
+    Array(const Array&) = delete;
+    Array& operator=(const Array&) = delete;
+
+    [[nodiscard]] const std::vector<Count>& shape() const { return shape_; }
+    [[nodiscard]] Vector values() const { return decode_values(data_, type()); }
+    [[nodiscard]] Buffer<Count> indices() const { return decode_indices(data_, type()); }
+    [[nodiscard]] bool by_columns() const { return header_.find("True") != std::string::npos; }
+
+    /// For an ASCII word, as bytes or as Unicode.
+    [[nodiscard]] std::string word() const {
+        std::string text(data_.begin(), data_.end());
+        std::erase(text, '\0');
+        return text;
+    }
+
+    [[nodiscard]] Matrix matrix(const Monitor& monitor) const {
+        if (shape_.empty() || shape_.size() > 2) {
+            refuse("The array has {} dimensions, and a matrix has 2.", shape_.size());
+        }
+        return from_dense(shape_[0], shape_.size() == 2 ? shape_[1] : 1, values(),
+                          by_columns() ? Order::by_columns : Order::by_rows, monitor);
+    }
+
+private:
+    [[nodiscard]] std::string_view field(std::string_view key, char open, char close) const {
+        const std::size_t colon = header_.find(':', header_.find(key));
+        const std::size_t start =
+            colon == std::string::npos ? colon : header_.find_first_not_of(' ', colon + 1);
+        if (start == std::string::npos || header_[start] != open ||
+            header_.find(close, start + 1) == std::string::npos) {
+            refuse("The NumPy header has no plain {}: {}.", key, quote(header_));
+        }
+        return std::string_view(header_).substr(start + 1, header_.find(close, start + 1) - start - 1);
+    }
+
+    [[nodiscard]] ElementType type() const {
+        using Kind = ElementType::Kind;
+        static const std::map<char, Kind> kinds{{'b', Kind::unsigned_integer},
+                                                {'u', Kind::unsigned_integer},
+                                                {'i', Kind::signed_integer},
+                                                {'f', Kind::real},
+                                                {'c', Kind::complex}};
+        if (!kinds.contains(descr_[1])) {
+            refuse("An array holds text where numbers were expected.");
+        }
+        return {kinds.at(descr_[1]), item_bytes_, descr_[0] == '>' ? std::endian::big : std::endian::little};
+    }
+
+    Buffer<char> file_;
+    std::string header_;
+    std::string descr_;
+    std::vector<Count> shape_;
+    int item_bytes_ = 1;
+    Bytes data_;
+};
+
+using Arrays = std::map<std::string, Array>;
+
+const Array& named(const Arrays& arrays, const std::string& name) {
+    if (!arrays.contains(name)) {
+        refuse("The archive lacks the array {}.", quote(name));
+    }
+    return arrays.at(name);
+}
+
+/// Puts the values that `position(k)` places within the matrix, and that are not padding, into `raw`.
+template <class Position>
+void place_nonzeros(RawArrays& raw, const Vector& padded, const Position& position) {
+    require_memory(padded.size() * Count{32}, "The matrix");
+    raw.values = padded.visit([&]<class T>(const Buffer<T>& all) {
+        Buffer<T> kept;
+        for (Index k = 0; k < padded.size(); ++k) {
+            if (const std::optional<std::pair<Count, Count>> at = position(k); at && all[k] != T{}) {
+                raw.row.push_back(at->first);
+                raw.column.push_back(at->second);
+                kept.push_back(all[k]);
+            }
+        }
+        return Vector(std::move(kept));
+    });
+}
+
+void place_blocks(RawArrays& raw, const Arrays& arrays) {
+    const Array& data = named(arrays, "data");
+    const std::vector<Count>& shape = data.shape();
+    const Buffer<Count> block_column = named(arrays, "indices").indices();
+    if (shape.size() != 3 || shape[1] * shape[2] == 0 || shape[0] != std::ssize(block_column)) {
+        refuse("The blocks of a BSR matrix do not match its indices.");
+    }
+    const Buffer<Count> block_row =
+        expand_pointers(named(arrays, "indptr").indices(), raw.rows / shape[1], shape[0], 0, "block row");
+    const bool by_columns = data.by_columns();
+    place_nonzeros(raw, data.values(), [&](Count k) {
+        const Count block = by_columns ? k % shape[0] : k / (shape[1] * shape[2]);
+        const Count r = (by_columns ? k / shape[0] : k / shape[2]) % shape[1];
+        const Count c = by_columns ? k / (shape[0] * shape[1]) : k % shape[2];
+        return std::optional(std::pair{block_row[block] * shape[1] + r,
+                                       std::clamp<Count>(block_column[block], -1, max_index) * shape[2] + c});
+    });
+}
+
+void place_diagonals(RawArrays& raw, const Arrays& arrays) {
+    const Array& data = named(arrays, "data");
+    const Buffer<Count> offsets = named(arrays, "offsets").indices();
+    if (data.shape().size() != 2 || data.shape()[0] != std::ssize(offsets)) {
+        refuse("The diagonals of a DIA matrix do not match its offsets.");
+    }
+    const bool by_columns = data.by_columns();
+    place_nonzeros(raw, data.values(), [&](Count k) {
+        const Count j = by_columns ? k / std::ssize(offsets) : k % data.shape()[1];
+        const Count offset = offsets[by_columns ? k % std::ssize(offsets) : k / data.shape()[1]];
+        return j < raw.cols && offset <= j && offset > j - raw.rows ? std::optional(std::pair{j - offset, j})
+                                                                    : std::nullopt;
+    });
+}
+
+RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
+    const Buffer<Count> shape = named(arrays, "shape").indices();
+    if (shape.size() != 2) {
+        refuse("The sparse array has {} dimensions, and a matrix has 2.", shape.size());
+    }
+    check_size(shape[0], shape[1]);
+    RawArrays raw{shape[0], shape[1]};
+    if (format == "bsr" || format == "dia") {
+        (format == "bsr" ? place_blocks : place_diagonals)(raw, arrays);
+        return raw;
+    }
+    raw.values = named(arrays, "data").values();
+    if (format == "coo") {
+        raw.row = named(arrays, "row").indices();
+        raw.column = named(arrays, "col").indices();
+    } else if (format == "csr") {
+        raw.row = expand_pointers(named(arrays, "indptr").indices(), raw.rows, raw.values.size(), 0, "row");
+        raw.column = named(arrays, "indices").indices();
+    } else if (format == "csc") {
+        raw.row = named(arrays, "indices").indices();
+        raw.column =
+            expand_pointers(named(arrays, "indptr").indices(), raw.cols, raw.values.size(), 0, "column");
+    } else {
+        refuse("SciPy's format {} is not known.", quote(format));
+    }
+    return raw;
+}
+
+std::string header_for(std::string_view descr, std::string_view shape) {
+    std::string text =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", descr, shape);
+    constexpr std::size_t length = 118; // With the 10 bytes before it, the data starts on a multiple of 64.
+    text.resize(length - 1, ' ');
+    return fmt::format("{}\x01{}{}{}{}\n", magic, '\0', static_cast<char>(length), '\0', text);
+}
+
+template <class Elements>
+ZipMember member(std::string_view name, std::string_view descr, const Elements& elements,
+                 const Monitor& monitor) {
+    const std::string header = header_for(descr, descr[1] == 'S' ? "" : fmt::format("{},", elements.size()));
+    return {fmt::format("{}.npy", name), std::ssize(header) + bytes_of(elements),
+            [header, &elements, &monitor](ByteSink& sink) {
+                sink.write(header);
+                write_array(sink, elements, std::endian::little, monitor);
+            }};
+}
+
+} // namespace
+
+bool is_npy(const Input& input) {
+    return input.head().starts_with(magic);
+}
+
+Contents read_npy(Input& input, const ReadOptions& /*options*/, const Monitor& monitor) {
+    return {Array(read_all(input, monitor)).matrix(monitor), "NumPy, dense"};
+}
+
+bool is_npz(const Input& input) {
+    // A zip file's first name has its length at byte 26, and starts at byte 30.
+    const std::string_view head = input.head();
+    return packing_of(input) == Packing::zip && head.size() > 30 &&
+           head.substr(30, static_cast<unsigned char>(head[26])).ends_with(".npy");
+}
+
+Contents read_npz(Input& input, const ReadOptions& options, const Monitor& monitor) {
+    Arrays arrays;
+    std::vector<Candidate> candidates;
+    for_each_member(input, Packing::zip, monitor, [&](const std::string& path, Input& file) {
+        const std::string name = path.substr(0, path.rfind(".npy"));
+        const std::size_t dimensions =
+            arrays.try_emplace(name, read_all(file, monitor)).first->second.shape().size();
+        candidates.push_back({name, dimensions == 2 ? Candidate::Rank::dense : Candidate::Rank::vector});
+    });
+    Contents contents;
+    if (arrays.contains("format") && arrays.contains("shape")) {
+        const std::string format = arrays.at("format").word();
+        contents.matrix = from_coordinates(sparse_arrays(arrays, format), contents.warnings, monitor);
+        contents.format = "SciPy, " + format;
+        return contents;
+    }
+    if (arrays.contains("indptr") || arrays.contains("row")) {
+        refuse("The archive has sparse arrays but does not name their format. Write it with "
+               "scipy.sparse.save_npz.");
+    }
+    const std::string name = choose_candidate(candidates, options).name;
+    return {arrays.at(name).matrix(monitor), "NumPy, dense array " + name};
+}
+
+void write_npy(ByteSink& file, const Matrix& matrix, const WriteOptions& /*options*/,
+               const Monitor& monitor) {
+    const Vector values = to_dense(matrix, Order::by_rows);
+    file.write(header_for(matrix.is_complex() ? "<c16" : "<f8",
+                          fmt::format("{}, {}", matrix.rows(), matrix.cols())));
+    values.visit([&](const auto& all) { write_array(file, all, std::endian::little, monitor); });
+}
+
+void write_npz(ByteSink& file, const Matrix& matrix, const WriteOptions& /*options*/,
+               const Monitor& monitor) {
+    const Pattern& pattern = matrix.pattern();
+    const std::string format = "csr";
+    const std::array<Count, 2> shape{pattern.rows, pattern.cols};
+    matrix.values().visit([&](const auto& values) {
+        write_zip(file, {member("indices", "<i4", pattern.columns, monitor),
+                         member("indptr", "<i4", pattern.row_start, monitor),
+                         member("format", "|S3", format, monitor), member("shape", "<i8", shape, monitor),
+                         member("data", matrix.is_complex() ? "<c16" : "<f8", values, monitor)});
+    });
+}
+
+} // namespace sparsescope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/io/file_formats.hpp"
+
+namespace sparsescope {
+
+/// What PETSc's MatView and VecView write to a binary viewer.
+bool is_petsc(const Input& input);
+Contents read_petsc(Input& input, const ReadOptions& options, const Monitor& monitor);
+void write_petsc(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor);
+
+} // namespace sparsescope

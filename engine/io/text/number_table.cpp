@@ -1,0 +1,114 @@
+#include "engine/io/text/number_table.hpp"
+
+#include "engine/core/text.hpp"
+#include "engine/io/text/entry_reader.hpp"
+#include "engine/io/text/number.hpp"
+
+namespace sparsescope {
+
+namespace {
+
+class TableParser {
+public:
+    TableParser(const ReadOptions& options, const TextReader& text)
+        : mark_(options.decimal_mark), text_(text) {}
+
+    void add(std::string_view line) {
+        const std::string_view data = data_of(line);
+        if (data.find_first_not_of(",;\" ") == std::string_view::npos) {
+            return;
+        }
+        if (table_.rest.empty()) { // A size line need not have the separator of what follows.
+            separator_ = guess_separator(data, mark_ == DecimalMark::comma ? 1 : 0);
+        }
+        split_fields(data, separator_, fields_);
+        if (table_.first.empty() && !numbers_in(data)) {
+            take_heading();
+        } else if (table_.first.empty()) {
+            append(table_.first);
+            table_.width = table_.first.size();
+        } else {
+            const std::size_t before = table_.rest.size();
+            append(table_.rest);
+            table_.width = before == 0 ? table_.rest.size() : table_.width;
+            if (table_.rest.size() - before != table_.width) {
+                refuse("This line has {} numbers, and those before it have {}.", table_.rest.size() - before,
+                       table_.width);
+            }
+        }
+    }
+
+    NumberTable finish(Warnings& warnings) && {
+        judge_spelling(evidence_, warnings);
+        if (labelled_rows_) {
+            warnings.emplace_back(
+                "The first column has no heading. It was taken as row labels, and left out.");
+        }
+        if (!skipped_.empty()) {
+            warnings.push_back(fmt::format("{} was taken as a heading, and left out.", skipped_));
+        }
+        return std::move(table_);
+    }
+
+private:
+    void take_heading() {
+        table_.heading.clear();
+        std::ranges::transform(fields_, std::back_inserter(table_.heading), lower_case);
+        labelled_rows_ = fields_.size() > 1 && fields_.front().empty();
+        table_.heading.erase(table_.heading.begin(), table_.heading.begin() + (labelled_rows_ ? 1 : 0));
+        // A heading that starts with a number may be a damaged line of data.
+        if (!fields_.empty() && parse_number(fields_.front())) {
+            skipped_ = fmt::format("Line {}", text_.line_number());
+        }
+    }
+
+    template <class Numbers>
+    void append(Numbers& numbers) {
+        for (const std::string_view field :
+             std::span(fields_).subspan(labelled_rows_ && !fields_.empty() ? 1 : 0)) {
+            const std::optional<Number> number = parse_number(field, mark_);
+            if (!number) {
+                refuse("{} is not a number.", field.empty() ? "An empty cell" : quote(field));
+            }
+            evidence_.note(*number, field, text_.line_number());
+            numbers.push_back(number->value);
+        }
+    }
+
+    DecimalMark mark_;
+    const TextReader& text_;
+    char separator_ = blank_separator;
+    std::vector<std::string_view> fields_;
+    bool labelled_rows_ = false;
+    std::string skipped_;
+    Evidence evidence_;
+    NumberTable table_;
+};
+
+} // namespace
+
+std::optional<std::vector<double>> numbers_in(std::string_view data) {
+    std::vector<std::string_view> fields;
+    split_fields(data, guess_separator(data, 0), fields);
+    std::vector<double> numbers;
+    for (const std::string_view field : fields) {
+        const std::optional<Number> number = parse_number(field);
+        if (!number) {
+            return std::nullopt;
+        }
+        numbers.push_back(number->value);
+    }
+    return numbers.empty() ? std::nullopt : std::optional(numbers);
+}
+
+NumberTable read_number_table(TextReader& text, const ReadOptions& options, Warnings& warnings,
+                              const Monitor& monitor) {
+    TableParser parser(options, text);
+    text.for_each_line(monitor, [&](std::string_view line) { parser.add(line); });
+    if (text.last_line_was_open()) {
+        warnings.emplace_back(open_last_line_warning);
+    }
+    return std::move(parser).finish(warnings);
+}
+
+} // namespace sparsescope
