@@ -2,6 +2,8 @@
 
 #include "engine/core/timings.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/packing/unpack.hpp"
+#include "engine/io/text/number_table.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {
@@ -45,6 +47,19 @@ LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options, 
                         source, generated ? source : std::filesystem::path(source).filename().string()};
     warn_of_non_finite(loaded);
     loaded.seconds = watch.seconds();
+    return loaded;
+}
+
+LoadedMatrix load_text(std::string_view text, const std::string& name, const Monitor& monitor) {
+    const std::string whole =
+        fmt::format("{}\n", text); // Copied text is not cut short for lacking a line end.
+    Input input(open_bytes(whole));
+    // A spreadsheet's cells are the matrix as drawn, unless a heading says what they are.
+    const bool cells =
+        text.find('\t') != std::string_view::npos && numbers_in(text.substr(0, text.find('\n')));
+    LoadedMatrix loaded{
+        read_any(input, {.layout = cells ? TableLayout::dense : TableLayout::automatic}, monitor), {}, name};
+    warn_of_non_finite(loaded);
     return loaded;
 }
 

@@ -15,6 +15,9 @@ struct LoadedMatrix : Contents {
 LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options = {},
                          const Monitor& monitor = {});
 
+/// Reads text that did not come from a file, such as cells copied from a spreadsheet.
+LoadedMatrix load_text(std::string_view text, const std::string& name, const Monitor& monitor = {});
+
 Parameters parameters(ReadOptions& options);
 Parameters parameters(WriteOptions& options);
 

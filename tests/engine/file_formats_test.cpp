@@ -156,10 +156,10 @@ private slots:
 
     void tablesAreToldApart() {
         const Dense a{{1.5, 0, 2}, {0, -3, 0}};
-        for (const char* text :
-             {"1 1 1.5\n1 3 2\n2 2 -3\n2 3 0\n", "2 3\n1 1 1.5\n1 3 2\n2 2 -3\n",
-              "i;j;v\n0;0;1,5\n0;2;2\n1;1;-3\n", "1.5,0,2\n0,-3,0\n", "Run 7\n\n1,5\t0\t2\n0\t-3\t0\n",
-              ",0,1,2\n0,1.5,0,2\n1,0,-3,0\n", "+1 1:1.5 3:2\n-1 2:-3\n"}) {
+        for (const char* text : {"1 1 1.5\n1 3 2\n2 2 -3\n2 3 0\n", "2 3\n1 1 1.5\n1 3 2\n2 2 -3\n",
+                                 "i;j;v\n0;0;1,5\n0;2;2\n1;1;-3\n", "value,col,row\n1.5,1,1\n2,3,1\n-3,2,2\n",
+                                 "1.5,0,2\n0,-3,0\n", "Run 7\n\n1,5\t0\t2\n0\t-3\t0\n",
+                                 ",0,1,2\n0,1.5,0,2\n1,0,-3,0\n", "+1 1:1.5 3:2\n-1 2:-3\n"}) {
             QVERIFY2(difference(readText(text), a) == 0, text);
         }
         const char* either = "1 1 5\n1 2 6\n2 2 7\n";
@@ -171,7 +171,13 @@ private slots:
         VERIFY_CONTAINS(faultOf([&] { return readText("9 9 4\n1 1 2.5\n"); }),
                         "declares 4 entries, but 1 follow");
         VERIFY_CONTAINS(faultOf([&] { return readText("1.5,2\n3,4\n5\n"); }),
-                        "Line 3: This line has 1 numbers");
+                        "Line 3: This line has 1 number,");
+        VERIFY_CONTAINS(faultOf([&] { return readText("row,col,value\n1,1,n/a\n2,2,5\n"); }),
+                        "Line 2: \"n/a\" is not a number");
+        VERIFY_CONTAINS(faultOf([&] { return readText("0.5,1\n#DIV/0!,2\n"); }),
+                        "Line 2: \"#DIV/0!\" is not");
+        VERIFY_CONTAINS(faultOf([&] { return readText("about 0.5,1,2\n0.5,2,3\n"); }), "Line 1:");
+        VERIFY_CONTAINS(faultOf([&] { return readText(",0,2.5\n1,1,3\n"); }), "Line 1:");
     }
 
     void fortranFieldsFollowTheStandard() {

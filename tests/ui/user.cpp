@@ -147,7 +147,9 @@ void User::waitUntilIdle() {
 void User::photograph(const QString& name) {
     if (const QString folder = qEnvironmentVariable("SPARSESCOPE_SCREENSHOTS"); !folder.isEmpty()) {
         QTest::qWait(100);
-        require(m_window->grab().save(folder + '/' + name + ".png"), "save a screenshot");
+        QWidget* dialog = QApplication::activeModalWidget();
+        require((dialog != nullptr ? dialog : m_window.get())->grab().save(folder + '/' + name + ".png"),
+                "save a screenshot");
     }
 }
 

@@ -8,6 +8,7 @@
 #include "ui/views/summary_view.hpp"
 #include "ui/window/message_bar.hpp"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
@@ -72,6 +73,26 @@ private slots:
             later.waitUntilIdle();
             QCOMPARE(later.document().matrices().size(), example + 2);
         }
+    }
+
+    void opensFromTheClipboardAndWithOptions() {
+        User user(device());
+        QApplication::clipboard()->setText("1\t2\n0\t4");
+        user.press(Qt::CTRL | Qt::Key_V);
+        user.waitUntilIdle();
+        QCOMPARE(difference(dense(user.shownMatrix().matrix), Dense{{1, 2}, {0, 4}}), 0.0);
+
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_O);
+        user.answerFileDialog(fileWith("1 1 5\n1 2 6\n2 2 7\n", "either.txt"));
+        user.waitUntil([&] { return user.find<ui::SummaryView>("preview").text().contains("ambiguous"); });
+        QVERIFY(!user.find<QPushButton>("import").isEnabled());
+        user.choose("layout", "Triplets");
+        user.waitUntil(
+            [&] { return user.find<ui::SummaryView>("preview").text().contains("row 2, column 2"); });
+        user.photograph("import");
+        user.click("import");
+        user.waitUntilIdle();
+        QCOMPARE(difference(dense(user.shownMatrix().matrix), Dense{{5, 6}, {0, 7}}), 0.0);
     }
 
     void zoomsPansAndShowsValues() {

@@ -22,19 +22,31 @@ MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
 }
 
 void Workbench::open(const QString& source, const ReadOptions& options) {
-    const auto work = [this, source, options](const Monitor& monitor) -> Job::Delivery {
-        const LoadedMatrix loaded = load_matrix(source.toStdString(), options, monitor);
+    submitOpen(tr("Opening %1").arg(QFileInfo(source).fileName()), [source, options](const Monitor& monitor) {
+        return load_matrix(source.toStdString(), options, monitor);
+    });
+}
+
+void Workbench::openText(const QString& text) {
+    submitOpen(tr("Pasting"), [text, name = tr("Pasted")](const Monitor& monitor) {
+        return load_text(text.toStdString(), name.toStdString(), monitor);
+    });
+}
+
+void Workbench::submitOpen(const QString& title, const std::function<LoadedMatrix(const Monitor&)>& load) {
+    const auto work = [this, load](const Monitor& monitor) -> Job::Delivery {
+        const LoadedMatrix loaded = load(monitor);
         MatrixItem item = examine(loaded.matrix, monitor);
         item.name = toQt(loaded.name);
         item.origin = toQt(loaded.format);
         item.warnings = toQt(loaded.warnings);
         item.rhs = loaded.rhs;
-        return [this, source, item] {
+        return [this, source = toQt(loaded.source), item] {
             m_document.selectMatrix(m_document.addMatrix(item));
             emit opened(source);
         };
     };
-    m_lane.submit({tr("Opening %1").arg(QFileInfo(source).fileName()), work});
+    m_lane.submit({title, work});
 }
 
 void Workbench::closeMatrix() {

@@ -4,6 +4,10 @@
 #include "ui/document/document.hpp"
 #include "ui/jobs/job_lane.hpp"
 
+namespace sparsescope {
+struct LoadedMatrix;
+}
+
 namespace sparsescope::ui {
 
 /// Turns what the user asks for into jobs on the engine, and their results into changes to the document.
@@ -19,6 +23,7 @@ public:
 
     void findDevices();
     void open(const QString& source, const ReadOptions& options = {});
+    void openText(const QString& text);
     void closeMatrix();
 
     void survey(SurveyRequest request);
@@ -43,6 +48,7 @@ private:
                    const std::function<Job::Delivery(Id, const Monitor&)>& work);
     template <class Result>
     void finishRun(Id run, const std::string& title, const Result& result, Id product);
+    void submitOpen(const QString& title, const std::function<LoadedMatrix(const Monitor&)>& load);
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
 

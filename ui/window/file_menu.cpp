@@ -6,7 +6,9 @@
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/picture_export.hpp"
+#include "ui/window/import_dialog.hpp"
 
+#include <QClipboard>
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QJsonArray>
@@ -33,6 +35,9 @@ FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* wind
         askForFiles(parentWidget(), tr("Open a matrix"), Selection::Many,
                     [this](const QString& path) { m_workbench.open(path); });
     });
+    addAction(tr("Open &with Options…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &FileMenu::openWithOptions);
+    addAction(tr("Open from Clip&board"), QKeySequence::Paste, this,
+              [this] { m_workbench.openText(QGuiApplication::clipboard()->text()); });
     m_recent = addMenu(tr("Open &Recent"));
     m_recent->setObjectName("recent");
     m_examples = addMenu(tr("E&xamples"));
@@ -59,6 +64,15 @@ QString FileMenu::firstExample() {
     return readExamples().first()[u"source"].toString();
 }
 
+void FileMenu::openWithOptions() {
+    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One, [this](const QString& path) {
+        auto* dialog = new ImportDialog(path, parentWidget());
+        connect(dialog, &QDialog::accepted, this,
+                [this, dialog, path] { m_workbench.open(path, dialog->options()); });
+        dialog->open();
+    });
+}
+
 void FileMenu::fillExamples() {
     const QJsonArray examples = readExamples();
     for (const QJsonValue example : examples) {
@@ -80,7 +94,7 @@ void FileMenu::fillExamples() {
 }
 
 void FileMenu::remember(const QString& source) {
-    if (source.startsWith(toQt(generator_prefix))) {
+    if (source.isEmpty() || source.startsWith(toQt(generator_prefix))) {
         return;
     }
     const QString path = QFileInfo(source).absoluteFilePath();

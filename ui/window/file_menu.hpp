@@ -25,6 +25,7 @@ public:
     void exportSolution();
 
 private:
+    void openWithOptions();
     void fillExamples();
     void remember(const QString& source);
     void fillRecent();

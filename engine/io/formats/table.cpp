@@ -50,13 +50,13 @@ Vector value_columns(const NumberTable& table, std::size_t first) {
 
 /// Our own heading keeps the size: "row (of 5)". Its words are split at the blanks.
 std::optional<std::pair<Count, Count>> size_in_heading(const std::vector<std::string>& words) {
-    if (words.size() < 5 || words[0] != "row" || words[1] != "(of" || words[3] != "(of") {
+    if (words.size() < 6 || words[0] != "row" || words[1] != "(of" || words[4] != "(of") {
         return std::nullopt;
     }
     const auto size = [&](std::size_t at) {
         return parse_whole_setting(words[at].substr(0, words[at].find(')')), "A size", 0, max_index);
     };
-    return std::pair{size(2), size(4)};
+    return std::pair{size(2), size(5)};
 }
 
 /// "rows columns", "rows columns entries", or CHOLMOD's, which adds -1, 0 or 1 for the triangle that is
@@ -103,6 +103,9 @@ Contents read_triplets(const NumberTable& table, bool sized, const ReadOptions& 
     if (table.later_lines() > 0 && (table.width < 2 || table.width > 4)) {
         refuse("Triplets have 2 to 4 numbers on a line, and this file has {}.", table.width);
     }
+    if (table.width == 2) {
+        warnings.emplace_back("The lines have no values, so every entry is 1.");
+    }
     RawArrays raw{0, 0, index_column(table, 0), index_column(table, 1), value_columns(table, 2)};
     const auto stated = size_in_heading(table.heading);
     raw.base = choose_base(std::ranges::count(raw.row, 0) + std::ranges::count(raw.column, 0) > 0, options,
@@ -147,8 +150,37 @@ Contents read_abaqus(const NumberTable& table, Warnings warnings, const Monitor&
     return {matrix, "Abaqus", std::move(warnings)};
 }
 
+std::size_t heading_among(const NumberTable& table, std::initializer_list<std::string_view> names) {
+    return std::ranges::find_first_of(table.heading, names) - table.heading.begin();
+}
+
+std::size_t row_heading(const NumberTable& table) {
+    return heading_among(table, {"row", "rows", "i", "r", "row_index", "rowidx"});
+}
+
 bool names_triplets(const NumberTable& table) {
-    return !table.heading.empty() && (table.heading[0] == "row" || table.heading[0] == "i");
+    return !table.heading.empty() && row_heading(table) == 0;
+}
+
+/// Moves the columns that the heading calls the row and the column to the front, in that order.
+void follow_heading(NumberTable& table) {
+    const std::size_t row = row_heading(table);
+    const std::size_t column =
+        heading_among(table, {"col", "cols", "column", "columns", "j", "c", "col_index", "colidx"});
+    if (table.heading.size() != table.width || table.first.size() != table.width ||
+        std::max(row, column) >= table.width) {
+        return;
+    }
+    const auto rearrange = [&](auto* line) {
+        std::rotate(line, line + row, line + row + 1);
+        const std::size_t moved = column < row ? column + 1 : column;
+        std::rotate(line + 1, line + moved, line + moved + 1);
+    };
+    rearrange(table.heading.data());
+    rearrange(table.first.data());
+    for (std::size_t k = 0; k < table.rest.size(); k += table.width) {
+        rearrange(&table.rest[k]);
+    }
 }
 
 bool names_dense(const NumberTable& table) {
@@ -188,6 +220,9 @@ Contents read_table(Input& input, const ReadOptions& options, const Monitor& mon
     TextReader text(input);
     Warnings warnings;
     NumberTable table = read_number_table(text, options, warnings, monitor);
+    if (options.layout != TableLayout::dense) {
+        follow_heading(table);
+    }
     if (!names_triplets(table) && !names_dense(table) && has_size_line(table, options)) {
         return read_triplets(table, true, options, std::move(warnings), monitor);
     }

@@ -1,5 +1,7 @@
 #include "engine/io/text/fields.hpp"
 
+#include <algorithm>
+
 namespace sparsescope {
 namespace {
 
@@ -20,6 +22,13 @@ std::string_view after_blanks(std::string_view text) {
         text.remove_prefix(length);
     }
     return text;
+}
+
+/// Taken for a comment, a cell such as #DIV/0! would silently take its whole line with it.
+bool is_spreadsheet_error(std::string_view text) {
+    const std::initializer_list<std::string_view> errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                                         "#NUM!", "#NAME?",  "#NULL!"};
+    return std::ranges::any_of(errors, [&](std::string_view error) { return text.starts_with(error); });
 }
 
 std::string_view take_field(std::string_view& data, char separator) {
@@ -47,7 +56,8 @@ std::string_view data_of(std::string_view line) {
     for (std::size_t at = 0; at < line.size();) {
         if (const std::size_t blank = blank_length(line.substr(at))) {
             at += blank;
-        } else if ((line[at] == '%' || line[at] == '#') && (at == 0 || end < at)) {
+        } else if ((line[at] == '%' || line[at] == '#') && (at == 0 || end < at) &&
+                   !is_spreadsheet_error(line.substr(at))) {
             break;
         } else {
             end = ++at;

@@ -20,6 +20,10 @@ public:
         }
         if (table_.rest.empty()) { // A size line need not have the separator of what follows.
             separator_ = guess_separator(data, mark_ == DecimalMark::comma ? 1 : 0);
+            // In a heading, blanks lie within the cells.
+            if (separator_ == blank_separator && std::ranges::count(data, ',') > 1 && !numbers_in(data)) {
+                separator_ = ',';
+            }
         }
         split_fields(data, separator_, fields_);
         if (table_.first.empty() && !numbers_in(data)) {
@@ -32,7 +36,8 @@ public:
             append(table_.rest);
             table_.width = before == 0 ? table_.rest.size() : table_.width;
             if (table_.rest.size() - before != table_.width) {
-                refuse("This line has {} numbers, and those before it have {}.", table_.rest.size() - before,
+                refuse("This line has {}, and those before it have {}.",
+                       format_count(static_cast<Count>(table_.rest.size() - before), "number", "numbers"),
                        table_.width);
             }
         }
@@ -44,8 +49,9 @@ public:
             warnings.emplace_back(
                 "The first column has no heading. It was taken as row labels, and left out.");
         }
-        if (!skipped_.empty()) {
-            warnings.push_back(fmt::format("{} was taken as a heading, and left out.", skipped_));
+        if (suspect_fields_ >= std::max<std::size_t>(table_.width, 1) &&
+            suspect_numbers_ + 1 >= table_.width) {
+            refuse("{} The line looks like data. If it is a title, start it with #.", suspect_);
         }
         return std::move(table_);
     }
@@ -56,9 +62,18 @@ private:
         std::ranges::transform(fields_, std::back_inserter(table_.heading), lower_case);
         labelled_rows_ = fields_.size() > 1 && fields_.front().empty();
         table_.heading.erase(table_.heading.begin(), table_.heading.begin() + (labelled_rows_ ? 1 : 0));
-        // A heading that starts with a number may be a damaged line of data.
-        if (!fields_.empty() && parse_number(fields_.front())) {
-            skipped_ = fmt::format("Line {}", text_.line_number());
+        // A line with numbers among its words may be damaged data. pandas numbers its headings from 0.
+        const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
+        bool counts_up = labelled_rows_;
+        for (std::size_t k = 0; k < table_.heading.size(); ++k) {
+            counts_up = counts_up && table_.heading[k] == std::to_string(k);
+        }
+        if (!counts_up && std::ranges::any_of(fields_, is_number)) {
+            const auto word = std::ranges::find_if_not(fields_, is_number);
+            suspect_ = fmt::format("Line {}: {} is not a number.", text_.line_number(),
+                                   word != fields_.end() ? quote(*word) : "A field");
+            suspect_fields_ = fields_.size();
+            suspect_numbers_ = std::ranges::count_if(fields_, is_number);
         }
     }
 
@@ -80,7 +95,9 @@ private:
     char separator_ = blank_separator;
     std::vector<std::string_view> fields_;
     bool labelled_rows_ = false;
-    std::string skipped_;
+    std::string suspect_;
+    std::size_t suspect_fields_ = 0;
+    std::size_t suspect_numbers_ = 0;
     Evidence evidence_;
     NumberTable table_;
 };
