@@ -2,6 +2,8 @@
 
 #include "engine/core/build_rows.hpp"
 
+#include <array>
+
 namespace sparsescope {
 namespace {
 
@@ -33,28 +35,50 @@ LooseRows<T> scatter_into_rows(Triplets<T> triplets) {
     const Index count = triplets.size();
     require_memory(count * Count{sizeof(Index) + sizeof(T)} + Count{triplets.rows} * 8,
                    "Sorting the entries");
+    static constexpr Index batch = 2048;
     const Ranges shares(triplets.rows, std::max(Ranges::default_grain, triplets.rows / thread_count() + 1));
     const auto for_own_entries = [&](const auto& work) {
         parallel_ranges(shares, [&](Index begin, Index end) {
-            for (Index k = 0; k < count; ++k) {
-                if (const Index i = triplets.row[k]; i >= begin && i < end) {
-                    work(i, k);
+            // Picked out without a branch: in a shuffled file it would be mispredicted, and the cache misses
+            // of the work could not overlap.
+            std::array<Index, batch> own{};
+            for (Index k = 0; k < count;) {
+                std::size_t found = 0;
+                for (const Index last = k + std::min(batch, count - k); k < last; ++k) {
+                    own[found] = k;
+                    found +=
+                        static_cast<unsigned>(triplets.row[k] - begin) < static_cast<unsigned>(end - begin)
+                            ? 1
+                            : 0;
                 }
+                work(std::span<const Index>(own.data(), found));
             }
         });
     };
 
     Buffer<Index> starts(Count{triplets.rows} + 1, 0);
-    for_own_entries([&](Index i, Index /*k*/) { ++starts[i + 1]; });
+    for_own_entries([&](std::span<const Index> own) {
+        for (const Index k : own) {
+            ++starts[triplets.row[k] + 1];
+        }
+    });
     lengths_to_starts(starts);
 
     Buffer<Index> next = starts;
     Buffer<Index> columns(count);
     Buffer<T> values(count);
-    for_own_entries([&](Index i, Index k) {
-        const Index at = next[i]++;
-        columns[at] = triplets.column[k];
-        values[at] = triplets.value[k];
+    for_own_entries([&](std::span<const Index> own) {
+        std::array<Index, batch> targets;
+        for (std::size_t m = 0; m < own.size(); ++m) {
+            targets[m] = next[triplets.row[own[m]]]++;
+        }
+        for (std::size_t m = 0; m < own.size(); ++m) {
+            const Index ahead = targets[std::min(m + 16, own.size() - 1)];
+            __builtin_prefetch(&columns[ahead], 1);
+            __builtin_prefetch(&values[ahead], 1);
+            columns[targets[m]] = triplets.column[own[m]];
+            values[targets[m]] = triplets.value[own[m]];
+        }
     });
     return {{triplets.rows, triplets.cols, std::move(starts), std::move(columns)}, std::move(values)};
 }

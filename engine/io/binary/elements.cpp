@@ -20,6 +20,7 @@ void convert(Bytes bytes, std::endian order, Target* target) {
         if (order != std::endian::native) {
             std::ranges::reverse(raw);
         }
+        // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 here is a number, and its sign is meant.
         target[i] = static_cast<Target>(std::bit_cast<Stored>(raw));
     });
 }
