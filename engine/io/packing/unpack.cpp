@@ -79,6 +79,7 @@ Contents read_archive(Input& input, Packing packing, const ReadOptions& options,
     };
     if (!main) {
         std::vector<Candidate> candidates;
+        candidates.reserve(others.size());
         for (const auto& [name, bytes] : others) {
             candidates.push_back({name, std::filesystem::path(name).stem().string().ends_with("_b")
                                             ? Candidate::Rank::vector
