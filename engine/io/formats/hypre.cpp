@@ -7,10 +7,6 @@
 namespace sparsescope {
 namespace {
 
-Count whole(double number) {
-    return whole_indices({&number, 1}).front();
-}
-
 class Gatherer {
 public:
     void add(const NumberTable& part) {
@@ -18,11 +14,12 @@ public:
         if ((!vector && part.first.size() != 4) || (!part.rest.empty() && part.width != (vector ? 2U : 3U))) {
             refuse("Its lines are not those of a hypre matrix or vector.");
         }
-        const Count first_row = whole(part.first[0]);
-        const Count last_row = whole(part.first[1]);
+        const Buffer<Count> ranges = whole_indices(part.first);
+        const Count first_row = ranges[0];
+        const Count last_row = ranges[1];
         if (ranks_++ == 0) {
             first_row_ = first_row;
-            first_column_ = vector ? 0 : whole(part.first[2]);
+            first_column_ = vector ? 0 : ranges[2];
         }
         if (last_row >= first_row) { // A rank may own nothing.
             if (first_row != first_row_ + raw_.rows) {
@@ -31,7 +28,7 @@ public:
             }
             raw_.rows = last_row + 1 - first_row_;
         }
-        raw_.cols = vector ? 1 : std::max(raw_.cols, whole(part.first[3]) + 1 - first_column_);
+        raw_.cols = vector ? 1 : std::max(raw_.cols, ranges[3] + 1 - first_column_);
         for (std::size_t k = 0; k < part.rest.size(); k += part.width) {
             const Buffer<Count> at = whole_indices({&part.rest[k], part.width - 1});
             raw_.row.push_back(at.front() - first_row_);
@@ -64,10 +61,12 @@ private:
 
 bool is_hypre_part(const std::filesystem::path& path, const Input& input) {
     const std::string extension = path.extension().string();
+    if (extension.size() != 6 || extension.find_first_not_of(".0123456789") != std::string::npos) {
+        return false;
+    }
     const std::string head = TextReader::decoded_head(input);
     const auto ranges = numbers_in(trim(std::string_view(head).substr(0, head.find('\n'))));
-    return extension.size() == 6 && extension.find_first_not_of(".0123456789") == std::string::npos &&
-           ranges && (ranges->size() == 2 || ranges->size() == 4);
+    return ranges && (ranges->size() == 2 || ranges->size() == 4);
 }
 
 Contents read_hypre(const std::filesystem::path& any_part, const ReadOptions& options,

@@ -18,7 +18,7 @@ constexpr std::array field_kinds{FieldRow{"pattern", 0}, FieldRow{"real", 1},
                                  FieldRow{"double", 1},  FieldRow{"unsigned-integer", 1}};
 
 struct Header {
-    bool has_banner = false;
+
     bool coordinate = true;
     FieldRow field = field_kinds[1];
     Symmetry symmetry = Symmetry::general;
@@ -56,7 +56,7 @@ void parse_banner(std::string_view text, Header& header) {
             "array as its third word. This one goes on with {}.",
             quote(text));
     }
-    header.has_banner = true;
+
     header.coordinate = words[1] == "coordinate";
     header.field = row_named(field_kinds, words[2], "Matrix Market field");
     if (words.size() == 4) {
@@ -121,11 +121,11 @@ std::optional<std::string_view> peek_data(TextReader& text) {
 Header read_header(TextReader& text) {
     Header header;
     try {
-        for (; !header.has_banner; text.skip_line()) {
-            if (const auto words = banner_words(text.peek_line().value())) {
-                parse_banner(*words, header);
-            }
+        while (!banner_words(text.peek_line().value())) {
+            text.skip_line();
         }
+        parse_banner(banner_words(text.peek_line().value()).value(), header);
+        text.skip_line();
         const std::optional<std::string_view> sizes = peek_data(text);
         if (!sizes) {
             refuse("The file is truncated: it ends before its size line.");
