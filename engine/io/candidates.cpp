@@ -9,6 +9,11 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
     if (candidates.empty()) {
         refuse("The file holds no matrix of numbers.");
     }
+    for (const Candidate& candidate : candidates) {
+        if (options.on_variable) {
+            options.on_variable(candidate.name);
+        }
+    }
     const Names usual = options.wants_vector ? Names{"Problem.b", "b", "rhs"} : Names{"Problem.A", "A"};
     for (const std::string& name : options.variable.empty() ? usual : Names{options.variable}) {
         if (const auto found = std::ranges::find(candidates, name, &Candidate::name);
@@ -22,9 +27,8 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
     const auto best = options.wants_vector ? std::ranges::max_element(candidates, {}, &Candidate::rank)
                                            : std::ranges::min_element(candidates, {}, &Candidate::rank);
     if (std::ranges::count(candidates, best->rank, &Candidate::rank) > 1) {
-        refuse("The file holds several that could be meant: {}.{}", list_names(candidates),
-               options.wants_vector ? " Name the right-hand side b."
-                                    : " Name the variable to read (--variable).");
+        throw AmbiguousInput(fmt::format("The file holds several that could be meant: {}. Name the variable to read ({}).", list_names(candidates),
+               options.wants_vector ? "--rhs-variable or --guess-variable" : "--variable"));
     }
     return *best;
 }

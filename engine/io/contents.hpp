@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/core/error.hpp"
 #include "engine/core/matrix.hpp"
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -10,19 +12,36 @@ namespace sparsescope {
 enum class IndexBase { automatic, zero, one };
 enum class DecimalMark { automatic, point, comma };
 enum class TableLayout { automatic, triplets, dense };
+/// Which entries a file leaves out because the others imply them.
+enum class Symmetry { general, symmetric, skew, hermitian };
+
+/// A file that can be read in several ways, of which only the user knows the right one.
+class AmbiguousInput : public InputError {
+public:
+    using InputError::InputError;
+};
 
 /// Overrides for what a reader would otherwise infer.
 struct ReadOptions {
     IndexBase index_base = IndexBase::automatic;
     DecimalMark decimal_mark = DecimalMark::automatic;
     TableLayout layout = TableLayout::automatic;
+    std::optional<Symmetry> symmetry{};            ///< Replaces the one that the file states.
+    std::optional<std::pair<Count, Count>> size{}; ///< Rows and columns, for a file that states none.
     std::string variable{};           ///< Which of several matrices, or which member of an archive.
     bool petsc_complex_float = false; ///< Its 8 bytes cannot be told from a double's.
-    bool wants_vector = false;        ///< Among several, a right-hand side is the obvious one.
+    bool wants_vector = false;        ///< Among several, a vector is the obvious one.
+    /// Is told the names that `variable` may take.
+    std::function<void(const std::string&)> on_variable{};
+
+    /// What a reader expands. It leaves the entries as listed if they get another symmetry afterwards.
+    [[nodiscard]] Symmetry to_expand(Symmetry stated) const { return symmetry ? Symmetry::general : stated; }
 };
 
 /// Sentences about what a reader had to infer or found odd.
 using Warnings = std::vector<std::string>;
+
+inline constexpr std::string_view zero_based_warning = "Rows and columns are counted from 0 in this file, and were read so.";
 
 /// What a file holds.
 struct Contents {

@@ -55,7 +55,7 @@ Count choose_base(bool has_zero, const ReadOptions& options, Warnings& warnings)
         return options.index_base == IndexBase::zero ? 0 : 1;
     }
     if (has_zero) {
-        warnings.emplace_back("Rows and columns are counted from 0 in this file, and were read so.");
+        warnings.emplace_back(zero_based_warning);
     }
     return has_zero ? 0 : 1;
 }
@@ -66,9 +66,6 @@ Matrix from_coordinates(const RawArrays& raw, Warnings& warnings, const Monitor&
     if (std::ssize(raw.row) != count || std::ssize(raw.column) != count) {
         refuse("The arrays disagree: there are {} row indices, {} column indices and {} values.",
                raw.row.size(), raw.column.size(), count);
-    }
-    if (raw.symmetry != Symmetry::general && raw.rows != raw.cols) {
-        refuse("A matrix with a symmetry must be square, but the size is {} x {}.", raw.rows, raw.cols);
     }
     const auto narrow = [&](const Buffer<Count>& indices, Count size, std::string_view what) {
         const Index bad = parallel_find(

@@ -103,6 +103,9 @@ Matrix assemble_whole(Triplets<T> entries, Symmetry symmetry, Warnings& warnings
     if (symmetry == Symmetry::general) {
         return assemble_counting_repeats(std::move(entries), warnings, monitor);
     }
+    if (entries.rows != entries.cols) {
+        refuse("A matrix with a symmetry must be square, but the size is {} x {}.", entries.rows, entries.cols);
+    }
     check_diagonal(entries, symmetry, warnings);
     const auto any_where = [&](auto order) {
         return parallel_find(entries.size(), [&](Index k) {
@@ -118,5 +121,17 @@ Matrix assemble_whole(Triplets<T> entries, Symmetry symmetry, Warnings& warnings
 
 template Matrix assemble_whole(Triplets<double>, Symmetry, Warnings&, const Monitor&);
 template Matrix assemble_whole(Triplets<Complex>, Symmetry, Warnings&, const Monitor&);
+
+Matrix expand_symmetry(const Matrix& listed, Symmetry symmetry, Warnings& warnings, const Monitor& monitor) {
+    if (symmetry == Symmetry::general) {
+        return listed;
+    }
+    return listed.values().visit([&]<class T>(const Buffer<T>& values) {
+        const Pattern& pattern = listed.pattern();
+        require_memory(listed.nnz() * Count{2 * sizeof(Index) + sizeof(T)}, "The other triangle");
+        return assemble_whole(Triplets<T>{pattern.rows, pattern.cols, expand_rows(pattern), pattern.columns, values},
+                              symmetry, warnings, monitor);
+    });
+}
 
 } // namespace sparsescope

@@ -7,9 +7,6 @@
 
 namespace sparsescope {
 
-/// Which entries a file leaves out because the others imply them.
-enum class Symmetry { general, symmetric, skew, hermitian };
-
 struct SymmetryRow {
     Symmetry id;
     std::string_view name;
@@ -35,5 +32,8 @@ T mirror_of(T value, Symmetry symmetry) {
 /// Refuses entries that contradict the symmetry, and warns of repeats.
 template <class T>
 Matrix assemble_whole(Triplets<T> entries, Symmetry symmetry, Warnings& warnings, const Monitor& monitor);
+
+/// The same, from entries that were read as they are listed.
+Matrix expand_symmetry(const Matrix& listed, Symmetry symmetry, Warnings& warnings, const Monitor& monitor);
 
 } // namespace sparsescope

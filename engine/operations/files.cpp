@@ -27,6 +27,34 @@ constexpr auto layouts = std::to_array<Choice<TableLayout>>({
     {TableLayout::dense, "dense", "Dense rows"},
 });
 
+Parameter symmetry_parameter(std::optional<Symmetry>& field) {
+    static constexpr auto choices = std::to_array<Choice<std::optional<Symmetry>>>({
+        {std::nullopt, "auto", "As the file says"},
+        {Symmetry::general, "general", "None: only what is listed"},
+        {Symmetry::symmetric, "symmetric", "Symmetric"},
+        {Symmetry::skew, "skew-symmetric", "Skew-symmetric"},
+        {Symmetry::hermitian, "hermitian", "Hermitian"},
+    });
+    return choice_parameter({"symmetry", "Symmetry", "What implies the entries that the file leaves out."}, field, choices);
+}
+
+Parameter size_parameter(std::optional<std::pair<Count, Count>>& field) {
+    const auto set = [&field](std::string_view text) {
+        const std::string lower = lower_case(text);
+        const std::vector<std::string_view> sides = split(lower, 'x');
+        if (lower == "auto") {
+            field.reset();
+        } else if (sides.size() == 2) {
+            field = {parse_whole_setting(trim(sides[0]), "The number of rows", 0, max_index),
+                     parse_whole_setting(trim(sides[1]), "The number of columns", 0, max_index)};
+        } else {
+            refuse("The size must be auto, or rows and columns as in 100x80, not {}.", quote(text));
+        }
+    };
+    return {{"size", "Size", "Rows and columns, as in 100x80, for a file that states none."}, Parameter::Kind::text,
+            [&field] { return field ? fmt::format("{}x{}", field->first, field->second) : "auto"; }, set};
+}
+
 void warn_of_non_finite(LoadedMatrix& loaded) {
     const Matrix& matrix = loaded.matrix;
     if (const Index k = first_non_finite(matrix.values()); k < matrix.nnz()) {
@@ -71,6 +99,8 @@ Parameters parameters(ReadOptions& options) {
                          options.decimal_mark, decimal_marks),
         choice_parameter({"layout", "Layout", "What the lines of a plain table of numbers are."},
                          options.layout, layouts),
+ symmetry_parameter(options.symmetry),
+ size_parameter(options.size),
         Parameter{
             {"variable", "Variable", "Which matrix to read, in a file or an archive that holds several."},
             Parameter::Kind::text,

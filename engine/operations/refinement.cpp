@@ -28,6 +28,13 @@ public:
           verdict_(judge_zero(system.b)),
           b_norm_(verdict_.residual_norm) {
         answer_.recipe = recipe;
+        if (request.guess && b_norm_ > 0) { // With b = 0, no guess beats x = 0.
+            answer_.solution = *request.guess;
+            verdict_ = judge(system.a, answer_.solution, system.b);
+            if (!std::isfinite(verdict_.relative_residual)) {
+                refuse("The starting guess is too large: its residual overflows double precision.");
+            }
+        }
         answer_.history = {verdict_.relative_residual};
         publish_from(0);
     }

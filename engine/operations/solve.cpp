@@ -7,21 +7,29 @@
 namespace sparsescope {
 namespace {
 
-Vector right_hand_side(const Matrix& matrix, const SolveRequest& request) {
-    Vector b =
-        request.rhs ? *request.rhs : reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)));
-    if (b.size() != matrix.rows()) {
-        refuse("The right-hand side has the wrong length: it has {}, and the matrix has {}.",
-               format_count(b.size(), "value", "values"), format_count(matrix.rows(), "row", "rows"));
+void check_vector(const Vector& vector, std::string_view what, const Matrix& matrix) {
+    if (vector.size() != matrix.rows()) {
+        refuse("The {} has the wrong length: it has {}, and the matrix has {}.", what,
+               format_count(vector.size(), "value", "values"), format_count(matrix.rows(), "row", "rows"));
     }
-    if (const Index i = first_non_finite(b); i < b.size()) {
-        refuse("The right-hand side has a value that is not a finite number: row {} is {}.", i + 1,
-               format_value(b[i]));
+    if (const Index i = first_non_finite(vector); i < vector.size()) {
+        refuse("The {} has a value that is not a finite number: row {} is {}.", what, i + 1, format_value(vector[i]));
     }
-    if (std::isinf(norm(b))) {
-        refuse("The right-hand side is too large: its norm overflows double precision.");
+    if (std::isinf(norm(vector))) {
+        refuse("The {} is too large: its norm overflows double precision.", what);
     }
-    return b;
+}
+
+System make_system(const Matrix& matrix, const SolveRequest& request) {
+    System system{matrix, request.rhs ? *request.rhs : reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)))};
+    check_vector(system.b, "right-hand side", matrix);
+    if (request.guess) {
+        check_vector(*request.guess, "starting guess", matrix);
+        if (request.guess->is_complex() && !system.b.is_complex()) {
+            system.b = Vector(Buffer<Complex>(*system.b.as<Complex>()));
+        }
+    }
+    return system;
 }
 
 /// Tries each recipe until one is solved. Otherwise, and after a cancel, it keeps the best answer.
@@ -103,7 +111,7 @@ SolveResult solve(Engine& engine, const Matrix& matrix, const SolveRequest& requ
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
     const std::vector<Recipe> plan = plan_solve(request.recipe, facts);
-    const System system{matrix, right_hand_side(matrix, request)};
+    const System system = make_system(matrix, request);
 
     RunRecord run{.scalar = {request.execution.precision, matrix.is_complex() || system.b.is_complex()}};
     Answer answer;

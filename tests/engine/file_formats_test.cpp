@@ -1,7 +1,6 @@
 #include "engine/core/text.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/io/packing/archive.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -78,19 +77,6 @@ class FileFormatsTest : public Suite {
         return {shape.shared_pattern(), toVector(values, complex && shape.nnz() > 0)};
     }
 
-    [[nodiscard]] std::string zipOf(const std::vector<std::pair<std::string, std::string>>& files) const {
-        std::vector<ZipMember> members;
-        members.reserve(files.size());
-        for (const auto& file : files) {
-            members.push_back(
-                {file.first, std::ssize(file.second), [&](ByteSink& sink) { sink.write(file.second); }});
-        }
-        OutputFile zip(scratch("a.zip"));
-        write_zip(zip, members);
-        zip.commit();
-        return scratch("a.zip");
-    }
-
     [[nodiscard]] Dense readText(std::string_view text, const ReadOptions& options = {}) const {
         return dense(read_file(fileWith(text, "input"), options).matrix);
     }
@@ -129,7 +115,7 @@ private slots:
             Warnings warnings;
             const Vector x = toVector(randomDense(7, 1, 0.7, complex, 1), complex);
             write_vector(path, x);
-            QVERIFY(dense(read_vector(path, {}, warnings)) == dense(x));
+            QVERIFY(dense(read_vector(path, {}, {}, warnings)) == dense(x));
         }
     }
 
@@ -207,6 +193,31 @@ private slots:
         const Contents contents = read_file(fileWith("t\n4 1 1 1 1\nRSA 2 2 2 0\n(3I2) (2I2) (2F4.1) "
                                                      "(2F4.1)\nF 1 0\n 1 2 3\n 1 2\n 2.0 4.0\n 6.0-8.0\n"));
         QVERIFY(dense(contents.rhs.value()) == Column({{6, -8}}));
+    }
+
+    void aSparseLoadVectorIsTheRightHandSide() {
+        const Contents contents = read_file(fileWith("t\n6 1 1 1 3\nRSA 2 2 2 0\n(3I2) (3I2) (2F4.1) (3F4.1)\nM 2 3\n"
+                                                     " 1 2 3\n 1 2\n 2.0 4.0\n 1 2 4\n 2 1 2\n-8.0 1.0 1.0\n"));
+        QVERIFY(dense(contents.rhs.value()) == Column({{0, -8}}));
+    }
+
+    void cellsMayBeComplex() {
+        const Dense a{{{1.5, 2}, 0}, {{0, -3e-2}, 4}};
+        for (const char* text : {"1.5+2i,0\n-3e-2i,4\n", " (1.5e+00+2e+00j)  (0+0j)\n (0+-3e-02j)  (4+0j)\n",
+                                 "1 1 1.5+2im\n2 1 0-0.03im\n2 2 4\n2 2 0\n", "v,i,j\n1.5+2i,1,1\n-0.03i,2,1\n4,2,2\n"}) {
+            QVERIFY2(difference(readText(text), a) == 0, text);
+        }
+        VERIFY_CONTAINS(faultOf([&] { return readText("1+2i,1,5\n", {.layout = TableLayout::triplets}); }), "where an index");
+    }
+
+    void symmetryAndSizeCanBeSet() {
+        const char* lower = "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 3\n";
+        QCOMPARE(difference(readText(lower, {.symmetry = Symmetry::general}), Dense{{0, 0}, {3, 0}}), 0.0);
+        QCOMPARE(difference(readText(lower, {.symmetry = Symmetry::skew}), Dense{{0, -3}, {3, 0}}), 0.0);
+        QCOMPARE(difference(readText("2 1 3.5\n", {.symmetry = Symmetry::symmetric}), Dense{{0, 3.5}, {3.5, 0}}), 0.0);
+        QCOMPARE(difference(readText("1 2 3.5\n", {.size = {{2, 3}}}), Dense{{0, 3.5, 0}, {0, 0, 0}}), 0.0);
+        QCOMPARE(difference(readText("1 1:2\n", {.size = {{1, 2}}}), Dense{{2, 0}}), 0.0);
+        VERIFY_CONTAINS(faultOf([&] { return readText(lower, {.size = {{2, 3}}}); }), "own size is 2 x 2");
     }
 
     void matlab4EntriesMayComeInAnyOrder() {

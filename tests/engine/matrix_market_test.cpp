@@ -270,11 +270,11 @@ private slots:
         Warnings warnings;
         const Vector x = toVector(randomDense(9, 1, 0.6, true, 2), true);
         write_vector(scratch("x.mtx"), x);
-        QVERIFY(dense(read_vector(scratch("x.mtx"), {}, warnings)) == dense(x));
-        QVERIFY(dense(read_vector(fileWith(general("1 3 1\n1 2 5\n").toStdString()), {}, warnings)) ==
+        QVERIFY(dense(read_vector(scratch("x.mtx"), {}, {}, warnings)) == dense(x));
+        QVERIFY(dense(read_vector(fileWith(general("1 3 1\n1 2 5\n").toStdString()), {}, {}, warnings)) ==
                 Column({{0, 5, 0}}));
         VERIFY_CONTAINS(
-            faultOf([&] { read_vector(fileWith(general("2 3 0\n").toStdString()), {}, warnings); }),
+            faultOf([&] { read_vector(fileWith(general("2 3 0\n").toStdString()), {}, {}, warnings); }),
             "2 x 3 matrix");
     }
 };

@@ -30,6 +30,20 @@ private slots:
         QVERIFY(std::isinf(hidden.relative_residual));
     }
 
+    void aStartingGuessIsImproved() {
+        const Matrix a = generate("gen:grid5:20");
+        const auto constant = [&](double value) { return Vector(Buffer<double>(a.rows(), value)); };
+        QCOMPARE(solved(a, {.guess = constant(1)}).iterations, 0);
+        const SolveResult near = solved(a, {.guess = constant(1 + 1e-5)});
+        QCOMPARE(near.status, Status::solved);
+        QCOMPARE_LT(near.iterations, solved(a).iterations);
+        QCOMPARE_LE(std::abs(near.history.front() - 1e-5), 1e-9);
+        QCOMPARE_LE(difference(dense(near.solution), Column::Ones(a.rows())), 1e-6);
+        const Vector imaginary(Buffer<Complex>(a.rows(), Complex(0, 1)));
+        QCOMPARE_LE(difference(dense(solved(a, {.guess = imaginary}).solution), Column::Ones(a.rows())), 1e-6);
+        VERIFY_CONTAINS(faultOf([&] { return solved(a, {.guess = values({1})}); }), "starting guess has the wrong length");
+    }
+
     void automaticChoosesFromTheMatrix() {
         QCOMPARE(solved(generate("gen:grid7:8")).recipe.title(), "CG with Jacobi");
         QCOMPARE(solved(real(Dense{{1, 2}, {2, 5}})).recipe.title(), "CG with IC(0)");

@@ -20,6 +20,8 @@ protected:
     [[nodiscard]] std::string scratch(const std::string& name) const;
     /// Writes a file there, and returns its path.
     [[nodiscard]] std::string fileWith(std::string_view bytes, const std::string& name = "input.mtx") const;
+    /// A zip file with these names and contents.
+    [[nodiscard]] std::string zipOf(const std::vector<std::pair<std::string, std::string>>& files) const;
 
 private:
     Device m_device = Device::cpu;

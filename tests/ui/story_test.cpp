@@ -94,7 +94,7 @@ class StoryTest : public Suite {
         QVERIFY(identical(read_file(scratch("exported.mtx")).matrix, matrix));
 
         Warnings warnings;
-        const Vector x = read_vector(scratch("x.mtx"), {}, warnings);
+        const Vector x = read_vector(scratch("x.mtx"), {}, {}, warnings);
         Column b = Column::Zero(matrix.rows());
         Column product = b;
         for (Index i = 0, k = 0; i < matrix.rows(); ++i) {

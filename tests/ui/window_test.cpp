@@ -10,6 +10,7 @@
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
 #include <QStatusBar>
@@ -93,6 +94,18 @@ private slots:
         user.click("import");
         user.waitUntilIdle();
         QCOMPARE(difference(dense(user.shownMatrix().matrix), Dense{{5, 6}, {0, 7}}), 0.0);
+    }
+
+    void asksWhichMatrixIsMeant() {
+        User user(device());
+        user.drop(zipOf({{"k.csv", "1.5,2\n"}, {"m.csv", "0.5\n3\n"}}));
+        user.waitUntil([&] { return user.window().findChild<QComboBox*>("variable") != nullptr; });
+        user.waitUntil([&] { return user.find<QComboBox>("variable").count() == 3; });
+        user.choose("variable", "m.csv");
+        user.waitUntil([&] { return user.find<QPushButton>("import").isEnabled(); });
+        user.click("import");
+        user.waitUntilIdle();
+        QCOMPARE(difference(dense(user.shownMatrix().matrix), Column({{0.5, 3}})), 0.0);
     }
 
     void zoomsPansAndShowsValues() {

@@ -22,31 +22,32 @@ MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
 }
 
 void Workbench::open(const QString& source, const ReadOptions& options) {
-    submitOpen(tr("Opening %1").arg(QFileInfo(source).fileName()), [source, options](const Monitor& monitor) {
-        return load_matrix(source.toStdString(), options, monitor);
-    });
+    const auto work = [this, source, options](const Monitor& monitor) -> Job::Delivery {
+        try {
+            return adopt(load_matrix(source.toStdString(), options, monitor), monitor);
+        } catch (const AmbiguousInput&) {
+            return [this, source] { emit needsOptions(source); };
+        }
+    };
+    m_lane.submit({tr("Opening %1").arg(QFileInfo(source).fileName()), work});
 }
 
 void Workbench::openText(const QString& text) {
-    submitOpen(tr("Pasting"), [text, name = tr("Pasted")](const Monitor& monitor) {
-        return load_text(text.toStdString(), name.toStdString(), monitor);
-    });
+    m_lane.submit({tr("Pasting"), [this, text, name = tr("Pasted")](const Monitor& monitor) {
+        return adopt(load_text(text.toStdString(), name.toStdString(), monitor), monitor);
+    }});
 }
 
-void Workbench::submitOpen(const QString& title, const std::function<LoadedMatrix(const Monitor&)>& load) {
-    const auto work = [this, load](const Monitor& monitor) -> Job::Delivery {
-        const LoadedMatrix loaded = load(monitor);
-        MatrixItem item = examine(loaded.matrix, monitor);
-        item.name = toQt(loaded.name);
-        item.origin = toQt(loaded.format);
-        item.warnings = toQt(loaded.warnings);
-        item.rhs = loaded.rhs;
-        return [this, source = toQt(loaded.source), item] {
-            m_document.selectMatrix(m_document.addMatrix(item));
-            emit opened(source);
-        };
+Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const Monitor& monitor) {
+    MatrixItem item = examine(loaded.matrix, monitor);
+    item.name = toQt(loaded.name);
+    item.origin = toQt(loaded.format);
+    item.warnings = toQt(loaded.warnings);
+    item.rhs = loaded.rhs;
+    return [this, source = toQt(loaded.source), item] {
+        m_document.selectMatrix(m_document.addMatrix(item));
+        emit opened(source);
     };
-    m_lane.submit({title, work});
 }
 
 void Workbench::closeMatrix() {
@@ -181,7 +182,7 @@ void Workbench::factor(FactorRequest request) {
     submitRun({.matrix = original, .kind = RunKind::Factor, .title = tr("Factor")}, tr("Factoring"), work);
 }
 
-void Workbench::solve(SolveRequest request, const QString& rhsFile) {
+void Workbench::solve(SolveRequest request, const QString& rhsFile, const QString& guessFile) {
     const MatrixItem* item = m_document.currentMatrix();
     if (item == nullptr) {
         return;
@@ -189,12 +190,15 @@ void Workbench::solve(SolveRequest request, const QString& rhsFile) {
     request.execution = m_execution;
     request.storage = item->storage;
     request.rhs = item->rhs;
-    const auto work = [this, request, rhsFile,
+    const auto work = [this, request, rhsFile, guessFile,
                        matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
         SolveRequest complete = request;
         Warnings warnings;
         if (!rhsFile.isEmpty()) {
-            complete.rhs = read_vector(rhsFile.toStdString(), {}, warnings, monitor);
+            complete.rhs = read_vector(rhsFile.toStdString(), {}, {}, warnings, monitor);
+        }
+        if (!guessFile.isEmpty()) {
+            complete.guess = read_vector(guessFile.toStdString(), {}, {}, warnings, monitor);
         }
         SolveResult result = sparsescope::solve(m_engine, matrix, complete, monitor);
         result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());

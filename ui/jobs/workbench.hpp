@@ -30,7 +30,7 @@ public:
     void convert(const Storage& storage);
     void factor(FactorRequest request);
     /// With no `rhsFile`, b is the matrix file's own, or A times ones.
-    void solve(SolveRequest request, const QString& rhsFile);
+    void solve(SolveRequest request, const QString& rhsFile, const QString& guessFile);
 
     void exportMatrix(Id id, const QString& path);
     void exportSolution(const Vector& solution, const QString& path);
@@ -39,6 +39,8 @@ public:
 signals:
     void devicesFound(const sparsescope::DeviceList& list);
     void opened(const QString& source);
+    /// The file can be read in several ways.
+    void needsOptions(const QString& path);
     void surveyed(Id matrix, const sparsescope::SurveyResult& result);
     void exported(const QString& path);
 
@@ -48,7 +50,7 @@ private:
                    const std::function<Job::Delivery(Id, const Monitor&)>& work);
     template <class Result>
     void finishRun(Id run, const std::string& title, const Result& result, Id product);
-    void submitOpen(const QString& title, const std::function<LoadedMatrix(const Monitor&)>& load);
+    Job::Delivery adopt(const LoadedMatrix& loaded, const Monitor& monitor);
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
 

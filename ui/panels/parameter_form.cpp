@@ -92,6 +92,11 @@ void ParameterForm::addRow(const QString& label, QWidget* editor) {
     m_layout->insertRow(m_plainRows++, label, editor);
 }
 
+void ParameterForm::addAdvancedRow(const QString& label, QWidget* editor) {
+    m_layout->addRow(label, editor);
+    m_layout->setRowVisible(editor, false);
+}
+
 void ParameterForm::edit(std::size_t row, const QString& text) {
     try {
         m_rows[row].parameter.set(text.toStdString());

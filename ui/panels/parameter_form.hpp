@@ -21,6 +21,8 @@ public:
 
     /// Adds a row of the caller's own, above the advanced ones.
     void addRow(const QString& label, QWidget* editor);
+    /// Only for a form that has advanced settings already.
+    void addAdvancedRow(const QString& label, QWidget* editor);
 
     /// Disables the options that do not suit this matrix, each with the reason as its tooltip.
     void setFacts(const Facts& facts);

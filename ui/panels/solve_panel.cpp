@@ -1,58 +1,43 @@
 #include "ui/panels/solve_panel.hpp"
 
-#include "ui/panels/file_dialogs.hpp"
 #include "ui/panels/parameter_form.hpp"
+#include "ui/panels/vector_choice.hpp"
 
-#include <QComboBox>
-#include <QFileInfo>
 #include <QPushButton>
 
 namespace sparsescope::ui {
 
 SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
     : OperationPanel(workbench, RunKind::Solve, tr("Solve"), parent),
-      m_rhs(new QComboBox),
+      m_rhs(new VectorChoice(tr("A × ones"), tr("Open a right-hand side"))),
+      m_guess(new VectorChoice(tr("Zero"), tr("Open a starting guess"))),
       m_export(addButton(tr("Export solution…"), "export")) {
     m_rhs->setObjectName("rhs");
     m_rhs->setToolTip(tr("The b of A x = b. With A × ones, the exact solution is all ones."));
-    m_rhs->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_rhs->addItems({tr("A × ones"), tr("From a file…")});
-    connect(m_rhs, &QComboBox::activated, this, [this](int index) {
-        if (index == m_rhs->count() - 1) {
-            chooseRhsFile();
-        }
-    });
-    connect(&document(), &Document::currentMatrixChanged, this, &SolvePanel::resetRhs);
+    m_guess->setObjectName("guess");
+    m_guess->setToolTip(tr("The x from which the method starts."));
+    connect(&document(), &Document::currentMatrixChanged, this, &SolvePanel::resetVectors);
     connect(m_export, &QPushButton::clicked, this, &SolvePanel::exportRequested);
 
     auto* form = new ParameterForm(parameters(m_request));
     form->addRow(tr("Right-hand side"), m_rhs);
+ form->addAdvancedRow(tr("Starting guess"), m_guess);
     setForm(form);
 }
 
-void SolvePanel::chooseRhsFile() {
-    m_rhs->setCurrentIndex(m_rhs->count() - 2);
-    askForFiles(this, tr("Open a right-hand side"), Selection::One, [this](const QString& path) {
-        if (m_rhs->count() > 2) {
-            m_rhs->removeItem(1);
-        }
-        m_rhs->insertItem(1, QFileInfo(path).fileName(), path);
-        m_rhs->setCurrentIndex(1);
-    });
-}
-
 // A file that was chosen stays in the list, but is not used for another matrix unasked.
-void SolvePanel::resetRhs() {
+void SolvePanel::resetVectors() {
     const MatrixItem* item = document().currentMatrix();
     if (item != nullptr &&
-        std::exchange(m_rhsOwner, document().original(item->id)) != document().original(item->id)) {
+        std::exchange(m_vectorOwner, document().original(item->id)) != document().original(item->id)) {
         m_rhs->setItemText(0, item->rhs ? tr("The file's own") : tr("A × ones"));
         m_rhs->setCurrentIndex(0);
+ m_guess->setCurrentIndex(0);
     }
 }
 
 void SolvePanel::start() {
-    workbench().solve(m_request, m_rhs->currentData().toString());
+    workbench().solve(m_request, m_rhs->path(), m_guess->path());
 }
 
 void SolvePanel::runShown(const Run* run) {

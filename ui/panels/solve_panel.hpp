@@ -2,9 +2,9 @@
 
 #include "ui/panels/operation_panel.hpp"
 
-class QComboBox;
-
 namespace sparsescope::ui {
+
+class VectorChoice;
 
 class SolvePanel : public OperationPanel {
     Q_OBJECT
@@ -20,14 +20,13 @@ protected:
     void runShown(const Run* run) override;
 
 private:
-    void chooseRhsFile();
-    void resetRhs();
+    void resetVectors();
 
     SolveRequest m_request;
-    /// The default first, "From a file…" last, and a chosen file between them with its path as data.
-    QComboBox* m_rhs;
+    VectorChoice* m_rhs;
+    VectorChoice* m_guess;
     QPushButton* m_export;
-    Id m_rhsOwner = noId; ///< The matrix that the right-hand side was chosen for.
+    Id m_vectorOwner = noId; ///< The matrix that the vectors were chosen for.
 };
 
 } // namespace sparsescope::ui

@@ -55,6 +55,7 @@ FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* wind
     fillRecent();
     enableActions();
     connect(&workbench, &Workbench::opened, this, &FileMenu::remember);
+    connect(&workbench, &Workbench::needsOptions, this, &FileMenu::askForOptions);
     connect(&workbench.document(), &Document::currentMatrixChanged, this, &FileMenu::enableActions);
     connect(&workbench.document(), &Document::currentRunChanged, this, &FileMenu::enableActions);
     connect(&workbench.document(), &Document::runChanged, this, &FileMenu::enableActions);
@@ -65,12 +66,13 @@ QString FileMenu::firstExample() {
 }
 
 void FileMenu::openWithOptions() {
-    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One, [this](const QString& path) {
-        auto* dialog = new ImportDialog(path, parentWidget());
-        connect(dialog, &QDialog::accepted, this,
-                [this, dialog, path] { m_workbench.open(path, dialog->options()); });
-        dialog->open();
-    });
+    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One, [this](const QString& path) { askForOptions(path); });
+}
+
+void FileMenu::askForOptions(const QString& path) {
+    auto* dialog = new ImportDialog(path, parentWidget());
+    connect(dialog, &QDialog::accepted, this, [this, dialog, path] { m_workbench.open(path, dialog->options()); });
+    dialog->open();
 }
 
 void FileMenu::fillExamples() {

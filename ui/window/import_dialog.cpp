@@ -6,6 +6,7 @@
 #include "ui/views/summary_view.hpp"
 #include "ui/window/sections.hpp"
 
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QPushButton>
@@ -30,21 +31,31 @@ Summary describe(const LoadedMatrix& loaded, const Monitor& monitor) {
 } // namespace
 
 ImportDialog::ImportDialog(const QString& path, QWidget* parent)
-    : QDialog(parent), m_path(path), m_preview(new SummaryView) {
+    : QDialog(parent), m_path(path), m_variable(new QComboBox), m_preview(new SummaryView) {
     setWindowTitle(tr("Open %1").arg(QFileInfo(path).fileName()));
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(480, 500);
-    auto* form = new ParameterForm(parameters(m_options));
+    resize(480, 600);
+    Parameters settings = parameters(m_options);
+    std::erase_if(settings, [](const Parameter& setting) { return setting.about.name == "variable"; });
+    m_form = new ParameterForm(settings);
+    m_variable->setObjectName("variable");
+    m_variable->addItem(tr("Automatic"));
+    m_variable->setEnabled(false);
+    m_form->addRow(tr("Variable"), m_variable);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     m_open = buttons->button(QDialogButtonBox::Open);
     m_open->setObjectName("import");
     m_preview->setObjectName("preview");
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(form);
+    layout->addWidget(m_form);
     layout->addWidget(titled(tr("Preview"), scrollable(m_preview)), 1);
     layout->addWidget(buttons);
 
-    connect(form, &ParameterForm::changed, this, &ImportDialog::preview);
+    connect(m_form, &ParameterForm::changed, this, &ImportDialog::preview);
+    connect(m_variable, &QComboBox::currentIndexChanged, this, [this] {
+        m_options.variable = m_variable->currentData().toString().toStdString();
+        preview();
+    });
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(&m_lane, &JobLane::failed, this,
@@ -52,12 +63,27 @@ ImportDialog::ImportDialog(const QString& path, QWidget* parent)
     preview();
 }
 
+void ImportDialog::offerVariable(const QString& name) {
+    if (m_variable->findData(name) < 0) {
+        m_variable->addItem(name, name);
+        m_variable->setEnabled(true);
+    }
+}
+
 void ImportDialog::preview() {
     m_open->setEnabled(false);
     m_preview->display({{"Reading…", ""}});
     m_lane.cancel();
-    const auto work = [this, request = ++m_latest, path = m_path.toStdString(),
-                       options = m_options](const Monitor& monitor) -> Job::Delivery {
+    ++m_latest;
+    if (!m_form->problem().isEmpty()) {
+        m_preview->display({}, {m_form->problem()});
+        return;
+    }
+    ReadOptions options = m_options;
+    options.on_variable = [this](const std::string& name) {
+        QMetaObject::invokeMethod(this, [this, name] { offerVariable(toQt(name)); });
+    };
+    const auto work = [this, request = m_latest, path = m_path.toStdString(), options](const Monitor& monitor) -> Job::Delivery {
         const LoadedMatrix loaded = load_matrix(path, options, monitor);
         return [this, request, lines = describe(loaded, monitor), warnings = toQt(loaded.warnings)] {
             if (request == m_latest) {

@@ -5,8 +5,11 @@
 
 #include <QDialog>
 
+class QComboBox;
+
 namespace sparsescope::ui {
 
+class ParameterForm;
 class SummaryView;
 
 /// Lets the user override what a reader infers, and shows what the file then becomes.
@@ -19,11 +22,14 @@ public:
     [[nodiscard]] const ReadOptions& options() const { return m_options; }
 
 private:
-    void preview();
+    void offerVariable(const QString& name);
+ void preview();
 
     QString m_path;
     ReadOptions m_options;
-    SummaryView* m_preview;
+    ParameterForm* m_form = nullptr;
+ QComboBox* m_variable;
+ SummaryView* m_preview;
     QPushButton* m_open = nullptr;
     int m_latest = 0; ///< A preview that was overtaken is not shown.
     JobLane m_lane{JobLane::Policy::LatestWins};

@@ -20,6 +20,7 @@ struct Header {
     std::vector<FortranFormat> formats{}; ///< Pointers, indices, and if present values and right-hand sides.
     bool full_rhs = false;
     Count rhs_count = 0;
+    Count rhs_entries = 0; ///< Of sparse right-hand sides.
 };
 
 std::vector<Count> whole_numbers(std::string_view line) {
@@ -84,6 +85,7 @@ Header read_header(TextReader& text) {
             whole_numbers(std::string_view(rhs).substr(rhs.find_first_of(" 0123456789")));
         header.full_rhs = rhs.front() == 'f';
         header.rhs_count = counts.empty() ? 1 : counts.front();
+ header.rhs_entries = counts.size() > 1 ? counts[1] : 0;
     }
     text.skip_line();
     return header;
@@ -100,6 +102,20 @@ Vector read_values(const FortranFormat& format, TextReader& text, Count count, b
         values[k] = {numbers[2 * k], numbers[2 * k + 1]};
     }
     return Vector(std::move(values));
+}
+
+/// The first of several sparse columns, which are stored as the matrix is.
+Vector read_sparse_rhs(const Header& header, TextReader& text, Warnings& warnings, const Monitor& monitor) {
+    check_size(header.rhs_count, header.rhs_entries);
+    const Buffer<Count> pointers = whole_indices(header.formats[0].read(text, header.rhs_count + 1, "right-hand-side pointers", monitor));
+    RawArrays first{.rows = header.rows, .cols = 1, .base = 1};
+    first.row = whole_indices(header.formats[1].read(text, header.rhs_entries, "right-hand-side indices", monitor));
+    first.column = expand_pointers(pointers, header.rhs_count, header.rhs_entries, 1, "right-hand-side");
+    const Count length = pointers[1] - 1;
+    first.row.resize(length);
+    first.column.resize(length);
+    first.values = read_values(header.formats.back(), text, length, header.type[0] == 'c', monitor);
+    return as_vector(from_coordinates(first, warnings, monitor));
 }
 
 constexpr std::string_view symmetry_letters = "uszh"; // In the order of Symmetry.
@@ -124,7 +140,7 @@ bool is_harwell_boeing(const Input& input) {
     return lines.size() > 3 && !type_in(lines[2]).empty() && trim(lines[3]).starts_with('(');
 }
 
-Contents read_harwell_boeing(Input& input, const ReadOptions& /*options*/, const Monitor& monitor) {
+Contents read_harwell_boeing(Input& input, const ReadOptions& options, const Monitor& monitor) {
     TextReader text(input);
     Contents contents;
     RawArrays raw{.base = 1};
@@ -137,19 +153,17 @@ Contents read_harwell_boeing(Input& input, const ReadOptions& /*options*/, const
         contents.format = "Harwell-Boeing, type " + header.type;
         raw.rows = header.rows;
         raw.cols = header.cols;
-        raw.symmetry =
-            symmetry == std::string_view::npos ? Symmetry::general : static_cast<Symmetry>(symmetry);
+        raw.symmetry = options.to_expand(symmetry == std::string_view::npos ? Symmetry::general : static_cast<Symmetry>(symmetry));
         pointers = whole_indices(header.formats[0].read(text, header.cols + 1, "column pointers", monitor));
         raw.row = whole_indices(header.formats[1].read(text, header.entries, "row indices", monitor));
         raw.values = pattern ? Vector(Buffer<double>(header.entries, 1.0))
                              : read_values(header.formats[2], text, header.entries, complex, monitor);
-        if (header.rhs_count > 0 && header.full_rhs) {
-            contents.rhs = read_values(header.formats.back(), text, header.rows, complex, monitor);
+        if (header.rhs_count > 0) {
+            contents.rhs = header.full_rhs ? read_values(header.formats.back(), text, header.rows, complex, monitor)
+                                           : read_sparse_rhs(header, text, contents.warnings, monitor);
         }
-        if (header.rhs_count > (header.full_rhs ? 1 : 0)) {
-            contents.warnings.emplace_back(
-                header.full_rhs ? "The file has several right-hand sides. The first is used."
-                                : "The file's right-hand sides are sparse, and were left out.");
+        if (header.rhs_count > 1) {
+            contents.warnings.emplace_back("The file has several right-hand sides. The first is used.");
         }
     } catch (const InputError& error) {
         refuse("Line {}: {}", text.line_number(), error.what());

@@ -11,7 +11,7 @@ class Gatherer {
 public:
     void add(const NumberTable& part) {
         const bool vector = part.first.size() == 2;
-        if ((!vector && part.first.size() != 4) || (!part.rest.empty() && part.width != (vector ? 2U : 3U))) {
+        if (!part.imaginary.empty() || (!vector && part.first.size() != 4) || (!part.rest.empty() && part.width != (vector ? 2U : 3U))) {
             refuse("Its lines are not those of a hypre matrix or vector.");
         }
         const Buffer<Count> ranges = whole_indices(part.first);

@@ -70,6 +70,9 @@ Contents read_libsvm(Input& input, const ReadOptions& options, const Monitor& mo
     }
     raw.base = choose_base(std::ranges::count(raw.column, 0) > 0, options, contents.warnings);
     raw.cols = raw.column.empty() ? 0 : std::ranges::max(raw.column) + 1 - raw.base;
+    if (options.size) {
+        raw.cols = options.size->second;
+    }
     for (Count& row : raw.row) {
         row += raw.base;
     }

@@ -87,10 +87,16 @@ Vector values_of(const matvar_t& variable, const void* data, Count count) {
     return join_parts(decode(parts->Re), decode(parts->Im));
 }
 
-Matrix matrix_of(const matvar_t& variable, Warnings& warnings, const Monitor& monitor) {
+/// Loads a variable of which only the description has been read.
+Matrix load(mat_t* file, matvar_t& variable, Warnings& warnings, const Monitor& monitor) {
     const auto rows = static_cast<Count>(variable.dims[0]);
     const auto cols = static_cast<Count>(variable.dims[1]);
     check_size(rows, cols);
+    // Until a sparse variable of version 5 is loaded, nbytes is its room for entries.
+    const Count values = variable.class_type == MAT_C_SPARSE ? static_cast<Count>(std::min<std::size_t>(variable.nbytes, max_index)) + cols
+                                                             : require_index(rows * cols, "values of a dense array");
+    require_memory(values * Count{sizeof(double)} * (variable.isComplex != 0 ? 4 : 2), "The variable");
+    require_sound(Mat_VarReadDataAll(file, &variable) == 0);
     if (variable.class_type != MAT_C_SPARSE) {
         return from_dense(rows, cols, values_of(variable, variable.data, rows * cols), Order::by_columns,
                           monitor);
@@ -108,7 +114,7 @@ Matrix matrix_of(const matvar_t& variable, Warnings& warnings, const Monitor& mo
 
 struct Catalogue {
     std::vector<Candidate> candidates;
-    std::map<std::string, const matvar_t*> variables;
+    std::map<std::string, matvar_t*> variables;
 
     void add(matvar_t* variable, const std::string& name, int depth) {
         if (variable == nullptr || variable->rank != 2 || variable->dims == nullptr) {
@@ -196,7 +202,7 @@ Contents read_matlab(Input& input, const ReadOptions& options, const Monitor& mo
     require_sound(file != nullptr);
     std::vector<Variable> owned;
     Catalogue catalogue;
-    while (Variable variable{Mat_VarReadNext(file.get()), Mat_VarFree}) {
+    while (Variable variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
         monitor.report("Reading");
         catalogue.add(variable.get(), variable->name != nullptr ? variable->name : "", 0);
         owned.push_back(std::move(variable));
@@ -204,11 +210,11 @@ Contents read_matlab(Input& input, const ReadOptions& options, const Monitor& mo
     require_sound(true);
     const std::string name = choose_candidate(catalogue.candidates, options).name;
     Contents contents{.matrix = {}, .format = "MATLAB, variable " + name};
-    contents.matrix = matrix_of(*catalogue.variables.at(name), contents.warnings, monitor);
+    contents.matrix = load(file.get(), *catalogue.variables.at(name), contents.warnings, monitor);
     // The b that stands beside the matrix: Problem.b for Problem.A.
     if (const std::string b = name.substr(0, name.rfind('.') + 1) + 'b';
         b != name && catalogue.variables.contains(b)) {
-        offer_rhs(contents, matrix_of(*catalogue.variables.at(b), contents.warnings, monitor));
+        offer_rhs(contents, load(file.get(), *catalogue.variables.at(b), contents.warnings, monitor));
     }
     return contents;
 }

@@ -209,7 +209,7 @@ Matrix read_body(TextReader& text, const Header& header, const EntryLayout& layo
     if (!header.coordinate) {
         entries = place_array(entries.value, header);
     }
-    return assemble_whole(std::move(entries), header.symmetry, warnings, monitor);
+    return assemble_whole(std::move(entries), options.to_expand(header.symmetry), warnings, monitor);
 }
 
 /// A banner counts if it comes before the first line of numbers.

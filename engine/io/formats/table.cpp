@@ -35,16 +35,40 @@ Buffer<Count> index_column(const NumberTable& table, std::size_t column) {
     return indices;
 }
 
-/// From column `first` on: none for a pattern, one for real values, two for complex ones.
+/// The imaginary parts of the cells of `rest`.
+std::span<const double> imaginary_rest(const NumberTable& table) {
+    return std::span(table.imaginary).last(std::min(table.imaginary.size(), table.rest.size()));
+}
+
+/// Whether only the last of each line's cells has an imaginary part, if any has.
+bool only_values_are_complex(const NumberTable& table) {
+    const std::span<const double> imaginary = imaginary_rest(table);
+    for (std::size_t k = 0; k < imaginary.size(); ++k) {
+        if (imaginary[k] != 0 && (table.width % 2 == 0 || (k + 1) % table.width != 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// From column `first` on: none for a pattern, one for real values or complex cells, two for their parts.
 Vector value_columns(const NumberTable& table, std::size_t first) {
+    if (!only_values_are_complex(table)) {
+        refuse("A complex number stands where an index or a real number belongs.");
+    }
+    const bool two_columns = table.width == first + 2;
     const auto gather = [&]<class T>(Buffer<T> values) {
         for (std::size_t k = 0; k < values.size() && first < table.width; ++k) {
-            const double* parts = &table.rest[k * table.width + first];
-            values[k] = make_scalar<T>(parts[0], is_complex<T> ? parts[1] : 0);
+            const std::size_t at = k * table.width + first;
+            values[k] = make_scalar<T>(table.rest[at], 0);
+            if constexpr (is_complex<T>) {
+                values[k].imag(two_columns ? table.rest[at + 1] : imaginary_rest(table)[at]);
+            }
         }
         return Vector(std::move(values));
     };
-    return table.width == first + 2 ? gather(Buffer<Complex>(table.later_lines()))
+    
+    return two_columns || (!table.imaginary.empty() && first < table.width) ? gather(Buffer<Complex>(table.later_lines()))
                                     : gather(Buffer<double>(table.later_lines(), 1.0));
 }
 
@@ -80,7 +104,7 @@ bool has_size_line(const NumberTable& table, const ReadOptions& options) {
             first[2] == static_cast<double>(table.later_lines()) && first[0] > 1 && first[1] > 1);
 }
 
-void apply_size_line(const NumberTable& table, RawArrays& raw, Warnings& warnings) {
+void apply_size_line(const NumberTable& table, const ReadOptions& options, RawArrays& raw, Warnings& warnings) {
     const std::vector<double>& first = table.first;
     if (first.size() > 2 && first[2] != static_cast<double>(table.later_lines())) {
         refuse("The first line looks like a size line that declares {} entries, but {} follow. The file may "
@@ -91,7 +115,7 @@ void apply_size_line(const NumberTable& table, RawArrays& raw, Warnings& warning
     raw.rows = static_cast<Count>(first[0]);
     raw.cols = static_cast<Count>(first[1]);
     if (first.size() == 4 && first[3] != 0) {
-        raw.symmetry = raw.values.is_complex() ? Symmetry::hermitian : Symmetry::symmetric;
+        raw.symmetry = options.to_expand(raw.values.is_complex() ? Symmetry::hermitian : Symmetry::symmetric);
     }
     warnings.push_back(
         fmt::format("The file has no Matrix Market banner. It was read as a size line and triplets{}.",
@@ -107,16 +131,19 @@ Contents read_triplets(const NumberTable& table, bool sized, const ReadOptions& 
         warnings.emplace_back("The lines have no values, so every entry is 1.");
     }
     RawArrays raw{0, 0, index_column(table, 0), index_column(table, 1), value_columns(table, 2)};
-    const auto stated = size_in_heading(table.heading);
+    const auto stated = options.size ? options.size : size_in_heading(table.heading);
     raw.base = choose_base(std::ranges::count(raw.row, 0) + std::ranges::count(raw.column, 0) > 0, options,
                            warnings);
     if (sized) {
-        apply_size_line(table, raw, warnings);
+        apply_size_line(table, options, raw, warnings);
     } else if (stated) {
         std::tie(raw.rows, raw.cols) = *stated;
     } else if (!raw.row.empty()) {
         raw.rows = std::ranges::max(raw.row) + 1 - raw.base;
         raw.cols = std::ranges::max(raw.column) + 1 - raw.base;
+        if (options.symmetry.value_or(Symmetry::general) != Symmetry::general) {
+            raw.rows = raw.cols = std::max(raw.rows, raw.cols);
+        }
         warnings.emplace_back(
             "The file was read as triplets. It states no size, so the largest indices give it.");
     }
@@ -125,7 +152,7 @@ Contents read_triplets(const NumberTable& table, bool sized, const ReadOptions& 
 }
 
 /// Abaqus's lines are node, degree of freedom, node, degree of freedom, value.
-Contents read_abaqus(const NumberTable& table, Warnings warnings, const Monitor& monitor) {
+Contents read_abaqus(const NumberTable& table, const ReadOptions& options, Warnings warnings, const Monitor& monitor) {
     using Unknown = std::pair<double, double>;
     std::vector<Unknown> unknowns;
     for (std::size_t k = 0; k < table.rest.size(); k += 5) {
@@ -142,10 +169,10 @@ Contents read_abaqus(const NumberTable& table, Warnings warnings, const Monitor&
     }
     const bool one_triangle = std::ranges::equal(raw.row, raw.column, std::greater_equal{}) ||
                               std::ranges::equal(raw.row, raw.column, std::less_equal{});
-    raw.symmetry = one_triangle ? Symmetry::symmetric : Symmetry::general;
+    raw.symmetry = options.to_expand(one_triangle ? Symmetry::symmetric : Symmetry::general);
     warnings.push_back(fmt::format(
         "The file was read as Abaqus's nodes and degrees of freedom, numbered in ascending order{}.",
-        one_triangle ? ", and its one triangle was mirrored" : ""));
+        raw.symmetry == Symmetry::symmetric ? ", and its one triangle was mirrored" : ""));
     const Matrix matrix = from_coordinates(raw, warnings, monitor);
     return {matrix, "Abaqus", std::move(warnings)};
 }
@@ -181,6 +208,9 @@ void follow_heading(NumberTable& table) {
     for (std::size_t k = 0; k < table.rest.size(); k += table.width) {
         rearrange(&table.rest[k]);
     }
+    for (std::size_t k = 0; k < table.imaginary.size(); k += table.width) {
+        rearrange(&table.imaginary[k]);
+    }
 }
 
 bool names_dense(const NumberTable& table) {
@@ -188,7 +218,7 @@ bool names_dense(const NumberTable& table) {
 }
 
 TableLayout infer_layout(const NumberTable& table) {
-    const bool indexed = table.width >= 2 && table.width <= 5 &&
+    const bool indexed = table.width >= 2 && table.width <= 5 && only_values_are_complex(table) &&
                          starts_with_indices(table.rest, table.width, table.width == 5 ? 4 : 2);
     if (size_in_heading(table.heading) || (indexed && table.width < 5 && names_triplets(table))) {
         return TableLayout::triplets;
@@ -197,10 +227,7 @@ TableLayout infer_layout(const NumberTable& table) {
         return TableLayout::dense;
     }
     if (table.later_lines() == static_cast<Count>(table.width)) {
-        refuse("The file is ambiguous: it could be a dense {0} x {0} matrix, or {0} entries with their "
-               "indices. Set the layout "
-               "(--layout dense, or triplets).",
-               table.width);
+        throw AmbiguousInput(fmt::format("The file is ambiguous: it could be a dense {0} x {0} matrix, or {0} entries with their indices. Set the layout (--layout dense, or triplets).", table.width));
     }
     return TableLayout::triplets;
 }
@@ -233,11 +260,15 @@ Contents read_table(Input& input, const ReadOptions& options, const Monitor& mon
     if ((options.layout == TableLayout::automatic ? infer_layout(table) : options.layout) ==
         TableLayout::dense) {
         const Count rows = table.later_lines();
-        return {from_dense(rows, static_cast<Count>(table.width), Vector(std::move(table.rest)),
+        Vector values(std::move(table.rest));
+        if (!table.imaginary.empty()) {
+            values = join_parts(values, Vector(Buffer<double>(table.imaginary.begin(), table.imaginary.end())));
+        }
+        return {from_dense(rows, static_cast<Count>(table.width), values,
                            Order::by_rows, monitor),
                 "Dense table", warnings};
     }
-    return table.width == 5 ? read_abaqus(table, std::move(warnings), monitor)
+    return table.width == 5 ? read_abaqus(table, options, std::move(warnings), monitor)
                             : read_triplets(table, false, options, std::move(warnings), monitor);
 }
 

@@ -79,7 +79,7 @@ bool counts_from_zero(const Evidence& seen, IndexBase base, Warnings& warnings) 
         return false;
     }
     if (base == IndexBase::automatic && seen.row_zero && seen.column_zero && !seen.last_index) {
-        warnings.emplace_back("Rows and columns are counted from 0 in this file, and were read so.");
+        warnings.emplace_back(zero_based_warning);
         return true;
     }
     if (seen.last_index) {

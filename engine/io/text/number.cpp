@@ -125,6 +125,23 @@ std::optional<Number> parse_number(std::string_view field, DecimalMark mark) {
     return number;
 }
 
+std::optional<std::pair<std::string_view, std::string_view>> split_complex(std::string_view field) {
+    if (field.starts_with('(') && field.ends_with(')')) {
+        field = field.substr(1, field.size() - 2);
+    }
+    if (!field.ends_with('i') && !field.ends_with('j') && !field.ends_with("im")) {
+        return std::nullopt;
+    }
+    field.remove_suffix(field.ends_with('m') ? 2 : 1);
+    for (std::size_t at = 1; at < field.size(); ++at) {
+        if ((field[at] == '+' || field[at] == '-') && std::string_view("eEdD").find(field[at - 1]) == std::string_view::npos) {
+            // Older NumPy writes "1+-2j".
+            return std::pair{field.substr(0, at), field.substr(field.substr(at).starts_with("+-") ? at + 1 : at)};
+        }
+    }
+    return std::pair{std::string_view("0"), field};
+}
+
 bool is_nonzero_as_written(std::string_view number) {
     const std::size_t first = number.find_first_not_of("-0.");
     return first != std::string_view::npos && is_digit(number[first]);

@@ -22,6 +22,9 @@ struct Number {
 /// Refuses a finite number that is too large for double precision.
 std::optional<Number> parse_number(std::string_view field, DecimalMark mark = DecimalMark::automatic);
 
+/// The two parts of "1+2i", "(1-2j)", "1.0+2.0im" or "3i", or nothing if the field does not end so.
+std::optional<std::pair<std::string_view, std::string_view>> split_complex(std::string_view field);
+
 /// Whether a digit other than 0 comes before any exponent.
 bool is_nonzero_as_written(std::string_view number);
 

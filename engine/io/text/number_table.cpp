@@ -8,6 +8,21 @@ namespace sparsescope {
 
 namespace {
 
+struct Cell {
+    Number real;
+    std::optional<Number> imaginary{};
+};
+
+std::optional<Cell> parse_cell(std::string_view field, DecimalMark mark = DecimalMark::automatic) {
+    if (const std::optional<Number> number = parse_number(field, mark)) {
+        return Cell{*number};
+    }
+    const auto parts = split_complex(field);
+    const std::optional<Number> real = parts ? parse_number(parts->first, mark) : std::nullopt;
+    const std::optional<Number> imaginary = parts ? parse_number(parts->second, mark) : std::nullopt;
+    return real && imaginary ? std::optional(Cell{*real, imaginary}) : std::nullopt;
+}
+
 class TableParser {
 public:
     TableParser(const ReadOptions& options, const TextReader& text)
@@ -45,6 +60,9 @@ public:
 
     NumberTable finish(Warnings& warnings) && {
         judge_spelling(evidence_, warnings);
+        if (!table_.imaginary.empty()) {
+            table_.imaginary.resize(table_.first.size() + table_.rest.size());
+        }
         if (labelled_rows_) {
             warnings.emplace_back(
                 "The first column has no heading. It was taken as row labels, and left out.");
@@ -63,7 +81,7 @@ private:
         labelled_rows_ = fields_.size() > 1 && fields_.front().empty();
         table_.heading.erase(table_.heading.begin(), table_.heading.begin() + (labelled_rows_ ? 1 : 0));
         // A line with numbers among its words may be damaged data. pandas numbers its headings from 0.
-        const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
+        const auto is_number = [](std::string_view field) { return parse_cell(field).has_value(); };
         bool counts_up = labelled_rows_;
         for (std::size_t k = 0; k < table_.heading.size(); ++k) {
             counts_up = counts_up && table_.heading[k] == std::to_string(k);
@@ -81,12 +99,17 @@ private:
     void append(Numbers& numbers) {
         for (const std::string_view field :
              std::span(fields_).subspan(labelled_rows_ && !fields_.empty() ? 1 : 0)) {
-            const std::optional<Number> number = parse_number(field, mark_);
-            if (!number) {
+            const std::optional<Cell> cell = parse_cell(field, mark_);
+ if (!cell) {
                 refuse("{} is not a number.", field.empty() ? "An empty cell" : quote(field));
             }
-            evidence_.note(*number, field, text_.line_number());
-            numbers.push_back(number->value);
+            evidence_.note(cell->real, field, text_.line_number());
+            if (cell->imaginary) {
+                evidence_.note(*cell->imaginary, field, text_.line_number());
+                table_.imaginary.resize(table_.first.size() + table_.rest.size());
+                table_.imaginary.push_back(cell->imaginary->value);
+            }
+            numbers.push_back(cell->real.value);
         }
     }
 
@@ -109,11 +132,11 @@ std::optional<std::vector<double>> numbers_in(std::string_view data) {
     split_fields(data, guess_separator(data, 0), fields);
     std::vector<double> numbers;
     for (const std::string_view field : fields) {
-        const std::optional<Number> number = parse_number(field);
-        if (!number) {
+        const std::optional<Cell> cell = parse_cell(field);
+ if (!cell) {
             return std::nullopt;
         }
-        numbers.push_back(number->value);
+        numbers.push_back(cell->real.value);
     }
     return numbers.empty() ? std::nullopt : std::optional(numbers);
 }

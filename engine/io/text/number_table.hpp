@@ -12,6 +12,8 @@ struct NumberTable {
     std::vector<double> first;        ///< The first line of numbers, which may be a size line.
     std::size_t width = 0;            ///< Of every later line; that of the first if there is none.
     Buffer<double> rest;
+    /// For each cell of `first` and then of `rest`, if any is written as a complex number; else empty.
+    std::vector<double> imaginary;
 
     [[nodiscard]] Count later_lines() const {
         return width == 0 ? 0 : static_cast<Count>(rest.size() / width);
