@@ -55,19 +55,21 @@ private:
 class SolveCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {"solve",
-                "Solve A x = b, and check the answer in double precision.",
-                {"bcsstk13.mtx --method cg --precond ic0 --solution x.mtx",
-                 "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single"},
-                {matrix_argument(source_),
-                 {"--rhs", "A file with b. Without it, b is the matrix file's own, or A times ones.", rhs_.path},
- {"--rhs-variable", "Which vector is b, in a file that holds several.", rhs_.variable},
- {"--guess", "A file with the x to start from. Without it, x starts as zero.", guess_.path},
- {"--guess-variable", "Which vector is the guess, in a file that holds several.", guess_.variable},
-                 {"--solution", "A file for x. It is written only if the system is solved.", solution_}},
-                settings() + Parameters{flag_parameter({"keep-unsolved", "Keep unsolved",
-                                                        "Write --solution even if the system is not solved."},
-                                                       keep_unsolved_)}};
+        return {
+            "solve",
+            "Solve A x = b, and check the answer in double precision.",
+            {"bcsstk13.mtx --method cg --precond ic0 --solution x.mtx",
+             "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single"},
+            {matrix_argument(source_),
+             {"--rhs", "A file with b. Without it, b is the matrix file's own, or A times ones.", rhs_.path},
+             {"--rhs-variable", "Which vector is b, in a file that holds several.", rhs_.variable},
+             {"--guess", "A file with the x to start from. Without it, x starts as zero.", guess_.path},
+             {"--guess-variable", "Which vector is the guess, in a file that holds several.",
+              guess_.variable},
+             {"--solution", "A file for x. It is written only if the system is solved.", solution_}},
+            settings() + Parameters{flag_parameter({"keep-unsolved", "Keep unsolved",
+                                                    "Write --solution even if the system is not solved."},
+                                                   keep_unsolved_)}};
     }
 
     ExitStatus run(Session& session) override {
@@ -77,7 +79,7 @@ public:
         LoadedMatrix loaded = session.load(source_);
         request_.execution = session.execution;
         request_.rhs = read(rhs_, loaded.rhs, session, loaded.warnings);
- request_.guess = read(guess_, std::nullopt, session, loaded.warnings);
+        request_.guess = read(guess_, std::nullopt, session, loaded.warnings);
         const SolveResult result = solve(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
         if (!solution_.empty() && (is_good(result.status) || keep_unsolved_)) {
@@ -102,12 +104,14 @@ private:
         std::string variable;
     };
 
-    std::optional<Vector> read(const VectorSource& source, const std::optional<Vector>& otherwise, Session& session, Warnings& all_warnings) const {
+    std::optional<Vector> read(const VectorSource& source, const std::optional<Vector>& otherwise,
+                               Session& session, Warnings& all_warnings) const {
         if (source.path.empty() && source.variable.empty()) {
             return otherwise;
         }
         Warnings warnings;
-        Vector vector = read_vector(source.path.empty() ? source_ : source.path, source.variable, session.reading, warnings, session.console.monitor());
+        Vector vector = read_vector(source.path.empty() ? source_ : source.path, source.variable,
+                                    session.reading, warnings, session.console.monitor());
         for (const std::string& warning : warnings) {
             session.console.message("warning", warning);
             all_warnings.push_back(warning);
@@ -117,7 +121,7 @@ private:
 
     std::string source_;
     VectorSource rhs_;
- VectorSource guess_;
+    VectorSource guess_;
     std::string solution_;
     bool keep_unsolved_ = false;
     SolveRequest request_;

@@ -4,8 +4,26 @@
 
 namespace sparsescope {
 
+namespace {
+
+/// The least is the most obvious. A usual name outranks the kind, but an area called A is not the matrix.
+std::pair<bool, int> obscurity(const Candidate& candidate, bool wants_vector) {
+    const std::string& name = candidate.name;
+    const bool fits =
+        wants_vector ? candidate.rank <= Candidate::Rank::vector : candidate.rank < Candidate::Rank::vector;
+    const bool usual = wants_vector ? name == "Problem.b" || name == "b" || name == "rhs"
+                                    : name == "Problem.A" || name == "A";
+    if (usual && fits) {
+        return {false, name.starts_with("Problem.") ? 0 : static_cast<int>(name.size())};
+    }
+    return {true, wants_vector && candidate.rank == Candidate::Rank::vector
+                      ? -1
+                      : static_cast<int>(candidate.rank)};
+}
+
+} // namespace
+
 const Candidate& choose_candidate(const std::vector<Candidate>& candidates, const ReadOptions& options) {
-    using Names = std::vector<std::string>;
     if (candidates.empty()) {
         refuse("The file holds no matrix of numbers.");
     }
@@ -14,21 +32,21 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
             options.on_variable(candidate.name);
         }
     }
-    const Names usual = options.wants_vector ? Names{"Problem.b", "b", "rhs"} : Names{"Problem.A", "A"};
-    for (const std::string& name : options.variable.empty() ? usual : Names{options.variable}) {
-        if (const auto found = std::ranges::find(candidates, name, &Candidate::name);
-            found != candidates.end()) {
-            return *found;
-        }
-    }
-    if (!options.variable.empty()) {
+    const auto order = [&](const Candidate& candidate) { return obscurity(candidate, options.wants_vector); };
+    const auto best = options.variable.empty()
+                          ? std::ranges::min_element(candidates, {}, order)
+                          : std::ranges::find(candidates, options.variable, &Candidate::name);
+    if (best == candidates.end()) {
         refuse("The file holds no {}. It holds {}.", quote(options.variable), list_names(candidates));
     }
-    const auto best = options.wants_vector ? std::ranges::max_element(candidates, {}, &Candidate::rank)
-                                           : std::ranges::min_element(candidates, {}, &Candidate::rank);
-    if (std::ranges::count(candidates, best->rank, &Candidate::rank) > 1) {
-        throw AmbiguousInput(fmt::format("The file holds several that could be meant: {}. Name the variable to read ({}).", list_names(candidates),
-               options.wants_vector ? "--rhs-variable or --guess-variable" : "--variable"));
+    if (best->rank == Candidate::Rank::unreadable) {
+        refuse("The variable {} has more than two dimensions.", quote(best->name));
+    }
+    if (options.variable.empty() && std::ranges::count(candidates, order(*best), order) > 1) {
+        throw AmbiguousInput(
+            fmt::format("The file holds several that could be meant: {}. Name the variable to read ({}).",
+                        list_names(candidates),
+                        options.wants_vector ? "--rhs-variable or --guess-variable" : "--variable"));
     }
     return *best;
 }

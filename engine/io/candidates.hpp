@@ -6,7 +6,7 @@ namespace sparsescope {
 
 /// One of the things in a file that holds several.
 struct Candidate {
-    enum class Rank { sparse, dense, vector };
+    enum class Rank { sparse, dense, vector, unreadable, scalar };
 
     std::string name;
     Rank rank;
@@ -14,6 +14,9 @@ struct Candidate {
     static Rank rank_of(bool sparse, Count rows, Count cols) {
         if (sparse) {
             return Rank::sparse;
+        }
+        if (rows == 1 && cols == 1) {
+            return Rank::scalar;
         }
         return std::min(rows, cols) > 1 ? Rank::dense : Rank::vector;
     }

@@ -12,6 +12,8 @@ namespace sparsescope {
 enum class IndexBase { automatic, zero, one };
 enum class DecimalMark { automatic, point, comma };
 enum class TableLayout { automatic, triplets, dense };
+/// Whether a table's first column labels its rows, and its first line its columns.
+enum class Labels { automatic, none, rows, columns, both };
 /// Which entries a file leaves out because the others imply them.
 enum class Symmetry { general, symmetric, skew, hermitian };
 
@@ -26,6 +28,7 @@ struct ReadOptions {
     IndexBase index_base = IndexBase::automatic;
     DecimalMark decimal_mark = DecimalMark::automatic;
     TableLayout layout = TableLayout::automatic;
+    Labels labels = Labels::automatic;
     std::optional<Symmetry> symmetry{};            ///< Replaces the one that the file states.
     std::optional<std::pair<Count, Count>> size{}; ///< Rows and columns, for a file that states none.
     std::string variable{};           ///< Which of several matrices, or which member of an archive.
@@ -41,7 +44,11 @@ struct ReadOptions {
 /// Sentences about what a reader had to infer or found odd.
 using Warnings = std::vector<std::string>;
 
-inline constexpr std::string_view zero_based_warning = "Rows and columns are counted from 0 in this file, and were read so.";
+inline constexpr std::string_view zero_based_warning =
+    "Rows and columns are counted from 0 in this file, and were read so.";
+
+inline constexpr std::string_view row_labels_warning =
+    "The first column was taken as row labels, and left out (--labels none keeps it).";
 
 /// What a file holds.
 struct Contents {

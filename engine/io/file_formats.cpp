@@ -58,13 +58,23 @@ auto naming_faults(const std::filesystem::path& path, const Read& read) {
 
 std::span<const FileFormat> file_formats() {
     static const std::array formats{
-        FileFormat{"matrix-market", "Matrix Market", {"mtx", "mm"}, is_matrix_market, read_matrix_market, write_matrix_market},
+        FileFormat{"matrix-market",
+                   "Matrix Market",
+                   {"mtx", "mm"},
+                   is_matrix_market,
+                   read_matrix_market,
+                   write_matrix_market},
         FileFormat{"matlab", "MATLAB", {"mat"}, is_matlab, read_matlab, write_matlab},
         FileFormat{"matlab4", "MATLAB version 4", {}, is_matlab4, read_matlab4, nullptr},
         FileFormat{"npz", "SciPy", {"npz"}, is_npz, read_npz, write_npz},
         FileFormat{"npy", "NumPy, dense", {"npy"}, is_npy, read_npy, write_npy},
         FileFormat{"petsc", "PETSc", {"petsc"}, is_petsc, read_petsc, write_petsc},
-        FileFormat{"harwell-boeing", "Rutherford-Boeing", {"rb"}, is_harwell_boeing, read_harwell_boeing, write_rutherford_boeing},
+        FileFormat{"harwell-boeing",
+                   "Rutherford-Boeing",
+                   {"rb"},
+                   is_harwell_boeing,
+                   read_harwell_boeing,
+                   write_rutherford_boeing},
         FileFormat{"libsvm", "LIBSVM", {}, is_libsvm, read_libsvm, nullptr},
         FileFormat{"table", "CSV", {"csv"}, is_table, read_table, write_csv},
     };
@@ -74,29 +84,34 @@ std::span<const FileFormat> file_formats() {
 Contents read_file(const std::filesystem::path& path, const ReadOptions& options, const Monitor& monitor) {
     return naming_faults(path, [&] {
         Input input(open_file(path));
-        Contents contents = is_hypre_part(path, input) ? read_hypre(path, options, monitor) : read_any(input, options, monitor);
+        Contents contents = is_hypre_part(path, input) ? read_hypre(path, options, monitor)
+                                                       : read_any(input, options, monitor);
         if (options.symmetry) {
             contents.matrix = expand_symmetry(contents.matrix, *options.symmetry, contents.warnings, monitor);
         }
-        if (const Matrix& matrix = contents.matrix; options.size && *options.size != std::pair<Count, Count>(matrix.rows(), matrix.cols())) {
+        if (const Matrix& matrix = contents.matrix;
+            options.size && *options.size != std::pair<Count, Count>(matrix.rows(), matrix.cols())) {
             refuse("The file's own size is {} x {}, not the one that was set.", matrix.rows(), matrix.cols());
         }
         return contents;
     });
 }
 
-Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options, Warnings& warnings,
-                   const Monitor& monitor) {
+Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options,
+                   Warnings& warnings, const Monitor& monitor) {
     const Contents contents = read_file(path,
                                         {.index_base = options.index_base,
-                                         .decimal_mark = options.decimal_mark, .variable = variable,
+                                         .decimal_mark = options.decimal_mark,
+                                         .variable = variable,
                                          .petsc_complex_float = options.petsc_complex_float,
                                          .wants_vector = true},
                                         monitor);
     for (const std::string& warning : contents.warnings) {
         warnings.push_back(fmt::format("{}: {}", path.filename().string(), warning));
     }
-    return contents.rhs && (variable.empty() || std::min(contents.matrix.rows(), contents.matrix.cols()) > 1) ? *contents.rhs : naming_faults(path, [&] { return as_vector(contents.matrix); });
+    return contents.rhs && (variable.empty() || std::min(contents.matrix.rows(), contents.matrix.cols()) > 1)
+               ? *contents.rhs
+               : naming_faults(path, [&] { return as_vector(contents.matrix); });
 }
 
 void check_target(const std::filesystem::path& path) {

@@ -9,7 +9,7 @@ namespace sparsescope {
 
 struct FileFormat {
     std::string_view name;
- std::string_view title;
+    std::string_view title;
     std::vector<std::string_view> extensions; ///< Without the dot. The first is the usual one.
     bool (*recognises)(const Input&);
     Contents (*read)(Input&, const ReadOptions&, const Monitor&);
@@ -26,8 +26,8 @@ Contents read_file(const std::filesystem::path& path, const ReadOptions& options
 
 /// Reads a file that holds one row or one column, or the right-hand side that a file has beside its matrix.
 /// Of `options`, which are the matrix's, only those on spelling apply. `variable` may be empty.
-Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options, Warnings& warnings,
-                   const Monitor& monitor = {});
+Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options,
+                   Warnings& warnings, const Monitor& monitor = {});
 
 /// Refuses a name whose extension names no format, or that cannot be written.
 void check_target(const std::filesystem::path& path);

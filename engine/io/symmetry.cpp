@@ -104,7 +104,8 @@ Matrix assemble_whole(Triplets<T> entries, Symmetry symmetry, Warnings& warnings
         return assemble_counting_repeats(std::move(entries), warnings, monitor);
     }
     if (entries.rows != entries.cols) {
-        refuse("A matrix with a symmetry must be square, but the size is {} x {}.", entries.rows, entries.cols);
+        refuse("A matrix with a symmetry must be square, but the size is {} x {}.", entries.rows,
+               entries.cols);
     }
     check_diagonal(entries, symmetry, warnings);
     const auto any_where = [&](auto order) {
@@ -129,8 +130,9 @@ Matrix expand_symmetry(const Matrix& listed, Symmetry symmetry, Warnings& warnin
     return listed.values().visit([&]<class T>(const Buffer<T>& values) {
         const Pattern& pattern = listed.pattern();
         require_memory(listed.nnz() * Count{2 * sizeof(Index) + sizeof(T)}, "The other triangle");
-        return assemble_whole(Triplets<T>{pattern.rows, pattern.cols, expand_rows(pattern), pattern.columns, values},
-                              symmetry, warnings, monitor);
+        return assemble_whole(
+            Triplets<T>{pattern.rows, pattern.cols, expand_rows(pattern), pattern.columns, values}, symmetry,
+            warnings, monitor);
     });
 }
 

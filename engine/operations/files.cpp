@@ -27,6 +27,14 @@ constexpr auto layouts = std::to_array<Choice<TableLayout>>({
     {TableLayout::dense, "dense", "Dense rows"},
 });
 
+constexpr auto label_choices = std::to_array<Choice<Labels>>({
+    {Labels::automatic, "auto", "Automatic"},
+    {Labels::none, "none", "None"},
+    {Labels::rows, "rows", "In the first column"},
+    {Labels::columns, "columns", "In the first line"},
+    {Labels::both, "both", "In both"},
+});
+
 Parameter symmetry_parameter(std::optional<Symmetry>& field) {
     static constexpr auto choices = std::to_array<Choice<std::optional<Symmetry>>>({
         {std::nullopt, "auto", "As the file says"},
@@ -35,7 +43,8 @@ Parameter symmetry_parameter(std::optional<Symmetry>& field) {
         {Symmetry::skew, "skew-symmetric", "Skew-symmetric"},
         {Symmetry::hermitian, "hermitian", "Hermitian"},
     });
-    return choice_parameter({"symmetry", "Symmetry", "What implies the entries that the file leaves out."}, field, choices);
+    return choice_parameter({"symmetry", "Symmetry", "What implies the entries that the file leaves out."},
+                            field, choices);
 }
 
 Parameter size_parameter(std::optional<std::pair<Count, Count>>& field) {
@@ -48,11 +57,13 @@ Parameter size_parameter(std::optional<std::pair<Count, Count>>& field) {
             field = {parse_whole_setting(trim(sides[0]), "The number of rows", 0, max_index),
                      parse_whole_setting(trim(sides[1]), "The number of columns", 0, max_index)};
         } else {
-            refuse("The size must be auto, or rows and columns as in 100x80, not {}.", quote(text));
+            refuse("The shape must be auto, or rows and columns as in 100x80, not {}.", quote(text));
         }
     };
-    return {{"size", "Size", "Rows and columns, as in 100x80, for a file that states none."}, Parameter::Kind::text,
-            [&field] { return field ? fmt::format("{}x{}", field->first, field->second) : "auto"; }, set};
+    return {{"shape", "Shape", "Rows and columns, as in 100x80, for a file that states none."},
+            Parameter::Kind::text,
+            [&field] { return field ? fmt::format("{}x{}", field->first, field->second) : "auto"; },
+            set};
 }
 
 void warn_of_non_finite(LoadedMatrix& loaded) {
@@ -85,8 +96,12 @@ LoadedMatrix load_text(std::string_view text, const std::string& name, const Mon
     // A spreadsheet's cells are the matrix as drawn, unless a heading says what they are.
     const bool cells =
         text.find('\t') != std::string_view::npos && numbers_in(text.substr(0, text.find('\n')));
-    LoadedMatrix loaded{
-        read_any(input, {.layout = cells ? TableLayout::dense : TableLayout::automatic}, monitor), {}, name};
+    LoadedMatrix loaded{read_any(input,
+                                 {.layout = cells ? TableLayout::dense : TableLayout::automatic,
+                                  .labels = cells ? Labels::none : Labels::automatic},
+                                 monitor),
+                        {},
+                        name};
     warn_of_non_finite(loaded);
     return loaded;
 }
@@ -99,8 +114,10 @@ Parameters parameters(ReadOptions& options) {
                          options.decimal_mark, decimal_marks),
         choice_parameter({"layout", "Layout", "What the lines of a plain table of numbers are."},
                          options.layout, layouts),
- symmetry_parameter(options.symmetry),
- size_parameter(options.size),
+        choice_parameter({"labels", "Labels", "Whether a table has labels for its rows or its columns."},
+                         options.labels, label_choices),
+        symmetry_parameter(options.symmetry),
+        size_parameter(options.size),
         Parameter{
             {"variable", "Variable", "Which matrix to read, in a file or an archive that holds several."},
             Parameter::Kind::text,

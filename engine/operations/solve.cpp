@@ -13,7 +13,8 @@ void check_vector(const Vector& vector, std::string_view what, const Matrix& mat
                format_count(vector.size(), "value", "values"), format_count(matrix.rows(), "row", "rows"));
     }
     if (const Index i = first_non_finite(vector); i < vector.size()) {
-        refuse("The {} has a value that is not a finite number: row {} is {}.", what, i + 1, format_value(vector[i]));
+        refuse("The {} has a value that is not a finite number: row {} is {}.", what, i + 1,
+               format_value(vector[i]));
     }
     if (std::isinf(norm(vector))) {
         refuse("The {} is too large: its norm overflows double precision.", what);
@@ -21,7 +22,9 @@ void check_vector(const Vector& vector, std::string_view what, const Matrix& mat
 }
 
 System make_system(const Matrix& matrix, const SolveRequest& request) {
-    System system{matrix, request.rhs ? *request.rhs : reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)))};
+    System system{matrix, request.rhs
+                              ? *request.rhs
+                              : reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)))};
     check_vector(system.b, "right-hand side", matrix);
     if (request.guess) {
         check_vector(*request.guess, "starting guess", matrix);

@@ -15,7 +15,7 @@ struct SolveRequest {
     std::optional<double> shift{};
     std::optional<Storage> storage{}; ///< For the products. If unset, the back end picks.
     std::optional<Vector> rhs{};      ///< If unset, A times ones.
-    std::optional<Vector> guess{}; ///< If unset, zero.
+    std::optional<Vector> guess{};    ///< If unset, zero.
     Execution execution{};
 };
 

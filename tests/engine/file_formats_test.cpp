@@ -1,4 +1,5 @@
 #include "engine/core/text.hpp"
+#include "engine/io/candidates.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "tests/support/dense.hpp"
@@ -166,7 +167,64 @@ private slots:
         VERIFY_CONTAINS(faultOf([&] { return readText(",0,2.5\n1,1,3\n"); }), "Line 1:");
     }
 
+    void labelsAreNotData() {
+        const Dense a{{1.5, 0, 2}, {0, -3, 0}, {4, 0, 0.5}};
+        for (const char* text :
+             {"0,1,2\n1.5,0.0,2.0\n0.0,-3.0,0.0\n4.0,0.0,0.5\n",
+              "0,1.5,0.0,2.0\n1,0.0,-3.0,0.0\n2,4.0,0.0,0.5\n",
+              "\"V1\" \"V2\" \"V3\"\n\"1\" 1.5 0 2\n\"2\" 0 -3 0\n\"3\" 4 0 0.5\n",
+              ",a,b,c\na,1.5,0,2\nb,0,-3,0\nc,4,0,0.5\n", ",7,8,9\n7,1.5,0,2\n8,0,-3,0\n9,4,0,0.5\n",
+              "node,0,1,2\n0,1.5,0,2\n1,0,-3,0\n2,4,0,0.5\n",
+              "index,row,col,value\n0,1,1,1.5\n1,1,3,2\n2,2,2,-3\n3,3,1,4\n4,3,3,0.5\n",
+              "0,1,1,1.5\n1,1,3,2\n2,2,2,-3\n3,3,1,4\n4,3,3,0.5\n",
+              "3 5\n1 1 1.5\n1 3 2\n2 2 -3\n3 1 4\n3 3 0.5\n",
+              "3 3 0\n1 1 1.5\n1 3 2\n2 2 -3\n3 1 4\n3 3 0.5\n",
+              "(1,1) 1.5\n(1,3) 2\n(2,2) -3\n(3, 1) 4\n(3,3) 0.5\n",
+              "3 3\n1.5\n0\n4\n0\n-3\n0\n2\n0\n0.5\n"}) {
+            QVERIFY2(difference(readText(text), a) == 0, text);
+            QVERIFY2(!read_file(fileWith(text)).warnings.empty(), text);
+        }
+        QCOMPARE(
+            difference(readText("k 7 8\nx 1 2\n", {.layout = TableLayout::dense, .labels = Labels::both}),
+                       Dense{{1, 2}}),
+            0.0);
+        QCOMPARE(readText("0,1,2\n1.5,0.0,2.0\n0.0,-3.0,0.0\n", {.labels = Labels::none}).rows(), 3);
+    }
+
+    void whatAFileSaysOfItselfDecides() {
+        QCOMPARE(difference(readText("# name: A\n# type: sparse matrix\n# rows: 2\n# columns: 3\n1 2 5\n"),
+                            Dense{{0, 5, 0}, {0, 0, 0}}),
+                 0.0);
+        QCOMPARE(difference(readText("# name: A\n# type: matrix\n# rows: 1\n# columns: 3\n1 2 5\n"),
+                            Dense{{1, 2, 5}}),
+                 0.0);
+        VERIFY_CONTAINS(
+            faultOf([&] { return readText("# name: A\n# type: matrix\n1.5 2\n# name: B\n3 4\n"); }),
+            "second Octave");
+        QCOMPARE(difference(readText("# Column indices are zero-based\n1 1:2\n"), Dense{{0, 2}}), 0.0);
+        QCOMPARE(difference(readText("-1,1,-1,1,2.5\n1,1,-1,1,3\n"), Dense{{2.5, 3}, {3, 0}}), 0.0);
+        QCOMPARE(
+            difference(readText("1 1 2 2 2 2\n1 2 1 2 2 2\n5 6 7 1 1 1\n", {.layout = TableLayout::triplets}),
+                       Dense{{5, 6}, {7, 3}}),
+            0.0);
+        Warnings warnings;
+        QVERIFY(dense(read_vector(fileWith("1,5\n-2,25\n3\n"), {}, {}, warnings)) ==
+                Column({{1.5, -2.25, 3}}));
+    }
+
+    void aScalarIsNotTheMatrix() {
+        using Rank = Candidate::Rank;
+        const std::vector<Candidate> area{{"A", Rank::scalar}, {"K", Rank::dense}, {"f", Rank::vector}};
+        QCOMPARE(choose_candidate(area, {}).name, "K");
+        QCOMPARE(choose_candidate(area, {.wants_vector = true}).name, "f");
+        VERIFY_CONTAINS(
+            faultOf([] { choose_candidate({{"dt", Rank::scalar}, {"T", Rank::unreadable}}, {}); }),
+            "dimensions");
+    }
+
     void fortranFieldsFollowTheStandard() {
+        QCOMPARE(readText("t\n3 1 1 1\nRUA 1 1 1 0\n(2I2) (2I2) (SP,1P,2G8.2)\n 1 2\n 1\n +4.5\n")(0, 0),
+                 Complex(4.5));
         const auto valuesOf = [&](const char* format, const char* values) {
             return readText(
                 fmt::format("t\n3 1 1 1\nRUA 2 1 2 0\n(2I2) (2I2) {}\n 1 3\n 1 2\n{}\n", format, values));
@@ -184,9 +242,11 @@ private slots:
         QCOMPARE(difference(dense(contents.matrix), Dense{{1, 3}, {2, 4}}), 0.0);
         QVERIFY(dense(contents.rhs.value()) == Column({{5, 6}}));
 
-        const std::string two = zipOf({{"k.mtx", a}, {"m.mtx", b}, {"README", "words\n"}});
-        VERIFY_CONTAINS(faultOf([&] { read_file(two); }), "several that could be meant: k.mtx, m.mtx.");
-        QCOMPARE(read_file(two, {.variable = "m.mtx"}).matrix.cols(), 1);
+        const std::string two = zipOf({{"k.mtx", a}, {"m.mtx", a}, {"f.mtx", b}, {"README", "words\n"}});
+        VERIFY_CONTAINS(faultOf([&] { read_file(two); }),
+                        "several that could be meant: f.mtx, k.mtx, m.mtx.");
+        QCOMPARE(read_file(two, {.variable = "f.mtx"}).matrix.cols(), 1);
+        QCOMPARE(read_file(zipOf({{"k.mtx", a}, {"f.mtx", b}})).matrix.cols(), 2);
     }
 
     void aLoadVectorIsTheRightHandSide() {
@@ -196,25 +256,30 @@ private slots:
     }
 
     void aSparseLoadVectorIsTheRightHandSide() {
-        const Contents contents = read_file(fileWith("t\n6 1 1 1 3\nRSA 2 2 2 0\n(3I2) (3I2) (2F4.1) (3F4.1)\nM 2 3\n"
-                                                     " 1 2 3\n 1 2\n 2.0 4.0\n 1 2 4\n 2 1 2\n-8.0 1.0 1.0\n"));
+        const Contents contents =
+            read_file(fileWith("t\n6 1 1 1 3\nRSA 2 2 2 0\n(3I2) (3I2) (2F4.1) (3F4.1)\nM 2 3\n"
+                               " 1 2 3\n 1 2\n 2.0 4.0\n 1 2 4\n 2 1 2\n-8.0 1.0 1.0\n"));
         QVERIFY(dense(contents.rhs.value()) == Column({{0, -8}}));
     }
 
     void cellsMayBeComplex() {
         const Dense a{{{1.5, 2}, 0}, {{0, -3e-2}, 4}};
-        for (const char* text : {"1.5+2i,0\n-3e-2i,4\n", " (1.5e+00+2e+00j)  (0+0j)\n (0+-3e-02j)  (4+0j)\n",
-                                 "1 1 1.5+2im\n2 1 0-0.03im\n2 2 4\n2 2 0\n", "v,i,j\n1.5+2i,1,1\n-0.03i,2,1\n4,2,2\n"}) {
+        for (const char* text :
+             {"1.5+2i,0\n-3e-2i,4\n", " (1.5e+00+2e+00j)  (0+0j)\n (0+-3e-02j)  (4+0j)\n",
+              "1 1 1.5+2im\n2 1 0-0.03im\n2 2 4\n2 2 0\n", "v,i,j\n1.5+2i,1,1\n-0.03i,2,1\n4,2,2\n"}) {
             QVERIFY2(difference(readText(text), a) == 0, text);
         }
-        VERIFY_CONTAINS(faultOf([&] { return readText("1+2i,1,5\n", {.layout = TableLayout::triplets}); }), "where an index");
+        VERIFY_CONTAINS(faultOf([&] { return readText("1+2i,1,5\n", {.layout = TableLayout::triplets}); }),
+                        "where an index");
     }
 
     void symmetryAndSizeCanBeSet() {
         const char* lower = "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 3\n";
         QCOMPARE(difference(readText(lower, {.symmetry = Symmetry::general}), Dense{{0, 0}, {3, 0}}), 0.0);
         QCOMPARE(difference(readText(lower, {.symmetry = Symmetry::skew}), Dense{{0, -3}, {3, 0}}), 0.0);
-        QCOMPARE(difference(readText("2 1 3.5\n", {.symmetry = Symmetry::symmetric}), Dense{{0, 3.5}, {3.5, 0}}), 0.0);
+        QCOMPARE(
+            difference(readText("2 1 3.5\n", {.symmetry = Symmetry::symmetric}), Dense{{0, 3.5}, {3.5, 0}}),
+            0.0);
         QCOMPARE(difference(readText("1 2 3.5\n", {.size = {{2, 3}}}), Dense{{0, 3.5, 0}, {0, 0, 0}}), 0.0);
         QCOMPARE(difference(readText("1 1:2\n", {.size = {{1, 2}}}), Dense{{2, 0}}), 0.0);
         VERIFY_CONTAINS(faultOf([&] { return readText(lower, {.size = {{2, 3}}}); }), "own size is 2 x 2");

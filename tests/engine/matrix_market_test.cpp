@@ -68,7 +68,7 @@ class MatrixMarketTest : public Suite {
         reads("no last line end", plain.chopped(1), a, "no line end");
         reads("decimal comma", general("2 2 3\n1 1 1,5\n2 1 -2,000e1\n2 2 3,000\n"), a, "decimal comma");
         reads("from zero", general("2 2 3\n0 0 1.5\n1 0 -20\n1 1 3\n"), a, "counted from 0");
-        reads("no banner", "2 2 3\n1 1 1.5\n2 1 -20\n2 2 3\n", a, "no Matrix Market banner");
+        reads("no banner", "2 2 4\n1 1 1.5\n2 1 -20\n1 2 0\n2 2 3\n", a, "no Matrix Market banner");
         reads("repeats", general("2 2 4\n2 2 3\n1 1 1\n2 1 -20\n1 1 .5\n"), a, "1 entry repeats");
         reads("fractions as integer", QByteArray(plain).replace("real", "integer"), a, "not whole");
         reads("values as pattern", QByteArray(plain).replace("real", "pattern"), a, "read as real");

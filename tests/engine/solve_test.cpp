@@ -40,8 +40,10 @@ private slots:
         QCOMPARE_LE(std::abs(near.history.front() - 1e-5), 1e-9);
         QCOMPARE_LE(difference(dense(near.solution), Column::Ones(a.rows())), 1e-6);
         const Vector imaginary(Buffer<Complex>(a.rows(), Complex(0, 1)));
-        QCOMPARE_LE(difference(dense(solved(a, {.guess = imaginary}).solution), Column::Ones(a.rows())), 1e-6);
-        VERIFY_CONTAINS(faultOf([&] { return solved(a, {.guess = values({1})}); }), "starting guess has the wrong length");
+        QCOMPARE_LE(difference(dense(solved(a, {.guess = imaginary}).solution), Column::Ones(a.rows())),
+                    1e-6);
+        VERIFY_CONTAINS(faultOf([&] { return solved(a, {.guess = values({1})}); }),
+                        "starting guess has the wrong length");
     }
 
     void automaticChoosesFromTheMatrix() {

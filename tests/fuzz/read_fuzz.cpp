@@ -21,7 +21,8 @@ std::string& parser() {
 
 /// A form feed separates the files of the ranks.
 Contents readRanks(std::string_view bytes) {
-    const std::filesystem::path folder = std::filesystem::temp_directory_path() / fmt::format("fuzz-hypre-{}", ::getpid());
+    const std::filesystem::path folder =
+        std::filesystem::temp_directory_path() / fmt::format("fuzz-hypre-{}", ::getpid());
     const auto remove = [](const std::filesystem::path* path) { std::filesystem::remove_all(*path); };
     const std::unique_ptr<const std::filesystem::path, decltype(remove)> owner(&folder);
     std::filesystem::create_directories(folder);
@@ -60,7 +61,8 @@ bool isSound(const Contents& contents) {
 } // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** arguments) {
-    parser() = std::filesystem::path(**arguments).filename().string().substr(std::string_view("fuzz-").size());
+    parser() =
+        std::filesystem::path(**arguments).filename().string().substr(std::string_view("fuzz-").size());
     set_thread_count(1);
     return 0;
 }

@@ -33,6 +33,8 @@ WRITERS = {
     "v4.mat": lambda path, a: scipy.io.savemat(path, {"K": a}, format="4"),
     "v4-dense.mat": lambda path, a: scipy.io.savemat(path, {"K": a.toarray()}, format="4"),
     "v5.mat": lambda path, a: scipy.io.savemat(path, {"n": 3, "K": a}, do_compression=True),
+    "area.mat": lambda path, a: scipy.io.savemat(path, {"A": 0.01, "K": a}),
+    "cell.mat": lambda path, a: scipy.io.savemat(path, {"n": 5, "c": np.array([a, "x"], dtype=object)}),
     "v5-dense.mat": lambda path, a: scipy.io.savemat(path, {"K": a.toarray()}),
 }
 
@@ -58,7 +60,7 @@ class Interop(unittest.TestCase):
 
     def convert(self, source, name):
         target = str(self.folder / name)
-        subprocess.run([PROGRAM, "convert", source, target], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([PROGRAM, "convert", source, target], check=True, capture_output=True)
         return target
 
     def assert_same(self, found, expected):
@@ -71,6 +73,18 @@ class Interop(unittest.TestCase):
                     path = str(self.folder / name)
                     write(path, matrix)
                     self.assert_same(scipy.io.mmread(self.convert(path, "out.mtx")), matrix)
+
+    def test_a_flipped_bit_never_changes_a_compressed_mat_file(self):
+        matrix = matrices()[0]
+        path = self.folder / "a.mat"
+        scipy.io.savemat(path, {"A": matrix}, do_compression=True)
+        whole = path.read_bytes()
+        for at in range(136, len(whole), 3):
+            path.write_bytes(whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :])
+            try:
+                self.assert_same(scipy.io.mmread(self.convert(str(path), "out.mtx")), matrix)
+            except subprocess.CalledProcessError as refusal:
+                self.assertEqual(refusal.returncode, 2)
 
     def test_scipy_reads_what_we_write(self):
         source = str(self.folder / "source.npz")

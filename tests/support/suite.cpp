@@ -70,18 +70,18 @@ std::string Suite::scratch(const std::string& name) const {
     return m_folder.path().toStdString() + '/' + name;
 }
 
-    std::string Suite::zipOf(const std::vector<std::pair<std::string, std::string>>& files) const {
-        std::vector<ZipMember> members;
-        members.reserve(files.size());
-        for (const auto& file : files) {
-            members.push_back(
-                {file.first, std::ssize(file.second), [&](ByteSink& sink) { sink.write(file.second); }});
-        }
-        OutputFile zip(scratch("a.zip"));
-        write_zip(zip, members);
-        zip.commit();
-        return scratch("a.zip");
+std::string Suite::zipOf(const std::vector<std::pair<std::string, std::string>>& files) const {
+    std::vector<ZipMember> members;
+    members.reserve(files.size());
+    for (const auto& file : files) {
+        members.push_back(
+            {file.first, std::ssize(file.second), [&](ByteSink& sink) { sink.write(file.second); }});
     }
+    OutputFile zip(scratch("a.zip"));
+    write_zip(zip, members);
+    zip.commit();
+    return scratch("a.zip");
+}
 
 std::string Suite::fileWith(std::string_view bytes, const std::string& name) const {
     std::ofstream(scratch(name), std::ios::binary) << bytes;

@@ -10,7 +10,6 @@
 
 #include <QClipboard>
 #include <QComboBox>
-#include <QComboBox>
 #include <QMenu>
 #include <QPushButton>
 #include <QStatusBar>
@@ -98,7 +97,7 @@ private slots:
 
     void asksWhichMatrixIsMeant() {
         User user(device());
-        user.drop(zipOf({{"k.csv", "1.5,2\n"}, {"m.csv", "0.5\n3\n"}}));
+        user.drop(zipOf({{"k.csv", "1.5\n2\n"}, {"m.csv", "0.5\n3\n"}}));
         user.waitUntil([&] { return user.window().findChild<QComboBox*>("variable") != nullptr; });
         user.waitUntil([&] { return user.find<QComboBox>("variable").count() == 3; });
         user.choose("variable", "m.csv");

@@ -34,8 +34,8 @@ void Workbench::open(const QString& source, const ReadOptions& options) {
 
 void Workbench::openText(const QString& text) {
     m_lane.submit({tr("Pasting"), [this, text, name = tr("Pasted")](const Monitor& monitor) {
-        return adopt(load_text(text.toStdString(), name.toStdString(), monitor), monitor);
-    }});
+                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), monitor);
+                   }});
 }
 
 Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const Monitor& monitor) {

@@ -21,7 +21,7 @@ SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
 
     auto* form = new ParameterForm(parameters(m_request));
     form->addRow(tr("Right-hand side"), m_rhs);
- form->addAdvancedRow(tr("Starting guess"), m_guess);
+    form->addAdvancedRow(tr("Starting guess"), m_guess);
     setForm(form);
 }
 
@@ -32,7 +32,7 @@ void SolvePanel::resetVectors() {
         std::exchange(m_vectorOwner, document().original(item->id)) != document().original(item->id)) {
         m_rhs->setItemText(0, item->rhs ? tr("The file's own") : tr("A × ones"));
         m_rhs->setCurrentIndex(0);
- m_guess->setCurrentIndex(0);
+        m_guess->setCurrentIndex(0);
     }
 }
 

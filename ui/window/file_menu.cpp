@@ -66,12 +66,14 @@ QString FileMenu::firstExample() {
 }
 
 void FileMenu::openWithOptions() {
-    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One, [this](const QString& path) { askForOptions(path); });
+    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One,
+                [this](const QString& path) { askForOptions(path); });
 }
 
 void FileMenu::askForOptions(const QString& path) {
     auto* dialog = new ImportDialog(path, parentWidget());
-    connect(dialog, &QDialog::accepted, this, [this, dialog, path] { m_workbench.open(path, dialog->options()); });
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog, path] { m_workbench.open(path, dialog->options()); });
     dialog->open();
 }
 

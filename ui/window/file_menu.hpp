@@ -26,7 +26,7 @@ public:
 
 private:
     void openWithOptions();
- void askForOptions(const QString& path);
+    void askForOptions(const QString& path);
     void fillExamples();
     void remember(const QString& source);
     void fillRecent();

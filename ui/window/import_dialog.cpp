@@ -83,7 +83,8 @@ void ImportDialog::preview() {
     options.on_variable = [this](const std::string& name) {
         QMetaObject::invokeMethod(this, [this, name] { offerVariable(toQt(name)); });
     };
-    const auto work = [this, request = m_latest, path = m_path.toStdString(), options](const Monitor& monitor) -> Job::Delivery {
+    const auto work = [this, request = m_latest, path = m_path.toStdString(),
+                       options](const Monitor& monitor) -> Job::Delivery {
         const LoadedMatrix loaded = load_matrix(path, options, monitor);
         return [this, request, lines = describe(loaded, monitor), warnings = toQt(loaded.warnings)] {
             if (request == m_latest) {

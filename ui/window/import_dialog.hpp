@@ -23,13 +23,13 @@ public:
 
 private:
     void offerVariable(const QString& name);
- void preview();
+    void preview();
 
     QString m_path;
     ReadOptions m_options;
     ParameterForm* m_form = nullptr;
- QComboBox* m_variable;
- SummaryView* m_preview;
+    QComboBox* m_variable;
+    SummaryView* m_preview;
     QPushButton* m_open = nullptr;
     int m_latest = 0; ///< A preview that was overtaken is not shown.
     JobLane m_lane{JobLane::Policy::LatestWins};

@@ -85,7 +85,7 @@ Header read_header(TextReader& text) {
             whole_numbers(std::string_view(rhs).substr(rhs.find_first_of(" 0123456789")));
         header.full_rhs = rhs.front() == 'f';
         header.rhs_count = counts.empty() ? 1 : counts.front();
- header.rhs_entries = counts.size() > 1 ? counts[1] : 0;
+        header.rhs_entries = counts.size() > 1 ? counts[1] : 0;
     }
     text.skip_line();
     return header;
@@ -107,9 +107,11 @@ Vector read_values(const FortranFormat& format, TextReader& text, Count count, b
 /// The first of several sparse columns, which are stored as the matrix is.
 Vector read_sparse_rhs(const Header& header, TextReader& text, Warnings& warnings, const Monitor& monitor) {
     check_size(header.rhs_count, header.rhs_entries);
-    const Buffer<Count> pointers = whole_indices(header.formats[0].read(text, header.rhs_count + 1, "right-hand-side pointers", monitor));
+    const Buffer<Count> pointers = whole_indices(
+        header.formats[0].read(text, header.rhs_count + 1, "right-hand-side pointers", monitor));
     RawArrays first{.rows = header.rows, .cols = 1, .base = 1};
-    first.row = whole_indices(header.formats[1].read(text, header.rhs_entries, "right-hand-side indices", monitor));
+    first.row =
+        whole_indices(header.formats[1].read(text, header.rhs_entries, "right-hand-side indices", monitor));
     first.column = expand_pointers(pointers, header.rhs_count, header.rhs_entries, 1, "right-hand-side");
     const Count length = pointers[1] - 1;
     first.row.resize(length);
@@ -153,14 +155,16 @@ Contents read_harwell_boeing(Input& input, const ReadOptions& options, const Mon
         contents.format = "Harwell-Boeing, type " + header.type;
         raw.rows = header.rows;
         raw.cols = header.cols;
-        raw.symmetry = options.to_expand(symmetry == std::string_view::npos ? Symmetry::general : static_cast<Symmetry>(symmetry));
+        raw.symmetry = options.to_expand(
+            symmetry == std::string_view::npos ? Symmetry::general : static_cast<Symmetry>(symmetry));
         pointers = whole_indices(header.formats[0].read(text, header.cols + 1, "column pointers", monitor));
         raw.row = whole_indices(header.formats[1].read(text, header.entries, "row indices", monitor));
         raw.values = pattern ? Vector(Buffer<double>(header.entries, 1.0))
                              : read_values(header.formats[2], text, header.entries, complex, monitor);
         if (header.rhs_count > 0) {
-            contents.rhs = header.full_rhs ? read_values(header.formats.back(), text, header.rows, complex, monitor)
-                                           : read_sparse_rhs(header, text, contents.warnings, monitor);
+            contents.rhs = header.full_rhs
+                               ? read_values(header.formats.back(), text, header.rows, complex, monitor)
+                               : read_sparse_rhs(header, text, contents.warnings, monitor);
         }
         if (header.rhs_count > 1) {
             contents.warnings.emplace_back("The file has several right-hand sides. The first is used.");

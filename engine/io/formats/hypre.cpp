@@ -10,11 +10,12 @@ namespace {
 class Gatherer {
 public:
     void add(const NumberTable& part) {
-        const bool vector = part.first.size() == 2;
-        if (!part.imaginary.empty() || (!vector && part.first.size() != 4) || (!part.rest.empty() && part.width != (vector ? 2U : 3U))) {
+        const bool empty = part.opening.empty() && part.lines() == 1;
+        const Buffer<Count> ranges = whole_indices(part.opening.empty() ? part.first_line() : part.opening);
+        const bool vector = ranges.size() == 2;
+        if (vector ? !part.opening.empty() : ranges.size() != 4 || (!empty && part.width() != 3)) {
             refuse("Its lines are not those of a hypre matrix or vector.");
         }
-        const Buffer<Count> ranges = whole_indices(part.first);
         const Count first_row = ranges[0];
         const Count last_row = ranges[1];
         if (ranks_++ == 0) {
@@ -29,11 +30,8 @@ public:
             raw_.rows = last_row + 1 - first_row_;
         }
         raw_.cols = vector ? 1 : std::max(raw_.cols, ranges[3] + 1 - first_column_);
-        for (std::size_t k = 0; k < part.rest.size(); k += part.width) {
-            const Buffer<Count> at = whole_indices({&part.rest[k], part.width - 1});
-            raw_.row.push_back(at.front() - first_row_);
-            raw_.column.push_back(vector ? 0 : at.back() - first_column_);
-            values_.push_back(part.rest[k + part.width - 1]);
+        if (!empty) {
+            add_entries(part, vector);
         }
     }
 
@@ -50,6 +48,20 @@ public:
     }
 
 private:
+    void add_entries(const NumberTable& part, bool vector) {
+        const Buffer<Count> rows = part.columns[0].indices();
+        const Buffer<Count> columns =
+            vector ? Buffer<Count>(rows.size(), first_column_) : part.columns[1].indices();
+        if (!part.columns.back().imaginary.empty()) {
+            refuse("Its values are not real numbers.");
+        }
+        for (std::size_t k = vector ? 1 : 0; k < rows.size(); ++k) { // A vector's first line is its range.
+            raw_.row.push_back(rows[k] - first_row_);
+            raw_.column.push_back(columns[k] - first_column_);
+            values_.push_back(part.columns.back().real[k]);
+        }
+    }
+
     RawArrays raw_;
     Buffer<double> values_;
     Count first_row_ = 0;
@@ -83,7 +95,9 @@ Contents read_hypre(const std::filesystem::path& any_part, const ReadOptions& op
         try {
             Input input(open_file(part));
             TextReader text(input);
-            gatherer.add(read_number_table(text, options, contents.warnings, monitor));
+            gatherer.add(read_number_table(text,
+                                           {.decimal_mark = options.decimal_mark, .labels = Labels::none},
+                                           contents.warnings, monitor));
         } catch (const InputError& error) {
             refuse("In {}: {}", part.filename().string(), error.what());
         }

@@ -58,7 +58,9 @@ Contents read_libsvm(Input& input, const ReadOptions& options, const Monitor& mo
     RawArrays raw;
     Buffer<double> values;
     Buffer<double> labels;
+    bool says_zero = false;
     text.for_each_line(monitor, [&, words = std::vector<std::string_view>()](std::string_view line) mutable {
+        says_zero = says_zero || line.starts_with("# Column indices are zero-based"); // From scikit-learn.
         split_fields(data_of(line), blank_separator, words);
         if (const std::optional<double> label = words.empty() ? std::nullopt : add_row(words, raw, values)) {
             labels.push_back(*label);
@@ -68,7 +70,7 @@ Contents read_libsvm(Input& input, const ReadOptions& options, const Monitor& mo
     if (text.last_line_was_open()) {
         contents.warnings.emplace_back(open_last_line_warning);
     }
-    raw.base = choose_base(std::ranges::count(raw.column, 0) > 0, options, contents.warnings);
+    raw.base = choose_base(says_zero || std::ranges::count(raw.column, 0) > 0, options, contents.warnings);
     raw.cols = raw.column.empty() ? 0 : std::ranges::max(raw.column) + 1 - raw.base;
     if (options.size) {
         raw.cols = options.size->second;

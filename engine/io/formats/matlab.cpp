@@ -4,6 +4,7 @@
 #include "engine/core/text.hpp"
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
+#include "engine/io/formats/matlab_checks.hpp"
 #include "engine/io/raw_arrays.hpp"
 
 #include <matio.h>
@@ -58,17 +59,6 @@ private:
     std::string path_;
 };
 
-/// In version 5, each variable states its length after the header of 128 bytes.
-void check_lengths(Bytes rest) {
-    const Bytes header = take_elements(rest, 128, 1, "bytes of a header");
-    const ElementType word{Kind::unsigned_integer, 4,
-                           header[126] == 'I' ? std::endian::little : std::endian::big};
-    while (!rest.empty()) {
-        take_elements(rest, decode_indices(take_elements(rest, 2, 4, "tag fields"), word)[1], 1,
-                      "bytes of a variable");
-    }
-}
-
 Vector values_of(const matvar_t& variable, const void* data, Count count) {
     const matio_types stored = variable.data_type;
     const bool is_signed =
@@ -93,8 +83,9 @@ Matrix load(mat_t* file, matvar_t& variable, Warnings& warnings, const Monitor& 
     const auto cols = static_cast<Count>(variable.dims[1]);
     check_size(rows, cols);
     // Until a sparse variable of version 5 is loaded, nbytes is its room for entries.
-    const Count values = variable.class_type == MAT_C_SPARSE ? static_cast<Count>(std::min<std::size_t>(variable.nbytes, max_index)) + cols
-                                                             : require_index(rows * cols, "values of a dense array");
+    const Count values = variable.class_type == MAT_C_SPARSE
+                             ? static_cast<Count>(std::min<std::size_t>(variable.nbytes, max_index)) + cols
+                             : require_index(rows * cols, "values of a dense array");
     require_memory(values * Count{sizeof(double)} * (variable.isComplex != 0 ? 4 : 2), "The variable");
     require_sound(Mat_VarReadDataAll(file, &variable) == 0);
     if (variable.class_type != MAT_C_SPARSE) {
@@ -117,7 +108,11 @@ struct Catalogue {
     std::map<std::string, matvar_t*> variables;
 
     void add(matvar_t* variable, const std::string& name, int depth) {
-        if (variable == nullptr || variable->rank != 2 || variable->dims == nullptr) {
+        if (variable == nullptr || variable->rank < 2 || variable->dims == nullptr) {
+            return;
+        }
+        if (variable->rank > 2) {
+            candidates.push_back({name, Candidate::Rank::unreadable});
             return;
         }
         const bool single = variable->dims[0] == 1 && variable->dims[1] == 1;
@@ -125,6 +120,10 @@ struct Catalogue {
             for (unsigned field = 0; field < Mat_VarGetNumberOfFields(variable); ++field) {
                 add(Mat_VarGetStructFieldByIndex(variable, field, 0),
                     fmt::format("{}.{}", name, Mat_VarGetStructFieldnames(variable)[field]), depth + 1);
+            }
+        } else if (variable->class_type == MAT_C_CELL && variable->data != nullptr && depth < 3) {
+            for (int cell = 0; cell < static_cast<int>(variable->nbytes / sizeof(matvar_t*)); ++cell) {
+                add(Mat_VarGetCell(variable, cell), fmt::format("{}{{{}}}", name, cell + 1), depth + 1);
             }
         } else if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64) {
             candidates.push_back({name, Candidate::rank_of(variable->class_type == MAT_C_SPARSE,
@@ -193,9 +192,12 @@ Contents read_matlab(Input& input, const ReadOptions& options, const Monitor& mo
     {
         const Buffer<char> bytes = read_all(input, monitor);
         if (input.head().starts_with("MATLAB 5")) {
-            check_lengths(bytes);
+            check_mat5(bytes, monitor);
         }
         write_bytes(copy.path(), {bytes.data(), bytes.size()});
+    }
+    if (input.head().starts_with("MATLAB 7.3")) {
+        terminate_class_names(copy.path());
     }
     start_log();
     const File file(Mat_Open(copy.path().c_str(), MAT_ACC_RDONLY), Mat_Close);

@@ -38,6 +38,10 @@ public:
             }
         }
         descr_ = field("descr", '\'', '\'');
+        if (descr_ == "|O") {
+            refuse(
+                "The array holds a pickled Python object. Save a sparse matrix with scipy.sparse.save_npz.");
+        }
         if (descr_.size() < 3 || std::string_view("biufcSU").find(descr_[1]) == std::string_view::npos) {
             refuse("NumPy's type {} is not one of numbers.", quote(descr_));
         }
@@ -162,7 +166,11 @@ void place_diagonals(RawArrays& raw, const Arrays& arrays) {
 }
 
 RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
-    const Buffer<Count> shape = named(arrays, "shape").indices();
+    Buffer<Count> shape = named(arrays, "shape").indices();
+    const bool vector = shape.size() == 1;
+    if (vector) {
+        shape.insert(shape.begin(), 1);
+    }
     if (shape.size() != 2) {
         refuse("The sparse array has {} dimensions, and a matrix has 2.", shape.size());
     }
@@ -173,7 +181,10 @@ RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
         return raw;
     }
     raw.values = named(arrays, "data").values();
-    if (format == "coo") {
+    if (format == "coo" && vector) {
+        raw.column = named(arrays, "coords").indices();
+        raw.row.assign(raw.column.size(), 0);
+    } else if (format == "coo") {
         raw.row = named(arrays, "row").indices();
         raw.column = named(arrays, "col").indices();
     } else if (format == "csr") {

@@ -1,7 +1,7 @@
 #include "engine/io/formats/petsc.hpp"
 
 #include "engine/core/memory.hpp"
-#include "engine/core/text.hpp"
+#include "engine/core/table.hpp"
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
 #include "engine/io/raw_arrays.hpp"
@@ -136,6 +136,10 @@ Contents read_petsc(Input& input, const ReadOptions& options, const Monitor& mon
                       .format = fmt::format("PETSc, {}-bit indices, {}", 8 * integer.bytes, type.name())};
     contents.warnings.push_back(fmt::format(
         "A PETSc file does not record its scalar type. By its length, it was read as {}.", type.name()));
+    if (seen[0] > 1 && options.variable.empty() && !chosen.vector) {
+        contents.warnings.push_back(
+            fmt::format("The file holds {}. The first matrix was read.", list_names(candidates)));
+    }
     if (!fault.empty()) {
         contents.warnings.push_back("The end of the file was left out. " + fault);
     }

@@ -111,6 +111,10 @@ private:
         }
         if (status < 0) {
             const char* cause = archive_error_string(handle_.get());
+            // archive_read_has_encrypted_entries crashes on an archive that failed to open.
+            if (cause != nullptr && lower_case(cause).find("passphrase") != std::string::npos) {
+                refuse("The archive is protected by a password. Unpack it first.");
+            }
             refuse("The archive is truncated or damaged: {}.",
                    trim(cause != nullptr ? cause : "it cannot be unpacked"));
         }

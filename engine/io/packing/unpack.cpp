@@ -4,6 +4,7 @@
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
 #include "engine/io/formats/numpy.hpp"
+#include "engine/io/formats/triplet_table.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/text/text_reader.hpp"
@@ -49,11 +50,30 @@ void drain(Input& input, const Monitor& monitor) {
     }
 }
 
+/// A member that cannot be read may still be the one that is meant.
+Candidate::Rank rank_member(const std::string& name, const Buffer<char>& bytes, const ReadOptions& options,
+                            const Monitor& monitor, int depth) {
+    constexpr std::size_t longest_to_try = std::size_t{16} << 20;
+    if (std::filesystem::path(name).stem().string().ends_with("_b")) {
+        return Candidate::Rank::vector;
+    }
+    try {
+        Input member(open_bytes(bytes));
+        const Matrix matrix =
+            bytes.size() <= longest_to_try ? read_any(member, options, monitor, depth + 1).matrix : Matrix();
+        return std::min(matrix.rows(), matrix.cols()) == 1 ? Candidate::Rank::vector
+                                                           : Candidate::Rank::sparse;
+    } catch (const InputError&) {
+        return Candidate::Rank::sparse;
+    }
+}
+
 /// Takes the member that is named, or the SuiteSparse Collection's NAME/NAME.mtx, or the only one.
 Contents read_archive(Input& input, Packing packing, const ReadOptions& options, const Monitor& monitor,
                       int depth) {
     ReadOptions inner = options;
     inner.variable.clear();
+    inner.on_variable = {};
     std::optional<Contents> main;
     std::string main_path;
     std::map<std::string, Buffer<char>> others;
@@ -81,9 +101,8 @@ Contents read_archive(Input& input, Packing packing, const ReadOptions& options,
         std::vector<Candidate> candidates;
         candidates.reserve(others.size());
         for (const auto& [name, bytes] : others) {
-            candidates.push_back({name, std::filesystem::path(name).stem().string().ends_with("_b")
-                                            ? Candidate::Rank::vector
-                                            : Candidate::Rank::sparse});
+            candidates.push_back({name, others.size() > 1 ? rank_member(name, bytes, inner, monitor, depth)
+                                                          : Candidate::Rank::sparse});
         }
         main_path = choose_candidate(candidates, options).name;
         main = read_other(main_path);
@@ -117,7 +136,10 @@ Contents read_any(Input& input, const ReadOptions& options, const Monitor& monit
     if (format == nullptr) {
         refuse_unknown(input);
     }
-    return format->read(input, options, monitor);
+    Contents contents = format->read(input, options, monitor);
+    const bool lists_entries = options.layout == TableLayout::triplets &&
+                               (format->name.starts_with("matlab") || format->name.starts_with("np"));
+    return lists_entries ? array_as_triplets(std::move(contents), options, monitor) : contents;
 }
 
 } // namespace sparsescope

@@ -60,6 +60,8 @@ void FortranFormat::parse_group(std::string_view& text, int depth) {
             reversion_ = depth == 0 ? start : reversion_;
         } else if (take(text, 'p')) {
             scale_ = repeat;
+        } else if (text.starts_with("sp") || text.starts_with("ss")) { // Whether a plus sign is written.
+            text.remove_prefix(2);
         } else if (!take(text, ',')) {
             parse_item(text, std::max(repeat, 0));
         }
@@ -83,8 +85,10 @@ void FortranFormat::parse_item(std::string_view& text, int repeat) {
     if (take(text, 'e')) {
         take_number(text); // The exponent's digits matter only for writing.
     }
-    items_.insert(items_.end(), repeat,
-                  {letter == 'i' || letter == 'f' ? letter : 'e', width, decimals, scale_});
+    // G writes a number without an exponent unscaled.
+    items_.insert(
+        items_.end(), repeat,
+        {letter == 'i' || letter == 'f' ? letter : 'e', width, decimals, letter == 'g' ? 0 : scale_});
 }
 
 std::optional<double> FortranFormat::convert(std::string_view field, const Item& item) {

@@ -134,9 +134,11 @@ std::optional<std::pair<std::string_view, std::string_view>> split_complex(std::
     }
     field.remove_suffix(field.ends_with('m') ? 2 : 1);
     for (std::size_t at = 1; at < field.size(); ++at) {
-        if ((field[at] == '+' || field[at] == '-') && std::string_view("eEdD").find(field[at - 1]) == std::string_view::npos) {
+        if ((field[at] == '+' || field[at] == '-') &&
+            std::string_view("eEdD").find(field[at - 1]) == std::string_view::npos) {
             // Older NumPy writes "1+-2j".
-            return std::pair{field.substr(0, at), field.substr(field.substr(at).starts_with("+-") ? at + 1 : at)};
+            return std::pair{field.substr(0, at),
+                             field.substr(field.substr(at).starts_with("+-") ? at + 1 : at)};
         }
     }
     return std::pair{std::string_view("0"), field};
