@@ -185,7 +185,7 @@ private slots:
             QVERIFY2(!read_file(fileWith(text)).warnings.empty(), text);
         }
         QCOMPARE(
-            difference(readText("k 7 8\nx 1 2\n", {.layout = TableLayout::dense, .labels = Labels::both}),
+            difference(readText("k,7,8\nx,1,2\n", {.layout = TableLayout::dense, .labels = Labels::both}),
                        Dense{{1, 2}}),
             0.0);
         QCOMPARE(readText("0,1,2\n1.5,0.0,2.0\n0.0,-3.0,0.0\n", {.labels = Labels::none}).rows(), 3);

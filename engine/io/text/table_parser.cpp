@@ -128,7 +128,12 @@ private:
                 (has_corner && heading.front().empty() && !heading[1].empty()) ||
                 (has_corner && heading_counts_up_) ||
                 (heading.size() == after_first.size() && data.starts_with('"') && !data.ends_with('"'));
-            suspect_ = labelled_rows_ ? "" : suspect_;
+            const auto has_decimals = [](const std::string& word) {
+                return word.find_first_of(".,") != std::string::npos;
+            };
+            if (labelled_rows_ && std::ranges::none_of(heading, has_decimals)) {
+                suspect_.clear();
+            }
         }
         return labelled_rows_ ? numbers_follow && !fields_.front().empty() : numbers_in(data).has_value();
     }
