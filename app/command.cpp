@@ -10,12 +10,16 @@ LoadedMatrix Session::load(const std::string& source) {
     return loaded;
 }
 
-void Session::prepare_output(const std::string& target, const std::vector<std::string>& inputs) {
+void Session::protect_inputs(const std::string& target, const std::vector<std::string>& inputs) {
     for (const std::string& input : inputs) {
         if (std::error_code ignored; std::filesystem::equivalent(target, input, ignored)) {
             refuse("Cannot write {}: it is one of this command's inputs.", target);
         }
     }
+}
+
+void Session::prepare_output(const std::string& target, const std::vector<std::string>& inputs) {
+    protect_inputs(target, inputs);
     check_target(target);
     if (is_standard_output(target)) {
         console.yield_standard_output();

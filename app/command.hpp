@@ -20,6 +20,8 @@ struct Session {
     LoadedMatrix load(const std::string& source);
     /// Refuses a file that cannot be written or is one of `inputs`, before any long work.
     void prepare_output(const std::string& target, const std::vector<std::string>& inputs);
+    /// Refuses a file that is one of `inputs`.
+    static void protect_inputs(const std::string& target, const std::vector<std::string>& inputs);
     /// Shows a run's notes, and why it fell to the CPU if the choice was ours.
     void explain(const RunRecord& run);
 };
@@ -59,6 +61,8 @@ std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_convert_command();
 std::unique_ptr<Command> make_spy_command();
 std::unique_ptr<Command> make_storage_command();
+std::unique_ptr<Command> make_multiply_command();
+std::unique_ptr<Command> make_arrays_command();
 std::unique_ptr<Command> make_factor_command();
 std::unique_ptr<Command> make_solve_command();
 

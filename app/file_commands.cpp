@@ -1,6 +1,7 @@
 #include "app/command.hpp"
 #include "engine/storage/formats.hpp"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
@@ -12,20 +13,32 @@ public:
         return {"info",
                 "Show a matrix's size, symmetry and entries per row.",
                 {"bcsstk13.mtx", "gen:rmat:18 --json"},
-                {matrix_argument(source_)}};
+                {matrix_argument(source_)},
+                {flag_parameter(
+                    {"counts", "Counts", "Also count the values that are not zero, by row and by column."},
+                    counts_)}};
     }
 
     ExitStatus run(Session& session) override {
         const LoadedMatrix loaded = session.load(source_);
         const Facts facts = session.engine.facts(loaded.matrix, session.console.monitor());
-        session.console.result(merged(to_json(loaded), to_json(facts)),
-                               as_text({{"Matrix", loaded.name}, {"Source", loaded.format}}) +
-                                   as_text(summarise(facts)));
+        Json json = merged(to_json(loaded), to_json(facts));
+        std::string text =
+            as_text({{"Matrix", loaded.name}, {"Source", loaded.format}}) + as_text(summarise(facts));
+        if (counts_) {
+            const CountResult counts = count_nonzeros(session.engine, loaded.matrix, session.execution.device,
+                                                      session.console.monitor());
+            json = merged(to_json(counts), json);
+            text += as_text({{"By row", fmt::format("{}", fmt::join(counts.by_row, " "))},
+                             {"By column", fmt::format("{}", fmt::join(counts.by_column, " "))}});
+        }
+        session.console.result(json, text);
         return ExitStatus::done;
     }
 
 private:
     std::string source_;
+    bool counts_ = false;
 };
 
 class ConvertCommand final : public Command {

@@ -40,10 +40,11 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(SPARSESCOPE_HAS_CUDA ON)
 
-# cuSPARSE has deprecated its incomplete factorizations and names no successor.
+# cuSPARSE has deprecated its incomplete factorizations and most of its block routines.
 include(CheckCXXSymbolExists)
 include(CMakePushCheckState)
 cmake_push_check_state(RESET)
 set(CMAKE_REQUIRED_LIBRARIES CUDA::cusparse)
 check_cxx_symbol_exists(cusparseDcsric02 cusparse.h SPARSESCOPE_HAS_CUSPARSE_FACTORS)
+check_cxx_symbol_exists(cusparseDbsrxmv cusparse.h SPARSESCOPE_HAS_CUSPARSE_BLOCKS)
 cmake_pop_check_state()

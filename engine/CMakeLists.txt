@@ -2,10 +2,11 @@ sparsescope_layer(core FOLDERS core PUBLIC fmt::fmt Threads::Threads PRIVATE Ope
 sparsescope_layer(analysis FOLDERS analysis PUBLIC sparsescope-core)
 sparsescope_layer(storage FOLDERS storage PUBLIC sparsescope-core PRIVATE Eigen3::Eigen)
 sparsescope_layer(io FOLDERS io io/binary io/formats io/generators io/packing io/text PUBLIC sparsescope-storage
-                  PRIVATE FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB PkgConfig::matio PkgConfig::hdf5)
+                  PRIVATE FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB PkgConfig::matio PkgConfig::hdf5
+                          nlohmann_json::nlohmann_json)
 sparsescope_layer(solve FOLDERS solve solve/krylov PUBLIC sparsescope-analysis PRIVATE Eigen3::Eigen)
 sparsescope_layer(backend FOLDERS backend backend/cpu PUBLIC sparsescope-solve sparsescope-storage
-                  PRIVATE ${CMAKE_DL_LIBS})
+                  PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX)
 sparsescope_layer(operations FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
                   nlohmann_json::nlohmann_json)
 

@@ -30,8 +30,10 @@ endforeach()
 # The system's own Python is the one that has the python3-scipy package.
 find_program(PYTHON python3 HINTS /usr/bin)
 if(PYTHON)
-    add_test(NAME scipy COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/scipy/interop_test.py $<TARGET_FILE:sparsescope>)
-    set_tests_properties(scipy PROPERTIES SKIP_RETURN_CODE 77)
+    foreach(name interop arrays)
+        add_test(NAME scipy.${name} COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/scipy/${name}_test.py $<TARGET_FILE:sparsescope>)
+        set_tests_properties(scipy.${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
 endif()
 
 add_subdirectory(bench)

@@ -5,6 +5,13 @@
 
 namespace sparsescope {
 
+struct RowRange {
+    Index begin = 0;
+    Index end = 0;
+
+    bool operator==(const RowRange&) const = default;
+};
+
 /// Rows or columns [begin, end), cut into bins of `step`. The last bin may be cut short.
 struct BinAxis {
     Index begin = 0;

@@ -5,7 +5,7 @@
 #include "engine/core/timings.hpp"
 #include "engine/solve/incomplete.hpp"
 #include "engine/solve/iteration.hpp"
-#include "engine/storage/storage.hpp"
+#include "engine/storage/product.hpp"
 
 namespace sparsescope {
 
@@ -16,17 +16,49 @@ struct DeviceInfo {
     std::string details; ///< Threads, or compute capability and library versions.
 };
 
-struct ProductJob {
+/// Which product: Y = op(A) X, where the rows of A that are not selected count as zero.
+struct ProductShape {
+    Operation operation = Operation::plain;
+    Index vectors = 1;
+    SharedBuffer<std::uint8_t> selected{}; ///< A flag for each row; null for all.
+
+    [[nodiscard]] bool is_simple() const {
+        return operation == Operation::plain && vectors == 1 && !selected;
+    }
+    [[nodiscard]] Index x_rows(const Matrix& a) const {
+        return operation == Operation::plain ? a.cols() : a.rows();
+    }
+    [[nodiscard]] Index y_rows(const Matrix& a) const {
+        return operation == Operation::plain ? a.rows() : a.cols();
+    }
+};
+
+/// The name of our kernel, which every storage has for every product.
+inline constexpr std::string_view own_kernel = "own";
+
+struct FormJob {
     Storage storage{};
     Precision precision = Precision::float64;
-    Vector x{};
+};
+
+struct ProductJob : FormJob {
+    Vector x{};      ///< The vectors, one after another.
     int samples = 0; ///< How many timings of the product to take.
+    ProductShape shape{};
+    std::string_view kernel = own_kernel;
 };
 
 struct ProductResult {
     Vector y;
     Count bytes = 0;               ///< Of the format's arrays on the device.
     std::vector<double> seconds{}; ///< For one product, from each sample.
+    double convert_seconds = 0;    ///< What the form took when it was built.
+};
+
+/// Values that are not zero.
+struct NonzeroCounts {
+    Buffer<Index> by_row;
+    Buffer<Index> by_column;
 };
 
 struct FactorJob {
@@ -70,6 +102,19 @@ public:
     /// Releases what belongs to matrices that no longer exist.
     virtual void prune() = 0;
 
+    /// Bytes read and written in a second, by a copy too large for the caches.
+    virtual double copy_bandwidth() = 0;
+    /// The kernels that can do this product, with the usual one first.
+    [[nodiscard]] virtual std::vector<std::string_view> kernels(const Storage& storage,
+                                                                const ProductShape& shape) const = 0;
+
+    /// A form's arrays, on the host.
+    virtual ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings,
+                            const Monitor& monitor) = 0;
+    /// Converts a form back to CSR.
+    virtual Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) = 0;
+    /// Meant for a matrix that is nearly dense.
+    virtual NonzeroCounts count_nonzeros(const Matrix& a, Timings& timings, const Monitor& monitor) = 0;
     virtual ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                                    const Monitor& monitor) = 0;
     virtual FactorOutput factor(const Matrix& a, const FactorJob& job, Timings& timings,

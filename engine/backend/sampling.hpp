@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/core/monitor.hpp"
+#include "engine/core/scalar.hpp"
 #include "engine/core/timings.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace sparsescope {
@@ -25,6 +27,13 @@ std::vector<double> sample_seconds(int samples, const Run& run, const Monitor& m
         }
     }
     return seconds;
+}
+
+/// Bytes read and written in a second. `copy(n)` copies `bytes` n times.
+template <class Copy>
+double sample_bandwidth(Count bytes, const Copy& copy) {
+    copy(1);
+    return 2 * static_cast<double>(bytes) / std::ranges::min(sample_seconds(3, copy, {}));
 }
 
 } // namespace sparsescope

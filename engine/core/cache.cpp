@@ -16,11 +16,8 @@ Count MatrixCache::bytes() const {
 
 std::shared_ptr<void> MatrixCache::find(const Matrix& matrix, std::type_index type, const std::string& key) {
     prune();
-    const std::shared_ptr<const void> values = matrix.values().identity();
-    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-        return entry.values.lock() == values && entry.pattern == &matrix.pattern() && entry.type == type &&
-               entry.key == key;
-    });
+    const auto found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return entry.holds(matrix, type) && entry.key == key; });
     if (found == entries_.end()) {
         return nullptr;
     }

@@ -27,6 +27,17 @@ public:
         return made;
     }
 
+    /// Any Item of this matrix that `suits`; null if there is none.
+    template <class Item, class Suits>
+    [[nodiscard]] std::shared_ptr<Item> find_if(const Matrix& matrix, const Suits& suits) const {
+        for (const Entry& entry : entries_) {
+            if (entry.holds(matrix, typeid(Item)) && suits(*std::static_pointer_cast<Item>(entry.item))) {
+                return std::static_pointer_cast<Item>(entry.item);
+            }
+        }
+        return nullptr;
+    }
+
     /// Runs `work`. If memory runs out, drops the items that are not in use and runs it once more.
     template <class Work>
     auto with_room(const Work& work) {
@@ -52,6 +63,11 @@ private:
         std::string key;
         std::shared_ptr<void> item;
         Count bytes;
+
+        [[nodiscard]] bool holds(const Matrix& matrix, std::type_index wanted) const {
+            return values.lock() == matrix.values().identity() && pattern == &matrix.pattern() &&
+                   type == wanted;
+        }
     };
 
     std::shared_ptr<void> find(const Matrix& matrix, std::type_index type, const std::string& key);

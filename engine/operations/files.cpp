@@ -131,12 +131,12 @@ Parameters parameters(ReadOptions& options) {
 
 Parameters parameters(WriteOptions& options) {
     return {
-        Parameter{{"storage", "Storage",
-                   "Convert to this format, and write the entries in its order: coo, csr, "
-                   "csc, ell, sell[:height], bsr[:3 or :2x4]."},
-                  Parameter::Kind::text,
-                  [&options] { return storage_name(options.storage); },
-                  [&options](std::string_view text) { options.storage = parse_storage(text); }},
+        Parameter{
+            {"storage", "Storage",
+             "Convert to this format, such as csc, ell or bsr:2x4, and write the entries in its order."},
+            Parameter::Kind::text,
+            [&options] { return storage_name(options.storage); },
+            [&options](std::string_view text) { options.storage = parse_storage(text); }},
         flag_parameter(
             {"keep-symmetry", "Keep symmetry", "Write one triangle, if it implies the other exactly."},
             options.keep_symmetry),

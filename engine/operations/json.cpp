@@ -1,5 +1,6 @@
 #include "engine/operations/json.hpp"
 
+#include "engine/operations/advice.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <nlohmann/json.hpp>
@@ -28,18 +29,35 @@ Json with_run(Json json, const RunRecord& run) {
     return json;
 }
 
-Json format_json(const FormatReport& format) {
+Json time_json(const ProductTime& time) {
+    return {{"kernel", time.kernel},   {"seconds", time.seconds},    {"fastest", time.fastest},
+            {"slowest", time.slowest}, {"gflops", time.flops / 1e9}, {"bandwidth", time.bandwidth},
+            {"error", time.error},     {"correct", time.correct}};
+}
+
+Json format_json(const FormatReport& format, double copy_bandwidth) {
+    const ProductTime* const best = format.product();
+
     Json json{{"name", row_for(storage_formats(), format.storage.format).name},
               {"storage", storage_name(format.storage)},
               {"bytes", format.bytes},
-              {"index_bytes", format.footprint.index_bytes()},
+              {"index_bytes", format.footprint.index_bytes},
               {"padding", format.padding},
               {"padding_share", format.padding_share()},
               {"fits", format.why_not_fit.empty()},
-              {"seconds", format.product ? Json(format.product->seconds) : Json()},
-              {"error", format.product ? Json(format.product->error) : Json()}};
+              {"seconds", best != nullptr ? Json(best->seconds) : Json()},
+              {"error", best != nullptr ? Json(best->error) : Json()},
+              {"convert_seconds", best != nullptr ? Json(format.convert_seconds) : Json()},
+              {"repaid_after", or_null(format.repaid_after)},
+              {"kernels", Json::array()}};
+    for (const ProductTime& time : format.kernels) {
+        json["kernels"].emplace_back(time_json(time))["bandwidth_share"] = time.bandwidth / copy_bandwidth;
+    }
     if (!format.why_not_fit.empty()) {
         json["why_not_fit"] = format.why_not_fit;
+    }
+    if (!format.why_not_timed.empty()) {
+        json["why_not_timed"] = format.why_not_timed;
     }
     return json;
 }
@@ -83,10 +101,41 @@ Json to_json(const Facts& facts) {
 Json to_json(const SurveyResult& result) {
     Json formats = Json::array();
     for (const FormatReport& format : result.formats) {
-        formats.push_back(format_json(format));
+        // Every format that is listed has a size.
+        if (format.footprint.why_unsuitable.empty()) {
+            formats.push_back(format_json(format, result.copy_bandwidth));
+        }
     }
-    const Json recommended = formats[result.recommended]["name"];
-    return with_run({{"formats", formats}, {"recommended", recommended}, {"block_size", result.block_size}},
+    Json fill = Json::array();
+    for (const auto& of_height : result.block_fits) {
+        std::ranges::transform(of_height, std::back_inserter(fill.emplace_back(Json::array())),
+                               &BlockFit::fill);
+    }
+    const Storage& best = result.formats[result.recommended].storage;
+    return with_run({{"formats", formats},
+                     {"recommended", row_for(storage_formats(), best.format).name},
+                     {"recommended_storage", storage_name(best)},
+                     {"advice", describe_recommendation(result)},
+                     {"block_size", result.block_size},
+                     {"block_fill", fill},
+                     {"copy_bandwidth", result.copy_bandwidth > 0 ? Json(result.copy_bandwidth) : Json()}},
+                    result.run);
+}
+
+Json to_json(const MultiplyResult& result) {
+    Json json = time_json(result.time);
+    json["storage"] = storage_name(result.storage);
+    json["vectors"] = result.y.cols();
+    return with_run(json, result.run);
+}
+
+Json to_json(const ExportResult& result) {
+    return with_run({{"storage", storage_name(result.storage)}, {"bytes", result.bytes}}, result.run);
+}
+
+Json to_json(const CountResult& result) {
+    return with_run({{"nonzeros_by_row", std::vector(result.by_row.begin(), result.by_row.end())},
+                     {"nonzeros_by_column", std::vector(result.by_column.begin(), result.by_column.end())}},
                     result.run);
 }
 

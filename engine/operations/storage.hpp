@@ -1,39 +1,50 @@
 #pragma once
 
-#include "engine/operations/engine.hpp"
-#include "engine/operations/status.hpp"
+#include "engine/operations/product.hpp"
+#include "engine/storage/bsr.hpp"
+
+#include <filesystem>
 
 namespace sparsescope {
-
-struct ProductTime {
-    double seconds = 0;  ///< The median for one product.
-    double error = 0;    ///< |y - A x| / (|A| |x|), against an independent product.
-    bool correct = true; ///< The error is within what rounding explains.
-};
 
 struct FormatReport {
     Storage storage;
     Footprint footprint{};
     Count bytes = 0;
-    Count padding = 0;         ///< Slots that hold no entry.
-    std::string why_not_fit{}; ///< Empty if it fits.
-    std::optional<ProductTime> product{};
+    Count padding = 0;           ///< Slots that hold no entry.
+    std::string why_not_fit{};   ///< Empty if it fits.
+    std::string why_not_timed{}; ///< Set if it fits, but is too wasteful to be worth building.
+    std::vector<ProductTime> kernels{};
+    double convert_seconds = 0;
+    /// How many products repay the conversion, against CSR's best kernel. Unset if it is no faster.
+    std::optional<Count> repaid_after{};
 
     [[nodiscard]] double padding_share() const;
+    /// The fastest kernel that was right, else any; null if none was timed.
+    [[nodiscard]] const ProductTime* product() const;
 };
 
 struct SurveyRequest {
-    Storage sizes{}; ///< The block and the slice height to use. Its format is ignored.
+    Storage sizes{}; ///< The block, the slice height and the like. Its format is ignored.
     bool bench = false;
+    bool complex = false; ///< Even if the matrix is real.
+    ProductSettings product{};
     Execution execution{};
 };
 
 struct SurveyResult {
     RunRecord run{};
-    std::vector<FormatReport> formats{};
+    std::vector<FormatReport> formats{}; ///< In the order of `Format`.
     /// The fastest if they were timed, else the smallest.
     std::size_t recommended = 0;
     Index block_size = 1; ///< The natural one; 1 if blocks would not save bytes.
+    BlockFits block_fits{};
+    ProductSettings product{};
+    double copy_bandwidth = 0; ///< Measured if they were timed.
+
+    [[nodiscard]] const FormatReport& report_on(Format format) const {
+        return formats[static_cast<std::size_t>(format)];
+    }
 };
 
 Parameters parameters(SurveyRequest& request);
@@ -53,8 +64,27 @@ struct ConvertResult {
     FormatReport format{};
 };
 
-/// Builds the form on the device, where it stays for later solves, and checks and times its product.
+/// Builds the form on the device, where it stays for later solves. Checks that converting it back gives every
+/// entry exactly, and times its product.
 ConvertResult convert(Engine& engine, const Matrix& matrix, const ConvertRequest& request,
                       const Monitor& monitor = {});
+
+struct ExportResult {
+    RunRecord run{};
+    Storage storage{};
+    Count bytes = 0;
+};
+
+/// Converts on the device, and writes the form's arrays.
+ExportResult export_arrays(Engine& engine, const Matrix& matrix, const ConvertRequest& request,
+                           const std::filesystem::path& path, const Monitor& monitor = {});
+
+struct CountResult : NonzeroCounts {
+    RunRecord run{};
+};
+
+/// The GPU counts in the dense form, so it is chosen automatically only for a matrix that is at least half
+/// full.
+CountResult count_nonzeros(Engine& engine, const Matrix& matrix, Device device, const Monitor& monitor = {});
 
 } // namespace sparsescope

@@ -73,11 +73,20 @@ Summary summarise(const ConvertResult& result) {
         {"Bytes", format_bytes(format.bytes)},
         {"Padding", describe_share(format.padding_share()), "The share of its slots that hold no entry."},
     };
-    if (format.product) {
+    if (const ProductTime* product = format.product()) {
         summary.push_back(
-            {"Product", format_seconds(format.product->seconds), "The median time of one y = A x."});
+            {"Conversion", format_seconds(format.convert_seconds), "From CSR, on the same device."});
+        summary.push_back({"Product", format_seconds(product->seconds), "The median time of one y = A x."});
     }
     return summary;
+}
+
+Summary summarise(const MultiplyResult& result) {
+    return {{"Result", fmt::format("{} × {}", format_count(result.y.rows()), format_count(result.y.cols()))},
+            {"Storage", storage_title(result.storage)},
+            {"Kernel", kernel_title(result.time.kernel)},
+            {"Product", format_seconds(result.time.seconds)},
+            {"Error", fmt::format("{:.2e}", result.time.error)}};
 }
 
 Summary summarise(const FactorResult& result) {
@@ -110,23 +119,6 @@ Summary summarise(const SolveResult& result) {
         summary.push_back({"Storage", storage_title(*result.storage), "The format that the products used."});
     }
     return summary;
-}
-
-std::string describe_product(const FormatReport& format) {
-    if (!format.product) {
-        return format.why_not_fit.empty() ? "" : "too large";
-    }
-    return format.product->correct ? format_seconds(format.product->seconds) : "wrong";
-}
-
-std::string describe_recommendation(const SurveyResult& result) {
-    const FormatReport& best = result.formats[result.recommended];
-    const std::string title = storage_title(best.storage);
-    if (best.product) {
-        return fmt::format("{} has the fastest product on the {}.", title,
-                           result.run.device.gpu ? "GPU" : "CPU");
-    }
-    return fmt::format("{} takes the fewest bytes.", title);
 }
 
 } // namespace sparsescope

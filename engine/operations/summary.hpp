@@ -17,6 +17,7 @@ using Summary = std::vector<SummaryLine>;
 
 Summary summarise(const Facts& facts);
 Summary summarise(const ConvertResult& result);
+Summary summarise(const MultiplyResult& result);
 Summary summarise(const FactorResult& result);
 Summary summarise(const SolveResult& result);
 
@@ -24,9 +25,5 @@ Summary summarise(const SolveResult& result);
 std::string describe_execution(const RunRecord& run);
 /// "0%", "3.1%"
 std::string describe_share(double share);
-/// The time of one product, or "too large" or "wrong"; empty if it was not timed.
-std::string describe_product(const FormatReport& format);
-/// One sentence on which format is recommended, and why.
-std::string describe_recommendation(const SurveyResult& result);
 
 } // namespace sparsescope

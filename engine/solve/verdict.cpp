@@ -103,8 +103,4 @@ Vector reference_product(const Matrix& a, const Vector& x) {
     return apply(a, x, nullptr);
 }
 
-double product_error(const Matrix& a, const Vector& x, const Vector& y) {
-    return ratio(infinity_norm(apply(a, x, &y)), infinity_norm(a) * infinity_norm(x));
-}
-
 } // namespace sparsescope

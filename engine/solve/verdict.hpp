@@ -20,9 +20,6 @@ Verdict judge_zero(const Vector& b);
 
 Vector reference_product(const Matrix& a, const Vector& x);
 
-/// |y - A x| / (|A| |x|) in the infinity norm.
-double product_error(const Matrix& a, const Vector& x, const Vector& y);
-
 /// The 2-norm, without overflow or underflow on the way.
 double norm(const Vector& vector);
 

@@ -64,6 +64,32 @@ Buffer<Index> block_starts(const Pattern& pattern, const Storage& storage) {
     return starts;
 }
 
+/// On evenly spaced block rows.
+BlockFit sample_fit(const Pattern& pattern, Index height, Index width) {
+    constexpr Index samples = 2000;
+    const Index block_rows = divide_up(pattern.rows, height);
+    BlockFinder finder(pattern, height, width);
+    Count blocks = 0;
+    Count entries = 0;
+    Count sampled = 0;
+    // An odd step does not fall in with a grid whose side is a power of two.
+    for (Count block_row = 0; block_row < block_rows; block_row += (block_rows / samples) | 1, ++sampled) {
+        const auto first = static_cast<Index>(block_row * height);
+        blocks += std::ssize(finder.block_columns(static_cast<Index>(block_row)));
+        entries +=
+            pattern.row_start[first + std::min(height, pattern.rows - first)] - pattern.row_start[first];
+    }
+    if (entries == 0) {
+        return {};
+    }
+    const Count slots = blocks * height * width;
+    return {static_cast<double>(entries) / static_cast<double>(slots),
+            static_cast<double>(8 * slots + 4 * blocks + 4 * sampled) /
+                static_cast<double>(12 * entries + 4 * sampled * height)};
+}
+
+} // namespace
+
 Pattern block_pattern(const Pattern& pattern, const Storage& storage) {
     Pattern blocks{divide_up(pattern.rows, storage.block_rows), divide_up(pattern.cols, storage.block_cols),
                    block_starts(pattern, storage)};
@@ -74,39 +100,27 @@ Pattern block_pattern(const Pattern& pattern, const Storage& storage) {
     return blocks;
 }
 
-/// The bytes of BSR over those of CSR, in double precision, on evenly spaced block rows.
-double sampled_byte_ratio(const Pattern& pattern, Index size) {
-    constexpr Index samples = 4000;
-    const Index block_rows = divide_up(pattern.rows, size);
-    BlockFinder finder(pattern, size, size);
-    Count block_bytes = 0;
-    Count csr_bytes = 0;
-    // An odd step does not fall in with a grid whose side is a power of two.
-    for (Count block_row = 0; block_row < block_rows; block_row += (block_rows / samples) | 1) {
-        const auto first = static_cast<Index>(block_row * size);
-        const Index height = std::min(size, pattern.rows - first);
-        block_bytes +=
-            std::ssize(finder.block_columns(static_cast<Index>(block_row))) * (8 * size * size + 4) + 4;
-        csr_bytes +=
-            Count{pattern.row_start[first + height] - pattern.row_start[first]} * 12 + Count{4} * height;
-    }
-    return static_cast<double>(block_bytes) / static_cast<double>(csr_bytes);
+Footprint forecast_bsr(const Matrix& matrix, const Storage& storage) {
+    const Buffer<Index> starts = block_starts(matrix.pattern(), storage);
+    const Count blocks = starts.back();
+    return {blocks * storage.block_rows * storage.block_cols, bytes_of_indices(blocks + std::ssize(starts))};
 }
 
-} // namespace
-
-Footprint forecast_bsr(const Pattern& pattern, const Storage& storage) {
-    const Buffer<Index> starts = block_starts(pattern, storage);
-    const Count blocks = starts.back();
-    return {.slot_count = blocks * storage.block_rows * storage.block_cols,
-            .indices = blocks + std::ssize(starts)};
+BlockFits survey_blocks(const Pattern& pattern) {
+    BlockFits fits;
+    parallel_tasks(largest_surveyed_block * largest_surveyed_block, [&](int shape) {
+        const Index r = shape / largest_surveyed_block;
+        const Index c = shape % largest_surveyed_block;
+        fits[r][c] = sample_fit(pattern, r + 1, c + 1);
+    });
+    return fits;
 }
 
 Index natural_block_size(const Pattern& pattern) {
     Index best = 1;
     double least_ratio = 1;
-    for (Index size = 2; size <= 8 && pattern.nnz() > 0; ++size) {
-        if (const double ratio = sampled_byte_ratio(pattern, size); ratio < least_ratio) {
+    for (Index size = 2; size <= largest_surveyed_block; ++size) {
+        if (const double ratio = sample_fit(pattern, size, size).byte_ratio; ratio < least_ratio) {
             best = size;
             least_ratio = ratio;
         }
@@ -114,52 +128,9 @@ Index natural_block_size(const Pattern& pattern) {
     return best;
 }
 
-template <class T>
-BsrForm<T>::BsrForm(const Csr<T>& matrix, const Storage& storage)
-    : source(matrix.pattern),
-      block_rows(storage.block_rows),
-      block_cols(storage.block_cols),
-      blocks(block_pattern(*source, storage)),
-      values(Count{blocks.nnz()} * block_rows * block_cols, T{}) {
-    parallel_for(source->rows, [&](Index i) {
-        Index block = blocks.row_start[i / block_rows];
-        for (Index k = source->row_start[i]; k < source->row_start[i + 1]; ++k) {
-            const Index j = source->columns[k];
-            while (blocks.columns[block] != j / block_cols) {
-                ++block;
-            }
-            values[(block * block_rows + i % block_rows) * block_cols + j % block_cols] = (*matrix.values)[k];
-        }
-    });
+void describe_blocks(ArraySet& set, const Storage& storage) {
+    set.sizes.insert(set.sizes.end(),
+                     {{"block_rows", storage.block_rows}, {"block_cols", storage.block_cols}});
 }
-
-template <class T>
-Triplets<T> BsrForm<T>::entries() const {
-    Triplets<T> found{source->rows, source->cols};
-    found.reserve(source->nnz());
-    const T* value = values.data();
-    for (Index block_row = 0; block_row < blocks.rows; ++block_row) {
-        for (const Index block_column : blocks.row(block_row)) {
-            for (Index slot = 0; slot < block_rows * block_cols; ++slot, ++value) {
-                const Count i = Count{block_row} * block_rows + slot / block_cols;
-                const Count j = Count{block_column} * block_cols + slot % block_cols;
-                if (i < found.rows && j < found.cols &&
-                    source->find(static_cast<Index>(i), static_cast<Index>(j)) != Pattern::absent) {
-                    found.add(static_cast<Index>(i), static_cast<Index>(j), *value);
-                }
-            }
-        }
-    }
-    return found;
-}
-
-template <class T>
-void BsrForm<T>::multiply(const T* x, T* y) const {
-    const BsrView<T> view{block_rows, block_cols, blocks.row_start.data(), blocks.columns.data(),
-                          values.data()};
-    parallel_for(source->rows, [&](Index i) { y[i] = view.row_times(i, x); });
-}
-
-SPARSESCOPE_INSTANTIATE(BsrForm)
 
 } // namespace sparsescope

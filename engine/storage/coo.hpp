@@ -1,22 +1,26 @@
 #pragma once
 
-#include "engine/core/triplets.hpp"
-#include "engine/storage/storage.hpp"
+#include "engine/storage/csr.hpp"
 
 namespace sparsescope {
 
-Footprint forecast_coo(const Pattern& pattern, const Storage& storage);
-
 /// A row, a column and a value for each entry, sorted by row and then by column.
 template <class T>
-struct CooForm {
-    Csr<T> source; ///< Supplies the columns and values, which are the same in both formats.
-    Buffer<Index> row;
+struct CooView {
+    static constexpr bool zero_padded = false;
+    Index rows;
+    Index cols;
+    Index nnz;
+    const Index* row_of;
+    const Index* columns;
+    const T* values;
 
-    CooForm(const Csr<T>& matrix, const Storage& storage);
-    [[nodiscard]] Count bytes() const { return bytes_of(row, source.pattern->columns, *source.values); }
-    [[nodiscard]] Triplets<T> entries() const;
-    void multiply(const T* x, T* y) const;
+    template <class Visit>
+    SPARSESCOPE_PORTABLE void walk(Index i, const Visit& visit) const {
+        for (Index k = first_at_least(row_of, 0, nnz, i); k < nnz && row_of[k] == i; ++k) {
+            visit(i, columns[k], values[k], Count{k});
+        }
+    }
 };
 
 } // namespace sparsescope

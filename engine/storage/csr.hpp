@@ -1,35 +1,58 @@
 #pragma once
 
-#include "engine/core/triplets.hpp"
-#include "engine/storage/storage.hpp"
+#include "engine/core/matrix.hpp"
+#include "engine/storage/space.hpp"
 
+// A view points into a form's arrays, on the host or on the device. Its `walk(line, visit)` calls
+// `visit(row, column, value, slot)` for one row's slots, where lines count from 0 to `rows`, and slots give
+// the order of storage. A view that is `zero_padded` visits its padding too, as zeros.
 namespace sparsescope {
-
-Footprint forecast_csr(const Pattern& pattern, const Storage& storage);
 
 /// The working form itself: each row's entries in turn, and a pointer to where each row starts.
 template <class T>
-struct CsrForm {
-    Csr<T> source;
+struct CsrView {
+    static constexpr bool zero_padded = false;
+    Index rows;
+    Index cols;
+    Index nnz;
+    const Index* row_start;
+    const Index* columns;
+    const T* values;
 
-    CsrForm(const Csr<T>& matrix, const Storage& storage);
-    [[nodiscard]] Count bytes() const {
-        return bytes_of(source.pattern->row_start, source.pattern->columns, *source.values);
+    template <class Visit>
+    SPARSESCOPE_PORTABLE void walk(Index i, const Visit& visit) const {
+        for (Index k = row_start[i]; k < row_start[i + 1]; ++k) {
+            visit(i, columns[k], values[k], Count{k});
+        }
     }
-    [[nodiscard]] Triplets<T> entries() const;
-    void multiply(const T* x, T* y) const;
+
+    /// The position of entry (i, j), or `Pattern::absent`.
+    [[nodiscard]] SPARSESCOPE_PORTABLE Index find(Index i, Index j) const {
+        const Index at = first_at_least(columns, row_start[i], row_start[i + 1], j);
+        return at < row_start[i + 1] && columns[at] == j ? at : Pattern::absent;
+    }
 };
+
+/// The compressed columns of A are the compressed rows of its transpose.
+template <class T>
+struct CscView {
+    CsrView<T> transposed;
+};
+
+template <class T>
+CsrView<T> view_of(const Csr<T>& a) {
+    const Pattern& pattern = *a.pattern;
+    return {pattern.rows,           pattern.cols,    pattern.nnz(), pattern.row_start.data(),
+            pattern.columns.data(), a.values->data()};
+}
 
 /// Calls `take(i, (A x)[i])` for each row i in [begin, end).
 template <class T, class Take>
-void multiply_rows(const Csr<T>& a, const T* x, Index begin, Index end, const Take& take) {
-    const Index* const row_start = a.pattern->row_start.data();
-    const Index* const columns = a.pattern->columns.data();
-    const T* const values = a.values->data();
-    for (Index i = begin, k = row_start[begin]; i < end; ++i) {
+void multiply_rows(const CsrView<T> a, const T* x, Index begin, Index end, const Take& take) {
+    for (Index i = begin, k = a.row_start[begin]; i < end; ++i) {
         T sum{};
-        for (const Index last = row_start[i + 1]; k < last; ++k) {
-            sum += values[k] * x[columns[k]];
+        for (const Index last = a.row_start[i + 1]; k < last; ++k) {
+            sum += a.values[k] * x[a.columns[k]];
         }
         take(i, sum);
     }

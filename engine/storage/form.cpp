@@ -1,54 +1,86 @@
-#include "engine/storage/form.hpp"
+#include "engine/core/timings.hpp"
+#include "engine/storage/build.hpp"
+#include "engine/storage/entries.hpp"
+#include "engine/storage/host_product.hpp"
 
-#include "engine/core/memory.hpp"
-#include "engine/storage/formats.hpp"
+#include <numeric>
 
 namespace sparsescope {
 namespace {
 
-template <class Arrays, std::size_t alternative = 0, class T>
-Arrays build_alternative(const Csr<T>& matrix, const Storage& storage) {
-    if constexpr (alternative + 1 < std::variant_size_v<Arrays>) {
-        if (static_cast<std::size_t>(storage.format) != alternative) {
-            return build_alternative<Arrays, alternative + 1>(matrix, storage);
-        }
-    }
-    return Arrays(std::in_place_index<alternative>, matrix, storage);
+template <class T>
+CsrView<T> share_arrays(HostSpace& space, const Csr<T>& a, Format format) {
+    share_compressed(space, view_of(a), format, std::make_shared<Csr<T>>(a));
+    return view_of(a);
 }
 
-Storage checked(const Storage& storage, const Pattern& pattern, ScalarType type) {
-    if (storage.format != Format::csr) { // CSR shares the matrix's own arrays.
-        const std::string why =
-            why_not_fit(pattern, storage, forecast(pattern, storage), type, available_memory());
-        if (!why.empty()) {
-            throw MemoryError(why);
-        }
+template <class T>
+AnyView<T> build_on_host(HostSpace& space, const Csr<T>& a, const Storage& storage) {
+    switch (storage.format) {
+    case Format::coo: {
+        const SharedBuffer<Index> rows = share(expand_rows(*a.pattern));
+        space.share<Index>("row_indices", {rows, rows->data()}, std::ssize(*rows));
+        const CsrView<T> csr = share_arrays(space, a, Format::coo);
+        return CooView<T>{csr.rows, csr.cols, csr.nnz, rows->data(), csr.columns, csr.values};
     }
-    return storage;
+    case Format::csr:
+        return share_arrays(space, a, Format::csr);
+    case Format::csc:
+        return CscView<T>{
+            share_arrays(space, transpose(Matrix(a.pattern, Vector(*a.values))).as<T>(), Format::csc)};
+    case Format::bsr:
+        return build_bsr(space, a, storage);
+    default:
+        return build_view(space, view_of(a), *a.pattern, storage);
+    }
+}
+
+template <class T>
+StoredEntries<T> read_on_host(const Form<T>& form, const Csr<T>& source) {
+    HostSpace space;
+    return std::visit([&](const auto& view) { return read_entries<T>(space, view, view_of(source)); },
+                      form.view);
 }
 
 } // namespace
 
 template <class T>
-Form<T>::Form(const Csr<T>& matrix, const Storage& storage)
-    : arrays(build_alternative<decltype(arrays)>(matrix,
-                                                 checked(storage, *matrix.pattern, scalar_type_of<T>))) {}
-
-template <class T>
-Count Form<T>::bytes() const {
-    return std::visit([](const auto& form) { return form.bytes(); }, arrays);
+Form<T> HostForms<T>::build(const Csr<T>& a, const Storage& storage, Count budget) {
+    const Stopwatch watch;
+    HostSpace space(budget);
+    const AnyView<T> view = build_on_host(space, a, storage);
+    return {storage, view, std::move(space.built), watch.seconds()};
 }
 
 template <class T>
-Triplets<T> Form<T>::entries() const {
-    return std::visit([](const auto& form) { return form.entries(); }, arrays);
+Matrix HostForms<T>::restore(const Form<T>& form, const Csr<T>& source) {
+    return assemble(read_on_host(form, source).triplets);
 }
 
 template <class T>
-void Form<T>::multiply(const T* x, T* y) const {
-    std::visit([=](const auto& form) { form.multiply(x, y); }, arrays);
+Triplets<T> HostForms<T>::entries(const Form<T>& form, const Csr<T>& source) {
+    const StoredEntries<T> found = read_on_host(form, source);
+    Buffer<Index> order(found.slot.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](Index k) { return found.slot[k]; });
+    Triplets<T> sorted{found.triplets.rows, found.triplets.cols};
+    sorted.reserve(std::ssize(order));
+    for (const Index k : order) {
+        sorted.add(found.triplets.row[k], found.triplets.column[k], found.triplets.value[k]);
+    }
+    return sorted;
 }
 
-SPARSESCOPE_INSTANTIATE(Form)
+template <class T>
+void HostForms<T>::multiply(const Form<T>& form, const Product<T>& product) {
+    if (product.is_simple() && form.storage.format != Format::csc) {
+        HostProduct<T>::run(form, product.x, product.y);
+        return;
+    }
+    HostSpace space;
+    std::visit([&](const auto& view) { general_product(space, view, product); }, form.view);
+}
+
+SPARSESCOPE_INSTANTIATE(HostForms)
 
 } // namespace sparsescope

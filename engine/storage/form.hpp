@@ -1,31 +1,61 @@
 #pragma once
 
+#include "engine/core/triplets.hpp"
 #include "engine/storage/bsr.hpp"
-#include "engine/storage/coo.hpp"
-#include "engine/storage/csc.hpp"
-#include "engine/storage/csr.hpp"
-#include "engine/storage/ell.hpp"
+#include "engine/storage/dense.hpp"
+#include "engine/storage/dia.hpp"
+#include "engine/storage/hyb.hpp"
+#include "engine/storage/packed.hpp"
+#include "engine/storage/product.hpp"
 #include "engine/storage/sell.hpp"
 
 #include <variant>
 
 namespace sparsescope {
 
-/// A matrix built in one of the storage formats, on the host.
+template <class T>
+using AnyView = std::variant<CooView<T>, CsrView<T>, CscView<T>, DiaView<T>, EllView<T>, SellView<T>,
+                             HybView<T>, BsrView<T>, PackedView<T>, DenseView<T>>;
+
+/// A matrix built in one of the storage formats, on the host or on the device.
 template <class T>
 struct Form {
-    /// In the order of `Format`.
-    std::variant<CooForm<T>, CsrForm<T>, CscForm<T>, EllForm<T>, SellForm<T>, BsrForm<T>> arrays;
-
-    /// Throws MemoryError, before allocating, if the form would not fit.
-    Form(const Csr<T>& matrix, const Storage& storage);
+    Storage storage;
+    AnyView<T> view;
+    ArraySet set;
+    double seconds = 0; ///< What it took to convert from CSR.
 
     /// The bytes of the format's arrays. It equals the forecast.
-    [[nodiscard]] Count bytes() const;
+    [[nodiscard]] Count bytes() const { return set.bytes(); }
+};
+
+/// Makes CSR's arrays part of a form, under the names that its format gives them. `owner` keeps them alive.
+template <class T>
+void share_compressed(Space& space, const CsrView<T>& a, Format format,
+                      const std::shared_ptr<const void>& owner) {
+    const bool by_columns = format == Format::csc;
+    if (format != Format::coo) {
+        space.share<Index>(by_columns ? "column_start" : "row_start", {owner, a.row_start},
+                           Count{a.rows} + 1);
+    }
+    space.share<Index>(by_columns ? "row_indices" : "columns", {owner, a.columns}, a.nnz);
+    space.share<T>("values", {owner, a.values}, a.nnz);
+}
+
+/// The work of the host's forms.
+template <class T>
+struct HostForms {
+    /// Throws MemoryError once the arrays pass `budget` bytes.
+    static Form<T> build(const Csr<T>& a, const Storage& storage,
+                         Count budget = std::numeric_limits<Count>::max());
+
     /// The matrix's entries, read back from the arrays in the order that they are stored, without padding.
-    [[nodiscard]] Triplets<T> entries() const;
-    /// y = A x
-    void multiply(const T* x, T* y) const;
+    static Triplets<T> entries(const Form<T>& form, const Csr<T>& source);
+
+    /// The way back to CSR.
+    static Matrix restore(const Form<T>& form, const Csr<T>& source);
+
+    static void multiply(const Form<T>& form, const Product<T>& product);
 };
 
 } // namespace sparsescope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pattern.hpp"
+#include "engine/core/matrix.hpp"
 #include "engine/storage/storage.hpp"
 
 #include <span>
@@ -13,7 +13,9 @@ struct FormatRow {
     std::string_view name;
     std::string_view title;
     std::string_view help;
-    Footprint (*forecast)(const Pattern&, const Storage&);
+    Footprint (*forecast)(const Matrix&, const Storage&);
+    std::string_view layout;  ///< How to read the arrays, for whoever exports them.
+    std::string_view padding; ///< What a padding slot holds.
 };
 
 std::span<const FormatRow> storage_formats();
@@ -25,7 +27,7 @@ void parse_block(std::string_view text, Storage& storage);
 /// What `parse_block` reads.
 std::string block_name(const Storage& storage);
 
-/// Reads "csr", "sell:16", "bsr", "bsr:3" or "bsr:2x4".
+/// Reads "csr", "sell:16", "sellcs:32:256", "hyb:8", "bsr", "bsr:3", "bsr:2x4" or "bsr:3:col".
 Storage parse_storage(std::string_view text);
 /// What `parse_storage` reads.
 std::string storage_name(const Storage& storage);
@@ -36,10 +38,13 @@ std::string storage_title(const Storage& storage);
 Storage fit_storage(Storage storage, const Pattern& pattern);
 
 /// Here and in every conversion, `storage` must have been fitted.
-Footprint forecast(const Pattern& pattern, const Storage& storage);
+Footprint forecast(const Matrix& matrix, const Storage& storage);
 
 /// Why this form cannot be built within `free_bytes`, as a sentence; empty if it can.
 std::string why_not_fit(const Pattern& pattern, const Storage& storage, const Footprint& footprint,
                         ScalarType type, Count free_bytes);
+
+/// Refuses a storage that cannot hold the matrix, and throws MemoryError if it would not fit.
+void require_fit(const Matrix& matrix, const Storage& storage, ScalarType type, Count free_bytes);
 
 } // namespace sparsescope

@@ -1,95 +1,52 @@
 #include "engine/storage/sell.hpp"
 
-#include "engine/core/memory.hpp"
-#include "engine/core/parallel.hpp"
+#include <numeric>
 
 namespace sparsescope {
 namespace {
 
-Count slots_in_slice(const Pattern& pattern, Index slice, Index height) {
-    const Index first = slice * height;
-    return Count{height} * pattern.longest_row(first, first + std::min(height, pattern.rows - first));
-}
-
-Ranges slice_ranges(Index rows, Index height) {
-    return Ranges(divide_up(rows, height), divide_up(Ranges::default_grain, height));
+Buffer<Index> longest_first(const Pattern& pattern, Index window) {
+    Buffer<Index> order(pattern.rows);
+    const auto sort_window = [&](Index number) {
+        const Index first = number * window;
+        const std::span<Index> rows = std::span(order).subspan(first, std::min(window, pattern.rows - first));
+        std::iota(rows.begin(), rows.end(), first);
+        std::ranges::stable_sort(rows, std::greater{}, [&](Index i) { return pattern.row_length(i); });
+    };
+    HostSpace().for_each(divide_up(pattern.rows, window), sort_window, window);
+    return order;
 }
 
 } // namespace
 
-Footprint forecast_sell(const Pattern& pattern, const Storage& storage) {
+SellPlan::SellPlan(const Pattern& pattern, const Storage& storage)
+    : row_order(storage.format == Format::sellcs ? longest_first(pattern, storage.sort_window)
+                                                 : Buffer<Index>()),
+      slice_start(Count{divide_up(pattern.rows, storage.slice_height)} + 1, 0) {
     const Index height = storage.slice_height;
-    const auto count_slots = [&](Index begin, Index end) {
-        Count slots = 0;
-        for (Index slice = begin; slice < end; ++slice) {
-            slots += slots_in_slice(pattern, slice, height);
+    const auto count_slots = [&](Index slice) {
+        Index longest = 0;
+        for (Index line = slice * height; line < pattern.rows && line / height == slice; ++line) {
+            longest = std::max(longest, pattern.row_length(row_order.empty() ? line : row_order[line]));
         }
-        return slots;
+        slice_start[slice + 1] = Count{longest} * height;
     };
-    const Count slots =
-        parallel_reduce(slice_ranges(pattern.rows, height), Count{0}, count_slots, std::plus{});
-    return {.slot_count = slots, .indices = slots + divide_up(pattern.rows, height) + 1};
+    HostSpace().for_each(divide_up(pattern.rows, height), count_slots, height);
+    std::partial_sum(slice_start.begin(), slice_start.end(), slice_start.begin());
 }
 
-Buffer<Index> slice_starts(const Pattern& pattern, Index slice_height) {
-    const Index slices = divide_up(pattern.rows, slice_height);
-    Buffer<Index> starts(Count{slices} + 1);
-    parallel_for(slices, [&](Index slice) {
-        starts[slice + 1] = require_index(slots_in_slice(pattern, slice, slice_height), "slots");
-    });
-    lengths_to_starts(starts);
+Buffer<Index> SellPlan::narrow_starts() const {
+    require_index(slice_start.back(), "slots");
+    Buffer<Index> starts(slice_start.size());
+    std::ranges::transform(slice_start, starts.begin(),
+                           [](Count start) { return static_cast<Index>(start); });
     return starts;
 }
 
-template <class T>
-SellForm<T>::SellForm(const Csr<T>& matrix, const Storage& storage)
-    : rows(matrix.pattern->rows),
-      cols(matrix.pattern->cols),
-      height(storage.slice_height),
-      slice_start(slice_starts(*matrix.pattern, height)),
-      columns(slice_start.back(), padding_column),
-      values(slice_start.back(), T{}) {
-    const Pattern& pattern = *matrix.pattern;
-    parallel_for(rows, [&](Index i) {
-        Count slot = slice_start[i / height] + i % height;
-        for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k, slot += height) {
-            columns[slot] = pattern.columns[k];
-            values[slot] = (*matrix.values)[k];
-        }
-    });
+Footprint forecast_sell(const Matrix& matrix, const Storage& storage) {
+    const SellPlan plan(matrix.pattern(), storage);
+    return {plan.slice_start.back(), bytes_of_indices(plan.slice_start.back() + std::ssize(plan.slice_start) +
+                                                      std::ssize(plan.row_order))};
 }
-
-template <class T>
-Triplets<T> SellForm<T>::entries() const {
-    Triplets<T> found{rows, cols};
-    for (Index slice = 0; slice < divide_up(rows, height); ++slice) {
-        for (Index slot = slice_start[slice]; slot < slice_start[slice + 1]; ++slot) {
-            if (columns[slot] != padding_column) {
-                found.add(slice * height + slot % height, columns[slot], values[slot]);
-            }
-        }
-    }
-    return found;
-}
-
-template <class T>
-void SellForm<T>::multiply(const T* x, T* y) const {
-    parallel_ranges(slice_ranges(rows, height), [&](Index begin, Index end) {
-        for (Index slice = begin; slice < end; ++slice) {
-            T* const sums = y + Count{slice} * height;
-            const Index lanes = std::min(height, rows - slice * height);
-            std::fill_n(sums, lanes, T{});
-            for (Index slot = slice_start[slice]; slot < slice_start[slice + 1]; slot += height) {
-                for (Index lane = 0; lane < lanes; ++lane) {
-                    if (const Index column = columns[slot + lane]; column != padding_column) {
-                        sums[lane] += values[slot + lane] * x[column];
-                    }
-                }
-            }
-        }
-    });
-}
-
-SPARSESCOPE_INSTANTIATE(SellForm)
 
 } // namespace sparsescope

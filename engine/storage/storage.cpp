@@ -4,7 +4,7 @@
 
 namespace sparsescope {
 
-Count Footprint::index_bytes() const {
+Count bytes_of_indices(Count indices) {
     return saturating_product(indices, sizeof(Index));
 }
 
@@ -13,7 +13,7 @@ Count Footprint::value_bytes(ScalarType type) const {
 }
 
 Count Footprint::bytes(ScalarType type) const {
-    return saturating_sum(index_bytes(), value_bytes(type));
+    return saturating_sum(index_bytes, value_bytes(type));
 }
 
 } // namespace sparsescope

@@ -2,9 +2,11 @@
 
 #include "engine/core/scalar.hpp"
 
+#include <string>
+
 namespace sparsescope {
 
-enum class Format { coo, csr, csc, ell, sell, bsr };
+enum class Format { coo, csr, csc, dia, sdia, ell, ellr, sell, sellcs, hyb, bsr, packed, dense };
 
 /// A storage format with its settings.
 struct Storage {
@@ -14,6 +16,11 @@ struct Storage {
     Index block_cols = 0;
     /// Sliced ELL's rows per slice. A warp has 32 threads.
     Index slice_height = 32;
+    /// SELL-C-σ sorts rows by length within windows of this many.
+    Index sort_window = 256;
+    /// HYB's entries per row in its ELL part. `fit_storage` fills in a negative one.
+    Index ell_width = -1;
+    bool column_major = false; ///< Inside a block.
 
     bool operator==(const Storage&) const = default;
 };
@@ -21,12 +28,16 @@ struct Storage {
 /// How large a matrix is in some storage, counted without building it.
 struct Footprint {
     Count slot_count = 0; ///< Values held: the entries and the padding.
-    Count indices = 0;    ///< 32-bit indices, pointers and lengths held.
+    Count index_bytes = 0;
+    Count mirrored = 0;           ///< Entries that take no slot, since others imply them.
+    std::string why_unsuitable{}; ///< Set if the format cannot hold this matrix at all.
 
-    [[nodiscard]] Count index_bytes() const;
     [[nodiscard]] Count value_bytes(ScalarType type) const;
     [[nodiscard]] Count bytes(ScalarType type) const;
 };
+
+/// The bytes of so many 32-bit indices.
+Count bytes_of_indices(Count indices);
 
 /// The column index of a padding slot in the ELL formats.
 inline constexpr Index padding_column = -1;

@@ -96,12 +96,24 @@ private slots:
     void storage() {
         const QJsonValue forecast = run("storage gen:block3:3 --json").json;
         QCOMPARE(forecast["recommended"], "bsr");
+        QCOMPARE(forecast["block_fill"][2][2], 1);
         QCOMPARE(forecast["block_size"], 3);
         QCOMPARE(forecast["formats"][1]["name"], "csr");
         QCOMPARE(forecast["formats"][1]["bytes"], 3087 * 12 + 82 * 4);
         QCOMPARE(forecast["formats"][1]["padding"], 0);
         QVERIFY(forecast["formats"][1]["seconds"].isNull());
         QCOMPARE_GT(run("storage a.mtx --bench --json").json["formats"][5]["seconds"].toDouble(), 0);
+    }
+
+    void multiply() {
+        QCOMPARE(run("multiply gen:block3:3 --storage bsr:3 --rows 2-4,81 --vectors 2 -o y.mtx").status, 0);
+        Column y = dense(generate("gen:block3:3")).rowwise().sum();
+        y[0] = 0;
+        y.segment(4, 76).setZero();
+        QCOMPARE_LE(difference(dense(read_file(scratch("y.mtx")).matrix), y.replicate(1, 2)), 1e-12);
+        QCOMPARE(run("multiply gen:block3:3 --x y.mtx --operation transpose --json").json["vectors"], 2);
+        QCOMPARE(run("multiply a.mtx --rows 3-1").status, 2);
+        QCOMPARE(run("info gen:arrow:3 --counts --json").json["nonzeros_by_column"], QJsonArray({3, 2, 2}));
     }
 
     void factor() {

@@ -61,10 +61,9 @@ public:
 
 private:
     void product(auto routine, auto last) {
-        constexpr double one = 1;
-        constexpr double zero = 0;
-        check(routine(m_context.sparse(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, m_matrix.get(), m_in.get(),
-                      &zero, m_out.get(), CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last),
+
+        check(routine(m_context.sparse(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one<double>, m_matrix.get(),
+                      m_in.get(), &zero<double>, m_out.get(), CUDA_R_64F, CUSPARSE_SPMV_ALG_DEFAULT, last),
               "multiplying");
     }
 

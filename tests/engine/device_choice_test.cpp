@@ -10,6 +10,13 @@ public:
     [[nodiscard]] DeviceInfo info() const override { return {true, "Full", 0, ""}; }
     [[nodiscard]] Count free_memory() const override { return 0; }
     void prune() override {}
+    double copy_bandwidth() override { fail(); }
+    [[nodiscard]] std::vector<std::string_view> kernels(const Storage&, const ProductShape&) const override {
+        return {own_kernel};
+    }
+    ArraySet arrays(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
+    Matrix restore(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
+    NonzeroCounts count_nonzeros(const Matrix&, Timings&, const Monitor&) override { fail(); }
     ProductResult multiply(const Matrix&, const ProductJob&, Timings&, const Monitor&) override { fail(); }
     FactorOutput factor(const Matrix&, const FactorJob&, Timings&, const Monitor&) override { fail(); }
     KrylovResult iterate(const Matrix&, const KrylovJob&, Timings&, const Monitor&) override { fail(); }

@@ -212,6 +212,18 @@ private slots:
                 Column({{1.5, -2.25, 3}}));
     }
 
+    void sizesInsideAFileAreChecked() {
+        write_file(scratch("a.npy"), generate("gen:helmholtz:2"));
+        std::string bytes = contentsOf(scratch("a.npy")) + std::string(64, ' ');
+        bytes.replace(bytes.find("c16"), 3, "c17");
+        VERIFY_CONTAINS(faultOf([&] { return readText(bytes); }), "of 17 bytes");
+
+        write_file(scratch("a.mat"), generate("gen:grid5:2"));
+        bytes = contentsOf(scratch("a.mat"));
+        bytes[159] = 0x4D; // The high byte of the length of the dimensions.
+        VERIFY_CONTAINS(faultOf([&] { return readText(bytes); }), "bytes of a variable's part");
+    }
+
     void aScalarIsNotTheMatrix() {
         using Rank = Candidate::Rank;
         const std::vector<Candidate> area{{"A", Rank::scalar}, {"K", Rank::dense}, {"f", Rank::vector}};

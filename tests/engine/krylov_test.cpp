@@ -140,7 +140,8 @@ private slots:
         const Recipe recipe{Method::gmres, Preconditioner::jacobi};
         const Dense a = matrixFor(recipe);
         const Column expected = solveByLu(a, rhs());
-        for (const char* name : {"coo", "csr", "csc", "ell", "sell", "sell:8", "bsr:7x2"}) {
+        for (const char* name : {"coo", "csr", "csc", "ell", "sell", "sellcs:8:16", "hyb:1", "dia", "packed",
+                                 "dense", "bsr:7x2"}) {
             SolveRequest settings = request(recipe);
             settings.storage = parse_storage(name);
             settings.restart = 3;

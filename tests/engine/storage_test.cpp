@@ -1,43 +1,39 @@
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/storage.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/operations/advice.hpp"
+#include "engine/operations/solve.hpp"
+#include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
+#include "tests/support/shapes.hpp"
 #include "tests/support/suite.hpp"
+
+#include <cstring>
 
 namespace sparsescope::test {
 
 class StorageTest : public Suite {
     Q_OBJECT
 
-    static void addStorageRows() {
-        QTest::addColumn<int>("unused");
-        for (const char* name : {"coo", "csr", "csc", "ell", "sell", "sell:5", "bsr:1", "bsr:3", "bsr:2x4"}) {
-            QTest::newRow(name) << 0;
-        }
-    }
-
-    static Storage storage() { return parse_storage(QTest::currentDataTag()); }
-
-    /// Shapes that formats get wrong: no entries, empty rows, one full row, sizes that no block divides.
-    static std::vector<Dense> awkwardMatrices() {
-        const bool complex = scalar().complex;
-        Dense uneven = randomDense(301, 263, 0.01, complex, 1);
-        uneven.row(70) = randomDense(1, 263, 1, complex, 2);
-        uneven.topRows(40).setZero();
-        return {uneven,
-                randomDense(1, 37, 0.5, complex, 3),
-                randomDense(37, 1, 0.5, complex, 4),
-                randomDense(64, 64, 0.9, complex, 5),
-                Dense::Zero(5, 7),
-                Dense(0, 4),
-                Dense(4, 0),
-                Dense(0, 0)};
-    }
-
-    [[nodiscard]] ProductResult multiply(const Matrix& a, const Vector& x) const {
+    static ArraySet arraysOf(const Matrix& a, const Storage& storage, Device where) {
         Timings timings;
-        return engine().backend(device()).multiply(a, {storage(), scalar().precision, x}, timings, {});
+        return engine().backend(where).arrays(a, {storage, scalar().precision}, timings, {});
+    }
+
+    /// The forecast, the arrays and the way back. The GPU's arrays must be the CPU's, byte for byte.
+    void checkForm(const Matrix& a, const Storage& storage) const {
+        const std::string which = fmt::format("{} x {} as {}", a.rows(), a.cols(), storage_name(storage));
+        const ArraySet set = arraysOf(a, storage, device());
+        QVERIFY2(set.bytes() == forecast(a, storage).bytes(scalar()), which.c_str());
+        const auto same = [](const NamedArray& left, const NamedArray& right) {
+            return left.name == right.name && left.bytes() == right.bytes() &&
+                   (left.count == 0 || std::memcmp(left.data.get(), right.data.get(), left.bytes()) == 0);
+        };
+        QVERIFY2(std::ranges::equal(set.arrays, arraysOf(a, storage, Device::cpu).arrays, same),
+                 which.c_str());
+        Timings timings;
+        QVERIFY2(
+            identical(engine().backend(device()).restore(a, {storage, scalar().precision}, timings, {}), a),
+            which.c_str());
     }
 
     [[nodiscard]] Execution execution() const { return {device(), scalar().precision}; }
@@ -45,99 +41,131 @@ class StorageTest : public Suite {
 private slots:
     void initTestCase_data() { addScalarRows(); }
 
-    void productAndForecastAreRight_data() { addStorageRows(); }
+    void conversionIsExactAndAsForecast_data() { addStorageRows(); }
 
-    void productAndForecastAreRight() {
-        for (const Dense& a : awkwardMatrices()) {
-            const Matrix matrix = sparse(a, scalar().complex);
-            const Column x = randomDense(matrix.cols(), 1, 1, scalar().complex, 9);
-            const ProductResult product = multiply(matrix, toVector(x, scalar().complex));
-            QCOMPARE_LE(difference(dense(product.y), a * x), 30 * epsilon());
-            QCOMPARE(product.bytes, forecast(matrix.pattern(), storage()).bytes(scalar()));
+    void conversionIsExactAndAsForecast() {
+        for (const Matrix& a : awkwardMatrices(scalar().complex)) {
+            const Storage storage = fit_storage(parse_storage(QTest::currentDataTag()), a.pattern());
+            if (storage.format == Format::sdia && !isSymmetric(a)) {
+                VERIFY_CONTAINS(faultOf([&] { return arraysOf(a, storage, device()); }),
+                                "equals its transpose");
+            } else {
+                checkForm(a, storage);
+            }
         }
     }
 
-    void productIsRightAcrossManyThreads_data() { addStorageRows(); }
-
-    void productIsRightAcrossManyThreads() {
-        const Matrix matrix = generate("gen:random:30011");
-        const Column x = randomDense(matrix.cols(), 1, 1, scalar().complex, 1);
-        Column expected = Column::Zero(matrix.rows());
-        for (Index k = 0; k < matrix.nnz(); ++k) {
-            expected[matrix.pattern().row_of(k)] += matrix.values()[k] * x[matrix.pattern().columns[k]];
-        }
-        QCOMPARE_LE(difference(dense(multiply(matrix, toVector(x, scalar().complex)).y), expected),
-                    10 * epsilon());
-    }
-
-    void paddingDoesNotSpreadANan_data() { addStorageRows(); }
-
-    void paddingDoesNotSpreadANan() {
-        const Dense a = randomDense(50, 50, 0.1, scalar().complex, 1);
-        Column x = Column::Ones(50);
-        x[0] = std::numeric_limits<double>::quiet_NaN();
-        const Vector y = multiply(sparse(a, scalar().complex), toVector(x, scalar().complex)).y;
-        for (Index i = 0; i < 50; ++i) {
-            QCOMPARE(is_finite(y[i]), a(i, 0) == 0.0);
+    /// The GPU re-blocks where it can, so the order matters.
+    void anyBlocksBecomeAnyOthers() {
+        for (const Matrix& a : awkwardMatrices(scalar().complex)) {
+            for (const char* name :
+                 {"bsr:2x3", "bsr:4x6", "bsr:3x2", "bsr:6", "bsr:1x5", "bsr:2:col", "bsr:4x2:col"}) {
+                checkForm(a, parse_storage(name));
+            }
         }
     }
 
-    void entriesComeBackExactly_data() { addStorageRows(); }
-
-    void entriesComeBackExactly() {
-        for (const Dense& a : awkwardMatrices()) {
-            const Matrix full = sparse(a, scalar().complex);
-            dispatch(scalar(), [&]<class T>() {
-                Buffer<T> values = *full.values().as<T>();
-                std::fill_n(values.begin(), values.size() / 9, T{}); // Stored zeros are entries too.
-                const Matrix matrix(full.shared_pattern(), Vector(values));
-                QVERIFY(identical(assemble(Form<T>(matrix.as<T>(), storage()).entries()), matrix));
-            });
+    void nonzerosAreCountedByRowAndColumn() {
+        for (const Matrix& a : awkwardMatrices(scalar().complex)) {
+            const Eigen::ArrayXXi nonzero = (dense(a).array() != Complex()).cast<int>();
+            const CountResult counts = count_nonzeros(engine(), a, device());
+            QVERIFY(std::ranges::equal(counts.by_row, Eigen::ArrayXi(nonzero.rowwise().sum())));
+            QVERIFY(
+                std::ranges::equal(counts.by_column, Eigen::ArrayXi(nonzero.colwise().sum().transpose())));
         }
+    }
+
+    void aSolveChoosesByTheWholeMatrix() {
+        const auto chosen = [&](const Matrix& a) {
+            return solve(engine(), a,
+                         {.recipe = {Method::gmres}, .tolerance = 1e-4, .execution = execution()})
+                .storage.value()
+                .format;
+        };
+        const Matrix grid = generate("gen:grid5:40");
+        QCOMPARE(chosen(grid), Format::sdia);
+        QCOMPARE(chosen(generate("gen:convdiff:40")), Format::dia);
+        const Format general = device() == Device::gpu ? Format::packed : Format::csr;
+        QCOMPARE(chosen(generate("gen:random:500")), general);
+        Buffer<double> values = *grid.values().as<double>();
+        values[grid.pattern().find(3, 4)] *= 0.5; // The sample has neither row.
+        const Matrix nearly(grid.shared_pattern(), Vector(values));
+        QCOMPARE(propose_diagonals(nearly).value().format, Format::sdia);
+        QCOMPARE(chosen(nearly), general);
     }
 
     void forecastsMatchCountsByHand() {
         const Matrix a = sparse(Dense{{1, 2, 0, 0}, {0, 3, 0, 0}, {4, 0, 5, 6}}, scalar().complex);
         const SurveyResult survey =
             survey_storage(engine(), a, {.sizes = {Format::csr, 2, 2, 2}, .execution = execution()});
-        const std::vector<std::pair<int, int>> slotsAndIndices{{6, 12}, {6, 10},  {6, 11},
-                                                               {9, 12}, {10, 13}, {12, 6}};
-        QCOMPARE(survey.formats.size(), slotsAndIndices.size());
-        for (std::size_t k = 0; k < slotsAndIndices.size(); ++k) {
-            const auto [valueSlots, indices] = slotsAndIndices[k];
-            QCOMPARE(survey.formats[k].bytes, valueSlots * scalar().bytes() + Count{4} * indices);
-            QCOMPARE(survey.formats[k].padding, valueSlots - 6);
+        const std::map<Format, std::pair<int, int>> slotsAndIndices{{Format::coo, {6, 12}},
+                                                                    {Format::csr, {6, 10}},
+                                                                    {Format::csc, {6, 11}},
+                                                                    {Format::dia, {9, 3}},
+                                                                    {Format::ell, {9, 9}},
+                                                                    {Format::ellr, {9, 12}},
+                                                                    {Format::sell, {10, 13}},
+                                                                    {Format::sellcs, {8, 14}},
+                                                                    {Format::hyb, {9, 9}},
+                                                                    {Format::bsr, {12, 6}},
+                                                                    {Format::packed, {6, 8 + 3 + 3}},
+                                                                    {Format::dense, {12, 0}}};
+        for (const auto& [format, counts] : slotsAndIndices) {
+            QCOMPARE(survey.report_on(format).bytes,
+                     counts.first * scalar().bytes() + Count{4} * counts.second);
+            QCOMPARE(survey.report_on(format).padding, counts.first - 6);
         }
+        QCOMPARE(describe_bytes(survey.report_on(Format::sdia)), "unsuited");
+        QCOMPARE(survey.block_fits[1][1].fill, 0.5);
+        QCOMPARE(survey.block_fits[0][3].fill, 0.5);
     }
 
     void surveyFindsBlocksAndTimesEachFormat() {
         const Matrix matrix = generate("gen:block3:4");
-        const SurveyResult forecasts = survey_storage(engine(), matrix, {.execution = execution()});
-        QCOMPARE(forecasts.block_size, 3);
-        QCOMPARE(storage_name(forecasts.formats[forecasts.recommended].storage), "bsr:3");
         QCOMPARE(survey_storage(engine(), generate("gen:random:500"), {.execution = execution()}).block_size,
                  1);
-
         const SurveyResult timed =
             survey_storage(engine(), matrix, {.bench = true, .execution = execution()});
+        QCOMPARE(timed.block_size, 3);
+        QCOMPARE(timed.block_fits[2][2].fill, 1.0);
         QCOMPARE(timed.run.device.gpu, device() == Device::gpu);
+        QCOMPARE_GT(timed.report_on(Format::csr).kernels.size(), 1);
         for (const FormatReport& format : timed.formats) {
-            QVERIFY(format.product && format.product->correct);
-            QCOMPARE_GE(format.product.value().seconds,
-                        timed.formats[timed.recommended].product.value().seconds);
+            QVERIFY(format.product() != nullptr &&
+                    std::ranges::all_of(format.kernels, &ProductTime::correct));
+            QCOMPARE_GE(format.product()->seconds, timed.formats[timed.recommended].product()->seconds);
         }
+    }
+
+    void theAdviceFollowsFromTheFigures() {
+        const auto timed = [](const char* kernel, double seconds) {
+            return ProductTime{{}, kernel, seconds, 0.95 * seconds, 1.05 * seconds, 0, 100 / seconds};
+        };
+        SurveyResult survey{
+            .formats = {{{Format::coo}, {}, 1000}, {{Format::csr}, {}, 1000}, {{Format::dia}, {}, 500}},
+            .recommended = 2,
+            .copy_bandwidth = 100};
+        QCOMPARE(describe_recommendation(survey), "DIA takes the fewest bytes, 50% of CSR's.");
+        survey.formats[1].kernels = {timed("own", 3), timed("eigen", 4)};
+        survey.formats[2].kernels = {timed("own", 2)};
+        survey.formats[2].repaid_after = 12;
+        QCOMPARE(describe_recommendation(survey),
+                 "DIA is fastest on the CPU, 2.00 times as fast as CSR by Eigen, since it reads 50% of the "
+                 "bytes; converting pays after 12 products.");
+        survey.formats[1].kernels = {timed("eigen", 2.1)};
+        VERIFY_CONTAINS(describe_recommendation(survey), "within the spread");
     }
 
     void anEllThatWouldNotFitIsNeverBuilt() {
         const Matrix arrow = generate("gen:arrow:400000");
         const std::string message =
-            faultOf<MemoryError>([&] { convert(engine(), arrow, {{Format::ell}, execution()}); });
+            faultOf<MemoryError>([&] { convert(engine(), arrow, {{Format::ellr}, execution()}); });
         VERIFY_CONTAINS(message, "The ELLPACK-R form would not fit");
         VERIFY_CONTAINS(message, "the longest, which has 400,000 entries");
     }
 
     void badStorageNamesAreRefused() {
-        VERIFY_CONTAINS(faultOf([] { parse_storage("dense"); }), "The choices are coo, csr");
+        VERIFY_CONTAINS(faultOf([] { parse_storage("jad"); }), "The choices are coo, csr");
         VERIFY_CONTAINS(faultOf([] { parse_storage("bsr:0"); }), "from 1 to 64");
         VERIFY_CONTAINS(faultOf([] { parse_storage("bsr:2x"); }), "width");
         VERIFY_CONTAINS(faultOf([] { parse_storage("csr:2"); }), "takes no size");

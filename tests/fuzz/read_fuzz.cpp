@@ -2,6 +2,7 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/core/table.hpp"
+#include "engine/io/formats/hypre.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/packing/unpack.hpp"
 
@@ -30,7 +31,9 @@ Contents readRanks(std::string_view bytes) {
     for (const std::string_view part : split(bytes, '\f')) {
         std::ofstream(folder / fmt::format("A.{:05}", rank++)) << part;
     }
-    return read_file(folder / "A.00000");
+    return is_hypre_part(folder / "A.00000", Input(open_file(folder / "A.00000")))
+               ? read_file(folder / "A.00000")
+               : Contents();
 }
 
 /// Nothing if the bytes are not for this parser.

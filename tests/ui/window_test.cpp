@@ -2,6 +2,7 @@
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
+#include "ui/views/block_map.hpp"
 #include "ui/views/matrix_tree.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/runs_table.hpp"
@@ -105,6 +106,40 @@ private slots:
         user.click("import");
         user.waitUntilIdle();
         QCOMPARE(difference(dense(user.shownMatrix().matrix), Column({{0.5, 3}})), 0.0);
+    }
+
+    void advisesOnTheSelectedRowsAndExportsArrays() {
+        User user(device());
+        open(user, "gen:block3:3");
+        auto& view = user.find<ui::PatternView>();
+        auto& map = user.find<ui::BlockMap>();
+        QTest::mouseClick(&map, Qt::LeftButton, {}, map.cellOf(2, 4).center());
+        user.waitUntil([&] { return view.scene().picture->blocks.cols.step == 4; });
+        user.waitUntilIdle();
+        QCOMPARE(view.scene().storage.value(), Storage({Format::bsr, 2, 4}));
+        // Row 0 ends at column 5, within the block of columns 4 to 7.
+        QCOMPARE(view.grab().toImage().pixelColor(view.pixelOf(0, 7)),
+                 ui::blend(view.theme().paper, view.theme().series(1), 0.45));
+
+        QTest::mousePress(&view, Qt::LeftButton, Qt::ShiftModifier, view.pixelOf(9, 40));
+        QTest::mouseMove(&view, view.pixelOf(29, 40));
+        QTest::mouseRelease(&view, Qt::LeftButton, Qt::ShiftModifier, view.pixelOf(29, 40));
+        QCOMPARE(user.document().selectedRows().value(), RowRange({9, 30}));
+        user.photograph("blocks");
+
+        user.click("arrays");
+        user.answerFileDialog(scratch("blocks.h"));
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(contentsOf(scratch("blocks.h")), "blocks_block_cols = 4");
+
+        user.click("bench");
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(user.find<QLabel>("timed").text().toStdString(), "rows 10 to 30");
+        VERIFY_CONTAINS(user.find<QLabel>("advice").text().toStdString(), "is fastest on the");
+        QCOMPARE_GE(user.find<QTreeWidget>("timings").topLevelItemCount(), 13);
+        user.photograph("timings");
+        open(user, "gen:grid5:9");
+        QVERIFY(view.isVisible() && !user.document().selectedRows());
     }
 
     void zoomsPansAndShowsValues() {

@@ -93,6 +93,12 @@ void Document::selectMatrix(Id id) {
     }
 }
 
+void Document::selectRows(std::optional<RowRange> rows) {
+    m_selectedRows = rows;
+    m_rowsOwner = original(m_currentMatrix);
+    emit selectedRowsChanged();
+}
+
 Id Document::addRun(Run run) {
     const Id id = run.id = ++m_lastId;
     emit runsAboutToChange();

@@ -71,6 +71,12 @@ public:
     void removeMatrix(Id id);
     void selectMatrix(Id id);
 
+    /// Of the selected matrix. Another matrix starts without any.
+    [[nodiscard]] std::optional<RowRange> selectedRows() const {
+        return m_rowsOwner == original(m_currentMatrix) ? m_selectedRows : std::nullopt;
+    }
+    void selectRows(std::optional<RowRange> rows);
+
     Id addRun(Run run);
     /// Does nothing if the run is gone.
     void changeRun(Id id, const std::function<void(Run&)>& change);
@@ -80,6 +86,7 @@ public:
 signals:
     void matricesChanged();
     void currentMatrixChanged();
+    void selectedRowsChanged();
     void runsAboutToChange();
     /// Runs were added or removed.
     void runsChanged();
@@ -90,6 +97,8 @@ private:
     std::vector<MatrixItem> m_matrices;
     std::vector<Run> m_runs;
     Id m_currentMatrix = noId;
+    std::optional<RowRange> m_selectedRows;
+    Id m_rowsOwner = noId;
     Id m_currentRun = noId;
     Id m_lastId = noId;
 };

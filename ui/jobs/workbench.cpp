@@ -228,6 +228,15 @@ void Workbench::exportMatrix(Id id, const QString& path) {
     }
 }
 
+void Workbench::exportArrays(Id id, const Storage& storage, const QString& path) {
+    if (const MatrixItem* item = m_document.matrix(id)) {
+        submitExport(path, [this, matrix = item->matrix, request = ConvertRequest{storage, m_execution}](
+                               const std::string& file, const Monitor& monitor) {
+            export_arrays(m_engine, matrix, request, file, monitor);
+        });
+    }
+}
+
 void Workbench::exportSolution(const Vector& solution, const QString& path) {
     submitExport(path, [solution](const std::string& file, const Monitor& monitor) {
         write_vector(file, solution, monitor);

@@ -33,6 +33,7 @@ public:
     void solve(SolveRequest request, const QString& rhsFile, const QString& guessFile);
 
     void exportMatrix(Id id, const QString& path);
+    void exportArrays(Id id, const Storage& storage, const QString& path);
     void exportSolution(const Vector& solution, const QString& path);
     void exportBytes(const QByteArray& bytes, const QString& path);
 

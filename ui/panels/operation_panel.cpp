@@ -15,12 +15,16 @@ OperationPanel::OperationPanel(Workbench& workbench, RunKind kind, const QString
       m_kind(kind),
       m_layout(new QVBoxLayout),
       m_buttons(new QHBoxLayout),
+      m_resultRow(new QHBoxLayout),
+      m_resultColumn(new QVBoxLayout),
       m_start(addButton(verb, "start")),
       m_result(new SummaryView) {
     auto* page = new QWidget;
     page->setLayout(m_layout);
     m_layout->addLayout(m_buttons);
-    m_layout->addWidget(m_result, 1);
+    m_layout->addLayout(m_resultRow, 1);
+    m_resultRow->addLayout(m_resultColumn, 1);
+    m_resultColumn->addWidget(m_result, 1);
     setWidget(page);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
@@ -49,11 +53,23 @@ void OperationPanel::addAboveForm(QWidget* widget) {
     m_layout->insertWidget(m_layout->indexOf(m_buttons), widget);
 }
 
+void OperationPanel::addAboveResult(QWidget* widget) {
+    m_resultColumn->insertWidget(0, widget);
+}
+
+void OperationPanel::addBesideResult(QWidget* widget) {
+    m_resultRow->addWidget(widget, 0, Qt::AlignTop);
+}
+
 QPushButton* OperationPanel::addButton(const QString& text, const char* name) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
     m_buttons->addWidget(button);
     return button;
+}
+
+QString OperationPanel::verb() const {
+    return m_start->text();
 }
 
 void OperationPanel::trigger() {

@@ -13,7 +13,7 @@ namespace sparsescope::ui {
 class ParameterForm;
 class SummaryView;
 
-/// What the Convert, Factor and Solve panels share: a form, the button that starts the run, the reason
+/// What the Storage, Factor and Solve panels share: a form, the button that starts the run, the reason
 /// when it cannot be started, and the result for the selected matrix.
 class OperationPanel : public QScrollArea {
     Q_OBJECT
@@ -21,6 +21,7 @@ class OperationPanel : public QScrollArea {
 public:
     /// Starts the run, as the button does.
     void trigger();
+    [[nodiscard]] QString verb() const;
 
 protected:
     OperationPanel(Workbench& workbench, RunKind kind, const QString& verb, QWidget* parent);
@@ -28,6 +29,8 @@ protected:
     /// A subclass calls it once, at the end of its constructor's set-up.
     void setForm(ParameterForm* form);
     void addAboveForm(QWidget* widget);
+    void addAboveResult(QWidget* widget);
+    void addBesideResult(QWidget* widget);
     QPushButton* addButton(const QString& text, const char* name);
 
     virtual void start() = 0;
@@ -45,6 +48,8 @@ private:
     RunKind m_kind;
     QVBoxLayout* m_layout;
     QHBoxLayout* m_buttons;
+    QHBoxLayout* m_resultRow;
+    QVBoxLayout* m_resultColumn;
     ParameterForm* m_form = nullptr;
     QPushButton* m_start;
     SummaryView* m_result;

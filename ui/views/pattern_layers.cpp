@@ -28,6 +28,17 @@ PatternPicture paintPicture(BinnedPattern bins, const Theme& theme) {
     return {std::move(bins), image};
 }
 
+void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme) {
+    picture.blockImage = QImage(blocks.cols.bins(), blocks.rows.bins(), QImage::Format_ARGB32_Premultiplied);
+    const QRgb padding = blend(theme.paper, theme.series(1), 0.45).rgb();
+    for (int row = 0; row < blocks.rows.bins(); ++row) {
+        for (int column = 0; column < blocks.cols.bins(); ++column) {
+            picture.blockImage.setPixel(column, row, blocks.count(row, column) > 0 ? padding : 0);
+        }
+    }
+    picture.blocks = std::move(blocks);
+}
+
 SceneLayer::SceneLayer(Plot* plot, QCPAxisRect* area, const PatternScene& scene)
     : QCPLayerable(plot), m_plot(plot), m_area(area), m_scene(scene) {}
 
@@ -47,23 +58,44 @@ double SceneLayer::columnEdge(double column) const {
     return m_area->axis(QCPAxis::atTop)->coordToPixel(column + 0.5);
 }
 
+void SceneLayer::drawSelection(QCPPainter* painter) const {
+    if (const auto& rows = m_scene.selectedRows) {
+        const QRectF view = clipRect();
+        QColor tint = theme().series(2);
+        tint.setAlphaF(0.25F);
+        const double top = rowEdge(rows->begin);
+        painter->fillRect(
+            QRectF(view.left(), top, view.width(), std::max(2.0, rowEdge(rows->end) - top)).intersected(view),
+            tint);
+    }
+}
+
+void PatternLayer::drawBins(QCPPainter* painter, const QRectF& frame, const BinnedPattern& bins,
+                            const QImage& image, bool smooth) const {
+    if (image.isNull()) {
+        return;
+    }
+    const BinAxis& rows = bins.rows;
+    const BinAxis& cols = bins.cols;
+    const QRectF target(QPointF(columnEdge(cols.begin), rowEdge(rows.begin)),
+                        QPointF(columnEdge(cols.begin + 1.0 * cols.bins() * cols.step),
+                                rowEdge(rows.begin + 1.0 * rows.bins() * rows.step)));
+    const QRectF shown = target.intersected(frame);
+    const QTransform toImage =
+        QTransform::fromScale(cols.bins() / target.width(), rows.bins() / target.height());
+    painter->setRenderHint(QPainter::SmoothPixmapTransform, smooth && target.width() < 2.5 * cols.bins());
+    painter->drawImage(shown, image, toImage.mapRect(shown.translated(-target.topLeft())));
+}
+
 void PatternLayer::draw(QCPPainter* painter) {
     const Theme colours = theme();
     // Cut to the view, since a deep zoom puts the corners beyond the range of the painter's coordinates.
     const QRectF frame =
         QRectF(QPointF(columnEdge(0), rowEdge(0)), QPointF(columnEdge(scene().cols), rowEdge(scene().rows)))
             .intersected(clipRect().adjusted(-2, -2, 2, 2));
-    if (const auto& picture = scene().picture; picture && !picture->image.isNull()) {
-        const BinAxis& rows = picture->bins.rows;
-        const BinAxis& cols = picture->bins.cols;
-        const QRectF target(QPointF(columnEdge(cols.begin), rowEdge(rows.begin)),
-                            QPointF(columnEdge(cols.begin + 1.0 * cols.bins() * cols.step),
-                                    rowEdge(rows.begin + 1.0 * rows.bins() * rows.step)));
-        const QRectF shown = target.intersected(frame);
-        const QTransform toImage =
-            QTransform::fromScale(cols.bins() / target.width(), rows.bins() / target.height());
-        painter->setRenderHint(QPainter::SmoothPixmapTransform, target.width() < 2.5 * cols.bins());
-        painter->drawImage(shown, picture->image, toImage.mapRect(shown.translated(-target.topLeft())));
+    if (const auto& picture = scene().picture) {
+        drawBins(painter, frame, picture->blocks, picture->blockImage, false);
+        drawBins(painter, frame, picture->bins, picture->image, picture->blockImage.isNull());
     }
     painter->setPen(colours.paper);
     drawRules(painter, frame, 1, 1);
@@ -73,6 +105,7 @@ void PatternLayer::draw(QCPPainter* painter) {
     } else if (storage && storage->format == Format::sell) {
         drawRules(painter, frame, storage->slice_height, max_index);
     }
+    drawSelection(painter);
     painter->setPen(blend(colours.paper, colours.ink, 0.35));
     painter->drawRect(frame);
 }
@@ -119,6 +152,7 @@ void RowLengthLayer::draw(QCPPainter* painter) {
         painter->fillRect(bar(bins.longest_row[bin]), pale);
         painter->fillRect(bar(bins.shortest_row[bin]), colours.accent);
     }
+    drawSelection(painter);
 }
 
 } // namespace sparsescope::ui

@@ -11,16 +11,23 @@ namespace sparsescope::ui {
 struct PatternPicture {
     BinnedPattern bins;
     QImage image;
+    /// The same for the blocks that are stored, if a form of blocks is shown closely enough.
+    BinnedPattern blocks{};
+    QImage blockImage{};
 };
 
 /// One pixel for each bin, coloured by the logarithm of its count. Any thread may call it.
 PatternPicture paintPicture(BinnedPattern bins, const Theme& theme);
+
+/// `blocks` has a bin for each block. Where no entry covers a stored block, it is padding.
+void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme);
 
 /// What the layers show. The view owns it.
 struct PatternScene {
     Index rows = 0;
     Index cols = 0;
     std::optional<Storage> storage{};
+    std::optional<RowRange> selectedRows{};
     std::shared_ptr<const PatternPicture> picture{};
 };
 
@@ -34,6 +41,8 @@ protected:
     /// The pixel at which a row or a column begins.
     [[nodiscard]] double rowEdge(double row) const;
     [[nodiscard]] double columnEdge(double column) const;
+
+    void drawSelection(QCPPainter* painter) const;
 
     [[nodiscard]] Theme theme() const { return m_plot->theme(); }
     [[nodiscard]] QCPAxisRect* area() const { return m_area; }
@@ -53,6 +62,8 @@ protected:
     void draw(QCPPainter* painter) override;
 
 private:
+    void drawBins(QCPPainter* painter, const QRectF& frame, const BinnedPattern& bins, const QImage& image,
+                  bool smooth) const;
     void drawRules(QCPPainter* painter, const QRectF& frame, Index everyRows, Index everyColumns) const;
 };
 

@@ -70,6 +70,17 @@ void PatternView::setMatrix(const QString& name, const Matrix& matrix,
     restyle();
 }
 
+void PatternView::setStorage(const std::optional<Storage>& storage) {
+    if (std::exchange(m_scene.storage, storage) != storage) {
+        requestPicture();
+    }
+}
+
+void PatternView::setSelectedRows(std::optional<RowRange> rows) {
+    m_scene.selectedRows = rows;
+    replot(rpQueuedReplot);
+}
+
 void PatternView::clearMatrix() {
     setMatrix({}, {});
     setPlaceholder(tr("Drop a matrix file here, or choose File › Open or File › Examples."));
@@ -124,13 +135,24 @@ std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> PatternView
     const QSizeF cells = m_viewport.cellsPerPixel();
     const bool eachEntryShows = std::max(cells.width(), cells.height()) <= 1;
     const QSizeF step = cells * (eachEntryShows ? 1 : smallestDot);
-    return [pattern = m_matrix.shared_pattern(), colours = theme(),
-            rows = BinAxis::covering(shown.top(), shown.bottom(), m_scene.rows, step.height()),
-            cols = BinAxis::covering(shown.left(), shown.right(), m_scene.cols, step.width())](
-               const Monitor& monitor) {
-        return std::make_shared<const PatternPicture>(
-            paintPicture(bin_pattern(*pattern, rows, cols, monitor), colours));
+    const auto axes = [shown, rows = m_scene.rows, cols = m_scene.cols](QSizeF bin) {
+        return std::pair(BinAxis::covering(shown.top(), shown.bottom(), rows, bin.height()),
+                         BinAxis::covering(shown.left(), shown.right(), cols, bin.width()));
     };
+    const Storage storage = m_scene.storage.value_or(Storage{});
+    const QSizeF block = eachEntryShows && storage.format == Format::bsr
+                             ? QSizeF(storage.block_cols, storage.block_rows)
+                             : QSizeF();
+    return
+        [pattern = m_matrix.shared_pattern(), colours = theme(), axes, step, block](const Monitor& monitor) {
+            PatternPicture picture =
+                paintPicture(bin_pattern(*pattern, axes(step).first, axes(step).second, monitor), colours);
+            if (!block.isEmpty()) {
+                paintBlocks(picture, bin_pattern(*pattern, axes(block).first, axes(block).second, monitor),
+                            colours);
+            }
+            return std::make_shared<const PatternPicture>(std::move(picture));
+        };
 }
 
 // Until the new picture arrives, the old one is drawn scaled to the new axes.
@@ -150,17 +172,21 @@ void PatternView::requestPicture() {
     m_lane.submit({tr("Drawing"), work});
 }
 
-QString PatternView::caption(const BinnedPattern& bins) const {
+QString PatternView::caption(const PatternPicture& picture) const {
+    const BinnedPattern& bins = picture.bins;
     if (m_matrix.nnz() == 0) {
         return tr("no entries");
     }
     if (bins.rows.step == 1 && bins.cols.step == 1) {
-        return tr("a dot is one entry");
+        return picture.blockImage.isNull() ? tr("a dot is one entry")
+                                           : tr("a dot is one entry; orange is the padding of its block");
     }
     const QString size =
         tr("a dot is %1 × %2").arg(toQt(format_count(bins.rows.step)), toQt(format_count(bins.cols.step)));
-    const QString full =
-        tr("%1 positions; %2 ones hold more entries").arg(size, theme().dark ? tr("brighter") : tr("darker"));
+    const bool hasBlocks = m_scene.storage && m_scene.storage->format == Format::bsr;
+    const QString full = hasBlocks ? tr("%1 positions; zoom in to see the blocks").arg(size)
+                                   : tr("%1 positions; %2 ones hold more entries")
+                                         .arg(size, theme().dark ? tr("brighter") : tr("darker"));
     return fontMetrics().horizontalAdvance(full) <= m_patternArea->width() ? full : size;
 }
 
@@ -168,7 +194,7 @@ void PatternView::showPicture(std::shared_ptr<const PatternPicture> picture) {
     const BinnedPattern& bins = picture->bins;
     const Index longest = bins.longest_row.empty() ? 0 : std::ranges::max(bins.longest_row);
     m_rowsArea->axis(QCPAxis::atTop)->setRange(0, 1.04 * std::max(longest, 1));
-    m_patternArea->axis(QCPAxis::atBottom)->setLabel(caption(bins));
+    m_patternArea->axis(QCPAxis::atBottom)->setLabel(caption(*picture));
     m_scene.picture = std::move(picture);
     replot(rpQueuedReplot);
 }
@@ -203,6 +229,11 @@ QPointF PatternView::withinPlot(QPointF position) const {
     return position - m_patternArea->topLeft() + QPointF(0, 1);
 }
 
+Index PatternView::rowAt(QPointF position) const {
+    return static_cast<Index>(
+        std::clamp(m_viewport.toMatrix(withinPlot(position)).y(), 0.0, m_scene.rows - 1.0));
+}
+
 QString PatternView::describeAt(QPointF position) const {
     const QPointF point = m_viewport.toMatrix(withinPlot(position));
     if (m_rowsArea->rect().contains(position.toPoint())) {
@@ -229,13 +260,26 @@ void PatternView::wheelEvent(QWheelEvent* event) {
 }
 
 void PatternView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton) {
+    const bool selects = m_rowsArea->rect().contains(event->position().toPoint()) ||
+                         event->modifiers().testFlag(Qt::ShiftModifier);
+    if (event->button() == Qt::LeftButton && selects && m_scene.rows > 0) {
+        m_selectFrom = rowAt(event->position());
+        emit rowsChosen(std::nullopt);
+    } else if (event->button() == Qt::LeftButton) {
         m_dragFrom = event->position();
         setCursor(Qt::ClosedHandCursor);
     }
 }
 
 void PatternView::mouseMoveEvent(QMouseEvent* event) {
+    if (m_selectFrom) {
+        const Index row = rowAt(event->position());
+        const RowRange rows{std::min(row, *m_selectFrom), std::max(row, *m_selectFrom) + 1};
+        emit rowsChosen(rows);
+        emit pointedAt(tr("rows %1 to %2 are selected")
+                           .arg(toQt(format_count(rows.begin + 1)), toQt(format_count(rows.end))));
+        return;
+    }
     if (m_dragFrom) {
         m_viewport.drag(event->position() - *m_dragFrom);
         m_dragFrom = event->position();
@@ -246,6 +290,7 @@ void PatternView::mouseMoveEvent(QMouseEvent* event) {
 
 void PatternView::mouseReleaseEvent(QMouseEvent* /*event*/) {
     m_dragFrom.reset();
+    m_selectFrom.reset();
     unsetCursor();
 }
 

@@ -17,6 +17,9 @@ public:
     /// Keeps the zoom if the size is that of the matrix before, so that a factor can be compared in place.
     void setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage = {});
     void clearMatrix();
+    /// Draws its blocks or slices.
+    void setStorage(const std::optional<Storage>& storage);
+    void setSelectedRows(std::optional<RowRange> rows);
 
     void showAll();
     void zoomBy(double factor);
@@ -33,6 +36,7 @@ public:
 signals:
     /// What is under the pointer, in words; empty when there is nothing.
     void pointedAt(const QString& description);
+    void rowsChosen(std::optional<sparsescope::RowRange> rows);
 
 protected:
     void restyle() override;
@@ -51,9 +55,10 @@ private:
     /// The work of binning what is in view. It holds copies of all that it needs.
     [[nodiscard]] std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> binningTask() const;
     void requestPicture();
-    [[nodiscard]] QString caption(const BinnedPattern& bins) const;
+    [[nodiscard]] QString caption(const PatternPicture& picture) const;
     void showPicture(std::shared_ptr<const PatternPicture> picture);
     [[nodiscard]] QPointF withinPlot(QPointF position) const;
+    [[nodiscard]] Index rowAt(QPointF position) const;
     [[nodiscard]] QString describeAt(QPointF position) const;
 
     Matrix m_matrix;
@@ -63,6 +68,7 @@ private:
     QCPAxisRect* m_patternArea;
     QCPAxisRect* m_rowsArea;
     std::optional<QPointF> m_dragFrom;
+    std::optional<Index> m_selectFrom;
     JobLane m_lane{JobLane::Policy::LatestWins};
 };
 

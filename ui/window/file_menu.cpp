@@ -1,6 +1,7 @@
 #include "ui/window/file_menu.hpp"
 
 #include "engine/io/generators/generators.hpp"
+#include "engine/storage/formats.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/file_dialogs.hpp"
@@ -146,6 +147,15 @@ void FileMenu::exportMatrix() {
     askWhereToSave(parentWidget(), tr("Export the matrix"), suggestedName(QStringLiteral("export")),
                    matrixFilters(),
                    [this, matrix](const QString& path) { m_workbench.exportMatrix(matrix, path); });
+}
+
+void FileMenu::exportArrays(const Storage& storage) {
+    const Id matrix = m_workbench.document().currentMatrix()->id;
+    askWhereToSave(
+        parentWidget(), tr("Export the arrays of %1").arg(toQt(storage_title(storage))),
+        suggestedName(toQt(storage_name(storage))),
+        {tr("NumPy arrays (*.npz)"), tr("Raw binary with a JSON description (*.bin)"), tr("C header (*.h)")},
+        [this, matrix, storage](const QString& path) { m_workbench.exportArrays(matrix, storage, path); });
 }
 
 void FileMenu::exportSolution() {

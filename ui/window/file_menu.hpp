@@ -2,6 +2,10 @@
 
 #include <QMenu>
 
+namespace sparsescope {
+struct Storage;
+}
+
 namespace sparsescope::ui {
 
 class PatternView;
@@ -23,6 +27,7 @@ public:
     [[nodiscard]] QAction* closeAction() const { return m_close; }
 
     void exportSolution();
+    void exportArrays(const Storage& storage);
 
 private:
     void openWithOptions();

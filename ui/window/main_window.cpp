@@ -1,10 +1,11 @@
 #include "ui/window/main_window.hpp"
 
 #include "ui/document/qt_text.hpp"
-#include "ui/panels/convert_panel.hpp"
 #include "ui/panels/factor_panel.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/panels/solve_panel.hpp"
+#include "ui/panels/storage_panel.hpp"
+#include "ui/views/format_timings.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/matrix_tree.hpp"
 #include "ui/views/pattern_view.hpp"
@@ -50,7 +51,7 @@ MainWindow::MainWindow(const Execution& execution)
       m_messages(new MessageBar),
       m_facts(new SummaryView),
       m_panels(new QTabWidget),
-      m_convert(new ConvertPanel(m_workbench)) {
+      m_storage(new StoragePanel(m_workbench)) {
     m_workbench.execution() = execution;
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -74,11 +75,16 @@ MainWindow::MainWindow(const Execution& execution)
     });
     connect(m_pattern, &PatternView::pointedAt, this,
             [this](const QString& text) { statusBar()->showMessage(text); });
+    connect(m_pattern, &PatternView::rowsChosen, &m_workbench.document(), &Document::selectRows);
+    connect(&m_workbench.document(), &Document::selectedRowsChanged, this, &MainWindow::showOverlays);
+    connect(m_storage, &StoragePanel::previewChanged, this, &MainWindow::showOverlays);
+    connect(m_panels, &QTabWidget::currentChanged, this, &MainWindow::showOverlays);
     showCurrentMatrix();
 }
 
 // The views refer to the workbench, so they must go before it does.
 MainWindow::~MainWindow() {
+    m_panels->disconnect(this);
     delete takeCentralWidget();
 }
 
@@ -106,10 +112,38 @@ QWidget* MainWindow::makePanels() {
     m_panels->setDocumentMode(true);
     m_panels->tabBar()->setExpanding(true);
     m_panels->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
-    m_panels->addTab(m_convert, tr("Convert"));
+    connect(m_storage, &StoragePanel::exportRequested, m_fileMenu, &FileMenu::exportArrays);
+    m_panels->addTab(m_storage, tr("Storage"));
     m_panels->addTab(new FactorPanel(m_workbench), tr("Factor"));
     m_panels->addTab(solve, tr("Solve"));
     return m_panels;
+}
+
+QWidget* MainWindow::makeViews() {
+    auto* views = new QTabWidget;
+    auto* timings = new FormatTimings;
+    views->setDocumentMode(true);
+    views->setTabBarAutoHide(true);
+    views->addTab(m_pattern, tr("Pattern"));
+    timings->setParent(views);
+    timings->hide();
+    // Timings have a tab for as long as their matrix is selected.
+    connect(&m_workbench, &Workbench::surveyed, views,
+            [this, views, timings](Id matrix, const SurveyResult& result) {
+                if (result.copy_bandwidth > 0 && matrix == m_shownOriginal) {
+                    timings->display(result);
+                    views->removeTab(1);
+                    views->setCurrentIndex(views->addTab(timings, tr("Timings")));
+                }
+            });
+    connect(&m_workbench.document(), &Document::currentMatrixChanged, views, [this, views] {
+        const MatrixItem* item = m_workbench.document().currentMatrix();
+        const Id original = item != nullptr ? m_workbench.document().original(item->id) : noId;
+        if (std::exchange(m_shownOriginal, original) != original) {
+            views->removeTab(1);
+        }
+    });
+    return views;
 }
 
 QWidget* MainWindow::makeResults() {
@@ -125,7 +159,7 @@ void MainWindow::arrange() {
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_messages);
-    layout->addWidget(m_pattern, 1);
+    layout->addWidget(makeViews(), 1);
     QWidget* work = split(Qt::Horizontal, {{picture, 790, 1}, {makePanels(), 320}});
     QWidget* right = split(Qt::Vertical, {{work, 475, 1}, {makeResults(), 205}});
     setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 250}, {right, 1110, 1}}));
@@ -144,18 +178,19 @@ void MainWindow::addMenus() {
 
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     for (int tab = 0; tab < m_panels->count(); ++tab) {
-        run->addAction(u'&' + m_panels->tabText(tab), QKeySequence(Qt::Key_F5 + tab), this, [this, tab] {
-            m_panels->setCurrentIndex(tab);
-            qobject_cast<OperationPanel*>(m_panels->widget(tab))->trigger();
-        });
+        run->addAction(u'&' + qobject_cast<OperationPanel*>(m_panels->widget(tab))->verb(),
+                       QKeySequence(Qt::Key_F5 + tab), this, [this, tab] {
+                           m_panels->setCurrentIndex(tab);
+                           qobject_cast<OperationPanel*>(m_panels->widget(tab))->trigger();
+                       });
     }
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
-        QMessageBox::about(
-            this, tr("About SparseScope"),
-            tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
-               "<p>In the plot, turn the wheel to zoom, drag to pan, and double-click to show all.</p>")
-                .arg(QCoreApplication::applicationVersion()));
+        QMessageBox::about(this, tr("About SparseScope"),
+                           tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
+                              "<p>In the plot, turn the wheel to zoom, drag to pan, and double-click to show "
+                              "all. Drag with Shift, or over the bars, to select rows.</p>")
+                               .arg(QCoreApplication::applicationVersion()));
     });
 }
 
@@ -176,7 +211,7 @@ void MainWindow::addToolBar() {
         auto* label = new QLabel(toQt(parameter.about.label));
         label->setContentsMargins(12, 0, 6, 0);
         QComboBox* box = makeChoiceBox(parameter, bar);
-        connect(box, &QComboBox::currentIndexChanged, m_convert, &ConvertPanel::forecastSoon);
+        connect(box, &QComboBox::currentIndexChanged, m_storage, &StoragePanel::forecastSoon);
         bar->addWidget(label);
         bar->addWidget(box);
     }
@@ -197,6 +232,17 @@ void MainWindow::showCurrentMatrix() {
     Summary facts = summarise(item->facts);
     facts.push_back({"Source", item->origin.toStdString()});
     m_facts->display(facts, item->warnings);
+    showOverlays();
+}
+
+void MainWindow::showOverlays() {
+    const Document& document = m_workbench.document();
+    const std::optional<Storage> previewed =
+        m_panels->currentWidget() == m_storage ? m_storage->previewed() : std::nullopt;
+    if (const MatrixItem* item = document.currentMatrix()) {
+        m_pattern->setStorage(previewed ? previewed : item->storage);
+        m_pattern->setSelectedRows(document.selectedRows());
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

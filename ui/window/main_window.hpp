@@ -8,7 +8,7 @@ class QTabWidget;
 
 namespace sparsescope::ui {
 
-class ConvertPanel;
+class StoragePanel;
 class FileMenu;
 class MessageBar;
 class PatternView;
@@ -34,11 +34,13 @@ protected:
 private:
     QWidget* makeSidebar();
     QWidget* makePanels();
+    QWidget* makeViews();
     QWidget* makeResults();
     void arrange();
     void addMenus();
     void addToolBar();
     void showCurrentMatrix();
+    void showOverlays();
 
     Workbench m_workbench;
     PatternView* m_pattern;
@@ -46,7 +48,8 @@ private:
     MessageBar* m_messages;
     SummaryView* m_facts;
     QTabWidget* m_panels;
-    ConvertPanel* m_convert;
+    StoragePanel* m_storage;
+    Id m_shownOriginal = noId;
     bool m_closeWhenIdle = false;
 };
 

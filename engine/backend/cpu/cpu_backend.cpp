@@ -1,12 +1,15 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 
+#include "engine/backend/cpu/eigen_product.hpp"
 #include "engine/backend/cpu/host_krylov.hpp"
 #include "engine/backend/sampling.hpp"
 #include "engine/core/cache.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
+#include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"
+#include "engine/storage/host_product.hpp"
 
 #include <fstream>
 
@@ -30,31 +33,89 @@ bool shares_values(const Matrix& a, const Storage& storage) {
            (storage.format == Format::csr || storage.format == Format::coo);
 }
 
+constexpr std::string_view eigen_kernel = "eigen";
+
 class CpuBackend final : public Backend {
 public:
     [[nodiscard]] DeviceInfo info() const override {
-        return {false, fmt::format("CPU ({})", name_), installed_memory(),
-                format_count(thread_count(), "thread", "threads")};
+        return {
+            false, fmt::format("CPU ({})", name_), installed_memory(),
+            fmt::format("{}, {}", format_count(thread_count(), "thread", "threads"), vector_instructions())};
     }
 
     [[nodiscard]] Count free_memory() const override { return available_memory() + cache_.bytes(); }
 
     void prune() override { cache_.prune(); }
 
+    double copy_bandwidth() override {
+        HostSpace space;
+        const Count bytes = std::min(Count{256} << 20, available_memory() / 8);
+        const std::shared_ptr<char> memory = space.scratch<char>(2 * bytes);
+        space.clear(memory.get(), 2 * bytes);
+        return sample_bandwidth(bytes, [&](int repeats) {
+            for (int repeat = 0; repeat < repeats; ++repeat) {
+                space.copy_in(memory.get() + bytes, memory.get(), bytes);
+            }
+        });
+    }
+
+    [[nodiscard]] std::vector<std::string_view> kernels(const Storage& storage,
+                                                        const ProductShape& shape) const override {
+        return storage.format == Format::csr && !shape.selected ? std::vector{own_kernel, eigen_kernel}
+                                                                : std::vector{own_kernel};
+    }
+
+    ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()},
+                        [&]<class T>() { return form_of<T>(a, job.storage, timings, monitor)->set; });
+    }
+
+    Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, job.storage, timings, monitor);
+            return timings.measure(Phase::verify, [&] { return HostForms<T>::restore(*form, a.as<T>()); });
+        });
+    }
+
+    NonzeroCounts count_nonzeros(const Matrix& a, Timings& /*timings*/, const Monitor& /*monitor*/) override {
+        NonzeroCounts counts{Buffer<Index>(a.rows(), 0), Buffer<Index>(a.cols(), 0)};
+        a.visit([&]<class T>(const Csr<T>& csr) {
+            for (Index row = 0; row < a.rows(); ++row) {
+                view_of(csr).walk(row, [&](Index i, Index j, T value, Count /*slot*/) {
+                    counts.by_row[i] += value != T{} ? 1 : 0;
+                    counts.by_column[j] += value != T{} ? 1 : 0;
+                });
+            }
+        });
+        return counts;
+    }
+
     ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                            const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.x.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, job.storage, timings, monitor);
+            const ProductShape& shape = job.shape;
             const SharedBuffer<T> x = job.x.as<T>();
-            Buffer<T> y(a.rows());
+            Buffer<T> y(Count{shape.y_rows(a)} * shape.vectors);
+            const Product<T> product{x->data(),
+                                     y.data(),
+                                     shape.operation,
+                                     shape.vectors,
+                                     shape.x_rows(a),
+                                     shape.y_rows(a),
+                                     shape.selected ? shape.selected->data() : nullptr};
             const auto run = [&](int repeats) {
                 for (int repeat = 0; repeat < repeats; ++repeat) {
-                    form->multiply(x->data(), y.data());
+                    if (job.kernel == eigen_kernel) {
+                        EigenProduct<T>::run(std::get<CsrView<T>>(form->view), product);
+                    } else {
+                        HostForms<T>::multiply(*form, product);
+                    }
                 }
             };
             run(1);
             std::vector<double> seconds = sample_seconds(job.samples, run, monitor);
-            return ProductResult{Vector(std::move(y)), form->bytes(), std::move(seconds)};
+            return ProductResult{Vector(std::move(y)), form->bytes(), std::move(seconds), form->seconds};
         });
     }
 
@@ -70,11 +131,13 @@ public:
                          const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.b.is_complex()}, [&]<class T>() {
             const auto factor = factor_of<T>(a, job.preconditioner, timings, monitor);
-            KrylovResult result{{Outcome::bad_pivot}, factor->report(), job.storage.value_or(Storage{})};
+            KrylovResult result{{Outcome::bad_pivot}, factor->report()};
             if (!result.factor.succeeded) {
                 return result;
             }
-            const auto form = form_of<T>(a, result.storage, timings, monitor);
+            const auto form = job.storage ? form_of<T>(a, *job.storage, timings, monitor)
+                                          : form_for_solving<T>(a, timings, monitor);
+            result.storage = form->storage;
             monitor.report("Solving");
             Buffer<T> x(a.rows(), T{});
             result.end = cache_.with_room([&] {
@@ -93,11 +156,26 @@ private:
                                      const Monitor& monitor) {
         const auto convert = [&] {
             monitor.report("Converting");
-            return timings.measure(Phase::convert,
-                                   [&] { return std::make_shared<Form<T>>(a.as<T>(), storage); });
+            return timings.measure(Phase::convert, [&] {
+                require_fit(a, storage, scalar_type_of<T>, available_memory());
+                return std::make_shared<Form<T>>(HostForms<T>::build(a.as<T>(), storage));
+            });
         };
         return shares_values<T>(a, storage) ? cache_.with_room(convert)
                                             : cache_.get<Form<T>>(a, storage_name(storage), convert);
+    }
+
+    template <class T>
+    std::shared_ptr<Form<T>> form_for_solving(const Matrix& a, Timings& timings, const Monitor& monitor) {
+        const auto diagonals = cache_.get<SolvingDiagonals<T>>(a, {}, [&] {
+            const auto build = [&](const Storage& storage, Count budget) {
+                return HostForms<T>::build(a.as<T>(), storage, budget);
+            };
+            return timings.measure(Phase::convert,
+                                   [&] { return std::make_shared<SolvingDiagonals<T>>(a, build); });
+        });
+        return diagonals->form ? std::shared_ptr<Form<T>>(diagonals, &*diagonals->form)
+                               : form_of<T>(a, {}, timings, monitor);
     }
 
     template <class T>

@@ -3,6 +3,7 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/solve/krylov/drive.hpp"
+#include "engine/storage/host_product.hpp"
 
 #include <array>
 
@@ -31,39 +32,29 @@ public:
 
     template <class Pass>
     void run(const Pass& pass) {
-        over_ranges(pass, [](const Pass own, const State state, Index begin, Index end, double* sums) {
-            // Separate sums let one addition start before the last has ended.
-            constexpr Index lanes = 4;
-            std::array<Sums<Pass>, lanes> lane_sums{};
-            Index i = begin;
-            for (; end - i >= lanes; i += lanes) {
-                for (Index lane = 0; lane < lanes; ++lane) {
-                    own(state, i + lane, lane_sums[lane].data());
-                }
-            }
-            for (; i < end; ++i) {
-                own(state, i, sums);
-            }
-            for (const Sums<Pass>& lane : lane_sums) {
-                std::transform(lane.begin(), lane.end(), sums, sums, std::plus{});
-            }
-        });
+        over_ranges(pass, run_range<Pass>);
     }
 
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
-        const auto* const csr = std::get_if<CsrForm<T>>(&matrix_.arrays);
-        if (csr == nullptr) {
-            matrix_.multiply(x, y);
-            run(krylov::AfterProduct<T, Pass>{pass, y});
-            return;
-        }
-        over_ranges(pass, [&](const Pass own, const State state, Index begin, Index end, double* sums) {
-            multiply_rows(csr->source, x, begin, end, [&](Index i, T product) {
-                y[i] = product;
-                own(state, i, product, sums);
+        if (const auto* const csr = std::get_if<CsrView<T>>(&matrix_.view)) {
+            over_ranges(pass, [&](const Pass own, const State state, Index begin, Index end, double* sums) {
+                multiply_rows(*csr, x, begin, end, [&](Index i, T product) {
+                    y[i] = product;
+                    own(state, i, product, sums);
+                });
             });
-        });
+        } else if (const auto* const dia = std::get_if<DiaView<T>>(&matrix_.view)) {
+            const auto in_cache = [&](const auto own, const State state, Index begin, Index end,
+                                      double* sums) {
+                HostProduct<T>::run_rows(*dia, x, y, begin, end);
+                run_range(own, state, begin, end, sums);
+            };
+            over_ranges(krylov::AfterProduct<T, Pass>{pass, y}, in_cache);
+        } else {
+            HostForms<T>::multiply(matrix_, {x, y});
+            run(krylov::AfterProduct<T, Pass>{pass, y});
+        }
     }
 
     [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
@@ -94,6 +85,25 @@ public:
 private:
     template <class Pass>
     using Sums = std::array<double, Pass::sum_count>;
+
+    template <class Pass>
+    static void run_range(const Pass own, const State state, Index begin, Index end, double* sums) {
+        // Separate sums let one addition start before the last has ended.
+        constexpr Index lanes = 4;
+        std::array<Sums<Pass>, lanes> lane_sums{};
+        Index i = begin;
+        for (; end - i >= lanes; i += lanes) {
+            for (Index lane = 0; lane < lanes; ++lane) {
+                own(state, i + lane, lane_sums[lane].data());
+            }
+        }
+        for (; i < end; ++i) {
+            own(state, i, sums);
+        }
+        for (const Sums<Pass>& lane : lane_sums) {
+            std::transform(lane.begin(), lane.end(), sums, sums, std::plus{});
+        }
+    }
 
     /// `work` takes the pass and the state by value, so that no store to a vector can be thought to change
     /// them.

@@ -2,8 +2,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu *.hpp *.cuh)
 add_library(sparsescope-cuda MODULE ${sources})
 target_link_libraries(sparsescope-cuda PRIVATE sparsescope-backend CUDA::cudart_static CUDA::cusparse)
 target_link_options(sparsescope-cuda PRIVATE LINKER:--no-undefined)
-target_compile_options(sparsescope-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")
+target_compile_options(sparsescope-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-lineinfo>")
 target_compile_definitions(sparsescope-cuda PRIVATE
     DISABLE_CUSPARSE_DEPRECATED
     LIBCUDACXX_ENABLE_SIMPLIFIED_COMPLEX_MULTIPLICATION
+    SPARSESCOPE_HAS_CUSPARSE_BLOCKS=$<BOOL:${SPARSESCOPE_HAS_CUSPARSE_BLOCKS}>
     SPARSESCOPE_HAS_CUSPARSE_FACTORS=$<BOOL:${SPARSESCOPE_HAS_CUSPARSE_FACTORS}>)

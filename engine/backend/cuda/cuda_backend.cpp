@@ -1,8 +1,11 @@
 #include "engine/backend/cuda/device_krylov.hpp"
+#include "engine/backend/cuda/device_product.hpp"
+#include "engine/backend/cuda/library_convert.hpp"
 #include "engine/backend/gpu_module.hpp"
 #include "engine/backend/sampling.hpp"
 #include "engine/core/cache.hpp"
 #include "engine/core/text.hpp"
+#include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope::gpu {
@@ -21,21 +24,96 @@ public:
 
     void prune() override { cache_.prune(); }
 
+    double copy_bandwidth() override {
+        const Count bytes = std::min(Count{1} << 30, free_device_memory() / 4);
+        const DeviceArray<char> memory(2 * bytes);
+        // Zeros would flatter a memory system that compresses.
+        check(cudaMemsetAsync(memory.data(), 0x5B, bytes, context_.stream()), "copying");
+        return sample_bandwidth(bytes, [&](int repeats) {
+            for (int repeat = 0; repeat < repeats; ++repeat) {
+                check(cudaMemcpyAsync(memory.data() + bytes, memory.data(), bytes, cudaMemcpyDeviceToDevice,
+                                      context_.stream()),
+                      "copying");
+            }
+            context_.synchronize();
+        });
+    }
+
+    [[nodiscard]] std::vector<std::string_view> kernels(const Storage& storage,
+                                                        const ProductShape& shape) const override {
+        return device_kernels(storage, shape);
+    }
+
+    ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+        ArraySet set = dispatch({job.precision, a.is_complex()},
+                                [&]<class T>() { return form_of<T>(a, job.storage, timings, monitor)->set; });
+        set.workspace.reset();
+        for (NamedArray& array : set.arrays) {
+            const std::shared_ptr<char> host = HostSpace().scratch<char>(array.bytes());
+            timings.measure(Phase::download,
+                            [&] { context_.copy_to_host(host.get(), array.data.get(), array.bytes()); });
+            array.data = host;
+        }
+        return set;
+    }
+
+    Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, job.storage, timings, monitor);
+            const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
+            return timings.measure(Phase::verify, [&] {
+                return assemble(
+                    cache_.with_room([&] { return DeviceForms<T>::entries(context_, *form, csr->view()); }));
+            });
+        });
+    }
+
+    NonzeroCounts count_nonzeros(const Matrix& a, Timings& timings, const Monitor& monitor) override {
+        return dispatch({Precision::float64, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
+            return timings.measure(Phase::analysis, [&] {
+                return LibraryConvert<T>::count_nonzeros(context_, std::get<DenseView<T>>(form->view));
+            });
+        });
+    }
+
     ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                            const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.x.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, job.storage, timings, monitor);
-            const DeviceArray<T> x = upload<T>(job.x, timings);
-            const DeviceArray<T> y = cache_.with_room([&] { return context_.zeros<T>(a.rows()); });
+            const ProductShape& shape = job.shape;
+            const DeviceArray<T> x = cache_.with_room([&] {
+                return context_.zeros<T>(padded_length(job.storage, shape.x_rows(a)) * shape.vectors);
+            });
+            const DeviceArray<T> y = cache_.with_room([&] {
+                return context_.zeros<T>(padded_length(job.storage, shape.y_rows(a)) * shape.vectors);
+            });
+            timings.measure(Phase::upload, [&] {
+                const SharedBuffer<T> host = job.x.as<T>();
+                for (Count v = 0; v < shape.vectors; ++v) {
+                    context_.copy_to_device(x.data() + v * (x.size() / shape.vectors),
+                                            host->data() + v * shape.x_rows(a),
+                                            shape.x_rows(a) * Count{sizeof(T)});
+                }
+            });
+            const Multiplier<T> multiplier = prepare_product(context_, *form, shape, job.kernel);
             const auto run = [&](int repeats) {
                 for (int repeat = 0; repeat < repeats; ++repeat) {
-                    form->multiply(x.data(), y.data());
+                    multiplier(x.data(), y.data());
                 }
                 context_.synchronize();
             };
             run(1);
             std::vector<double> seconds = sample_seconds(job.samples, run, monitor);
-            return ProductResult{download(y, timings), form->bytes(), std::move(seconds)};
+            Buffer<T> host(Count{shape.y_rows(a)} * shape.vectors);
+            timings.measure(Phase::download, [&] {
+                for (Count v = 0; v < shape.vectors; ++v) {
+                    context_.copy_to_host(host.data() + v * shape.y_rows(a),
+                                          y.data() + v * (y.size() / shape.vectors),
+                                          shape.y_rows(a) * Count{sizeof(T)});
+                }
+            });
+            return ProductResult{Vector(std::move(host)), form->bytes(), std::move(seconds), form->seconds};
         });
     }
 
@@ -55,10 +133,9 @@ public:
             if (!result.factor.succeeded) {
                 return result;
             }
-            result.storage = job.storage ? *job.storage : timings.measure(Phase::analysis, [&] {
-                return storage_for_solving(a.pattern());
-            });
-            const auto form = form_of<T>(a, result.storage, timings, monitor);
+            const auto form = job.storage ? form_of<T>(a, *job.storage, timings, monitor)
+                                          : form_for_solving<T>(a, timings, monitor);
+            result.storage = form->storage;
             cache_.with_room([&] {
                 const DeviceArray<T> b = upload<T>(job.b, timings);
                 const DeviceArray<T> x = context_.zeros<T>(a.rows());
@@ -97,12 +174,38 @@ private:
     }
 
     template <class T>
-    std::shared_ptr<DeviceForm<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
-                                           const Monitor& monitor) {
-        return cache_.get<DeviceForm<T>>(a, storage_name(storage), [&] {
+    std::shared_ptr<Form<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
+                                     const Monitor& monitor) {
+        return cache_.get<Form<T>>(a, storage_name(storage), [&] {
+            if (storage.format !=
+                Format::packed) { // It has no padding, and its forecast would outlast its conversion.
+                timings.measure(Phase::analysis,
+                                [&] { require_fit(a, storage, scalar_type_of<T>, free_device_memory()); });
+            }
+            const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
+            const auto blocks = cache_.find_if<Form<T>>(
+                a, [&](const Form<T>& other) { return can_reblock(other, storage, a.nnz()); });
             monitor.report("Converting");
-            return make_device_form<T>(context_, a, storage, resident<T>(a, timings, monitor), timings);
+            return timings.measure(Phase::convert, [&] {
+                return std::make_shared<Form<T>>(
+                    blocks ? DeviceForms<T>::reblock(context_, *blocks, storage)
+                           : DeviceForms<T>::build(context_, csr, a.pattern(), storage));
+            });
         });
+    }
+
+    template <class T>
+    std::shared_ptr<Form<T>> form_for_solving(const Matrix& a, Timings& timings, const Monitor& monitor) {
+        const auto diagonals = cache_.get<SolvingDiagonals<T>>(a, {}, [&] {
+            const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
+            const auto build = [&](const Storage& storage, Count budget) {
+                return DeviceForms<T>::build(context_, csr, a.pattern(), storage, budget);
+            };
+            return timings.measure(Phase::convert,
+                                   [&] { return std::make_shared<SolvingDiagonals<T>>(a, build); });
+        });
+        return diagonals->form ? std::shared_ptr<Form<T>>(diagonals, &*diagonals->form)
+                               : form_of<T>(a, {Format::packed}, timings, monitor);
     }
 
     template <class T>

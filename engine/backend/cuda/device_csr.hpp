@@ -1,17 +1,9 @@
 #pragma once
 
 #include "engine/backend/cuda/context.hpp"
-#include "engine/core/matrix.hpp"
+#include "engine/storage/csr.hpp"
 
 namespace sparsescope::gpu {
-
-template <class T>
-struct CsrView {
-    Index rows;
-    const Index* row_start;
-    const Index* columns;
-    const T* values;
-};
 
 /// A matrix's resident copy, from which other forms and the factors are made.
 template <class T>
@@ -32,7 +24,9 @@ struct DeviceCsr {
           values(context.upload(*host.values)) {}
 
     [[nodiscard]] Count bytes() const { return bytes_of(row_start, columns, values); }
-    [[nodiscard]] CsrView<T> view() const { return {rows, row_start.data(), columns.data(), values.data()}; }
+    [[nodiscard]] CsrView<T> view() const {
+        return {rows, cols, nnz, row_start.data(), columns.data(), values.data()};
+    }
 };
 
 template <class T>

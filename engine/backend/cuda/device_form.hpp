@@ -1,38 +1,37 @@
 #pragma once
 
-#include "engine/backend/cuda/kernels.hpp"
-#include "engine/core/timings.hpp"
-
-#include <functional>
+#include "engine/backend/cuda/device_csr.hpp"
+#include "engine/storage/form.hpp"
 
 namespace sparsescope::gpu {
 
-/// A matrix in one of the storage formats, on the device.
+/// Converts on the GPU. Each function returns when its work is done.
 template <class T>
-class DeviceForm {
-public:
-    DeviceForm() = default;
-    DeviceForm(const DeviceForm&) = delete;
-    DeviceForm& operator=(const DeviceForm&) = delete;
-    virtual ~DeviceForm() = default;
+struct DeviceForms {
+    /// `pattern` is the matrix's, on the host. Throws MemoryError once the arrays pass `budget` bytes.
+    static Form<T> build(Context& context, const SharedCsr<T>& csr, const Pattern& pattern,
+                         const Storage& storage, Count budget = std::numeric_limits<Count>::max());
 
-    /// The bytes of the format's arrays. It equals the forecast.
-    [[nodiscard]] virtual Count bytes() const = 0;
-    /// Enqueues y = A x. It may be recorded into a graph.
-    virtual void multiply(const T* x, T* y) const = 0;
-    /// Set for sliced ELL, whose product a Krylov pass can be fused into.
-    [[nodiscard]] virtual const SellView<T>* slices() const { return nullptr; }
+    /// From other blocks, without going through CSR.
+    static Form<T> reblock(Context& context, const Form<T>& blocks, const Storage& storage);
+
+    /// The form's entries, read back from its arrays.
+    static Triplets<T> entries(Context& context, const Form<T>& form, const CsrView<T>& source);
 };
 
+/// Whether re-blocking gives the blocks that CSR would. Otherwise old padding could make new blocks of its
+/// own.
 template <class T>
-using SharedForm = std::shared_ptr<DeviceForm<T>>;
-
-/// `resident` gives the matrix's CSR copy on the device, for the formats that are made from it there.
-template <class T>
-SharedForm<T> make_device_form(Context& context, const Matrix& a, const Storage& storage,
-                               const std::function<SharedCsr<T>()>& resident, Timings& timings);
-
-/// The storage for a solver's products, chosen without timing anything.
-Storage storage_for_solving(const Pattern& pattern);
+bool can_reblock(const Form<T>& from, const Storage& to, Index nnz) {
+    const auto* const blocks = std::get_if<BsrView<T>>(&from.view);
+    if (blocks == nullptr || to.format != Format::bsr || to.column_major != blocks->column_major ||
+        nnz == 0) {
+        return false;
+    }
+    const bool nested = to.block_rows % blocks->height == 0 && to.block_cols % blocks->width == 0;
+    const bool unpadded = Count{blocks->block_count} * blocks->height * blocks->width == nnz &&
+                          blocks->rows % blocks->height == 0 && blocks->cols % blocks->width == 0;
+    return nested || unpadded;
+}
 
 } // namespace sparsescope::gpu

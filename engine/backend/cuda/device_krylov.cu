@@ -1,5 +1,7 @@
 #include "engine/backend/cuda/device_krylov.hpp"
+#include "engine/backend/cuda/device_product.hpp"
 #include "engine/backend/cuda/graph.hpp"
+#include "engine/backend/cuda/own_products.hpp"
 #include "engine/backend/cuda/pacing.hpp"
 #include "engine/backend/cuda/pass_kernel.cuh"
 #include "engine/solve/krylov/drive.hpp"
@@ -15,10 +17,11 @@ public:
     using T = Scalar;
     using State = krylov::State<T>;
 
-    DeviceExecutor(Context& context, const DeviceForm<Host>& matrix, const DeviceFactor<Host>& factor,
-                   Index size, const Iteration& iteration)
+    DeviceExecutor(Context& context, const Form<Host>& matrix, const DeviceFactor<Host>& factor, Index size,
+                   const Iteration& iteration)
         : context_(context),
           matrix_(matrix),
+          multiplier_(prepare_product(context, matrix, {}, device_kernels(matrix.storage, {}).front())),
           factor_(factor),
           size_(size),
           pacing_(iteration.target, iteration.limit, krylov::seconds_between_reports),
@@ -55,14 +58,19 @@ public:
 
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
-        if (const SellView<Host>* slices = matrix_.slices();
-            slices != nullptr && slices->height == warp_threads) {
-            run(WithProduct<T, Pass>{pass, native(*slices), x, y});
-            return;
+        if (const auto* dia = std::get_if<DiaView<Host>>(&matrix_.view)) {
+            run(WithProduct<T, DiaView<T>, Pass>{pass, native(*dia), x, y});
+        } else if (const auto* slices = std::get_if<PackedView<Host>>(&matrix_.view)) {
+            if (slices->piece_count > 0) {
+                OwnProducts<Host>::sum_pieces(context_, *slices, reinterpret_cast<const Host*>(x));
+                after_own_kernel_ = false;
+            }
+            run(WithProduct<T, PackedView<T>, Pass>{pass, native(*slices), x, y});
+        } else {
+            multiplier_(reinterpret_cast<const Host*>(x), reinterpret_cast<Host*>(y));
+            after_own_kernel_ = false;
+            run(krylov::AfterProduct<T, Pass>{pass, y});
         }
-        matrix_.multiply(reinterpret_cast<const Host*>(x), reinterpret_cast<Host*>(y));
-        after_own_kernel_ = false;
-        run(krylov::AfterProduct<T, Pass>{pass, y});
     }
 
     [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
@@ -148,7 +156,8 @@ private:
     }
 
     Context& context_;
-    const DeviceForm<Host>& matrix_;
+    const Form<Host>& matrix_;
+    Multiplier<Host> multiplier_;
     const DeviceFactor<Host>& factor_;
     Index size_;
     Pacing pacing_;
@@ -165,9 +174,8 @@ private:
 } // namespace
 
 template <class T>
-IterationEnd iterate_on_device(Context& context, const DeviceForm<T>& a,
-                               const DeviceFactor<T>& preconditioner, const DeviceArray<T>& b,
-                               const DeviceArray<T>& x, const Iteration& iteration,
+IterationEnd iterate_on_device(Context& context, const Form<T>& a, const DeviceFactor<T>& preconditioner,
+                               const DeviceArray<T>& b, const DeviceArray<T>& x, const Iteration& iteration,
                                const std::stop_token& stop) {
     DeviceExecutor<T> executor(context, a, preconditioner, static_cast<Index>(b.size()), iteration);
     const IterationEnd end = krylov::drive(executor, native(b.data()), native(x.data()), iteration, stop);
@@ -176,7 +184,7 @@ IterationEnd iterate_on_device(Context& context, const DeviceForm<T>& a,
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template IterationEnd iterate_on_device(Context&, const DeviceForm<T>&, const DeviceFactor<T>&,          \
+    template IterationEnd iterate_on_device(Context&, const Form<T>&, const DeviceFactor<T>&,                \
                                             const DeviceArray<T>&, const DeviceArray<T>&, const Iteration&,  \
                                             const std::stop_token&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)

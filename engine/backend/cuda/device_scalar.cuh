@@ -4,6 +4,8 @@
 
 #include <cuda/std/complex>
 
+#include <bit>
+
 namespace sparsescope::gpu {
 
 /// The type that kernels use for T. The two have the same layout.
@@ -18,6 +20,17 @@ Native<T>* native(T* values) {
 template <class T>
 const Native<T>* native(const T* values) {
     return reinterpret_cast<const Native<T>*>(values);
+}
+
+/// The same view, with another scalar type of the same layout.
+template <class To, template <class> class View, class From>
+View<To> retyped(const View<From>& view) {
+    return std::bit_cast<View<To>>(view);
+}
+
+template <template <class> class View, class T>
+View<Native<T>> native(const View<T>& view) {
+    return retyped<Native<T>>(view);
 }
 
 /// For data that is read once. It leaves the cache first, and the vectors stay.

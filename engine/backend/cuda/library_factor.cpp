@@ -3,20 +3,10 @@
 #include "engine/backend/cuda/sparse_api.hpp"
 #include "engine/core/error.hpp"
 
-#include <tuple>
-
 namespace sparsescope::gpu {
 
 #if SPARSESCOPE_HAS_CUSPARSE_FACTORS
 namespace {
-
-/// Picks among a routine's S, D, C and Z forms.
-template <class T>
-constexpr auto pick(auto... forms) {
-    return std::get<(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)>(std::tuple(forms...));
-}
-
-#define TYPED(routine) pick<T>(cusparseS##routine, cusparseD##routine, cusparseC##routine, cusparseZ##routine)
 
 template <class T>
 struct Cholesky {
@@ -44,8 +34,8 @@ public:
     Factorization(Context& context, const DeviceCsr<T>& a, T* values)
         : context_(context),
           a_(a),
-          values_(reinterpret_cast<Value*>(values)),
-          general_(acquire<General>([](auto* made) { check(cusparseCreateMatDescr(made), doing); })),
+          values_(vendor(values)),
+          general_(describe_general()),
           info_(acquire<typename Routines::Info>([](auto* made) { check(Routines::create(made), doing); })) {
         int bytes = 0;
         call(Routines::buffer_size, &bytes);
@@ -66,8 +56,6 @@ public:
     }
 
 private:
-    using Value = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
-    using General = Owned<cusparseMatDescr_t, cusparseDestroyMatDescr>;
     static constexpr const char* doing = "factoring";
 
     void call(auto routine, auto... rest) {
@@ -78,8 +66,8 @@ private:
 
     Context& context_;
     const DeviceCsr<T>& a_;
-    Value* values_;
-    General general_;
+    VendorScalar<T>* values_;
+    GeneralDescriptor general_;
     typename Routines::Info info_;
     DeviceMemory buffer_;
 };

@@ -1,27 +1,24 @@
 #pragma once
 
 #include "engine/backend/cuda/context.hpp"
-#include "engine/backend/cuda/sparse_api.hpp"
-#include "engine/storage/storage.hpp"
+#include "engine/storage/form.hpp"
 
 namespace sparsescope::gpu {
 
-/// cuSPARSE's product for one matrix in COO, CSR or CSC. Its buffer holds state, and is never shared.
+inline constexpr std::string_view default_algorithm = "cusparse";
+inline constexpr std::string_view first_algorithm = "cusparse-alg1";
+inline constexpr std::string_view second_algorithm = "cusparse-alg2";
+
+/// SpMV takes BSR from CUDA 13 on.
+inline constexpr bool has_generic_block_product = CUDART_VERSION >= 13000;
+
+/// cuSPARSE's SpMV and SpMM.
 template <class T>
 struct LibraryProduct {
-    LibraryProduct(Context& context, Format format, const SparseArrays& arrays);
-
-    /// Enqueues y = A x.
-    void multiply(const T* x, T* y) const;
-
-private:
-    Context& context_;
-    Index rows_;
-    cusparseSpMVAlg_t algorithm_;
-    SparseDescriptor matrix_; ///< Null if there are no entries.
-    VectorDescriptor x_;
-    VectorDescriptor y_;
-    DeviceMemory buffer_;
+    /// For products like `model`, whose vectors are ignored. The result has a buffer that holds state, and is
+    /// its own.
+    static std::function<void(const Product<T>&)>
+    prepare(Context& context, const Form<T>& form, const Product<T>& model, std::string_view algorithm);
 };
 
 } // namespace sparsescope::gpu

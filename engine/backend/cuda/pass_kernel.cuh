@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/backend/cuda/sell_row.cuh"
+#include "engine/backend/cuda/row_products.cuh"
 #include "engine/solve/krylov/state.hpp"
 
 #include <cuda/atomic>
@@ -8,7 +8,6 @@
 // One kernel runs any Krylov pass: its work on the elements, its sums, and its scalar finish.
 namespace sparsescope::gpu {
 
-inline constexpr int warp_threads = 32;
 inline constexpr int pass_threads = 256;
 inline constexpr int most_sums = 3;
 
@@ -18,15 +17,15 @@ struct Rendezvous {
     unsigned* arrivals;   ///< Zero between kernels.
 };
 
-/// A product's pass, with the sliced ELL product of its own row in front.
-template <class T, class Pass>
+/// A product's pass, with the product of its own row in front.
+template <class T, class View, class Pass>
 struct WithProduct : Pass {
-    SellView<T> matrix;
+    View matrix;
     const T* multiplicand;
     T* product;
 
     __device__ void operator()(const krylov::State<T>& state, Index i, double* sums) const {
-        const T y = sell_row_times(matrix, warp_threads, i, multiplicand);
+        const T y = row_times(matrix, i, multiplicand);
         product[i] = y;
         Pass::operator()(state, i, y, sums);
     }

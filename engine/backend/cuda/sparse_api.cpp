@@ -8,8 +8,9 @@ namespace {
 template <class Create>
 SparseDescriptor describe_compressed(const Create& create, const SparseArrays& a) {
     return acquire<SparseDescriptor>([&](cusparseSpMatDescr_t* made) {
-        check(create(made, a.rows, a.cols, a.nnz, a.first, a.second, a.values, CUSPARSE_INDEX_32I,
-                     CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, a.type),
+        check(create(made, a.rows, a.cols, a.nnz, const_cast<Index*>(a.first), const_cast<Index*>(a.second),
+                     const_cast<void*>(a.values), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                     CUSPARSE_INDEX_BASE_ZERO, a.type),
               "describing a matrix");
     });
 }
@@ -26,9 +27,14 @@ void check(cusparseStatus_t status, const char* doing) {
     }
 }
 
-VectorDescriptor describe_vector(Index size, void* values, cudaDataType type) {
+GeneralDescriptor describe_general() {
+    return acquire<GeneralDescriptor>(
+        [](cusparseMatDescr_t* made) { check(cusparseCreateMatDescr(made), "describing a matrix"); });
+}
+
+VectorDescriptor describe_vector(Index size, const void* values, cudaDataType type) {
     return acquire<VectorDescriptor>([&](cusparseDnVecDescr_t* made) {
-        check(cusparseCreateDnVec(made, size, values, type), "describing a vector");
+        check(cusparseCreateDnVec(made, size, const_cast<void*>(values), type), "describing a vector");
     });
 }
 
@@ -38,7 +44,8 @@ void point_at(const VectorDescriptor& vector, const void* values) {
 
 SparseDescriptor describe_coo(const SparseArrays& a) {
     return acquire<SparseDescriptor>([&](cusparseSpMatDescr_t* made) {
-        check(cusparseCreateCoo(made, a.rows, a.cols, a.nnz, a.first, a.second, a.values, CUSPARSE_INDEX_32I,
+        check(cusparseCreateCoo(made, a.rows, a.cols, a.nnz, const_cast<Index*>(a.first),
+                                const_cast<Index*>(a.second), const_cast<void*>(a.values), CUSPARSE_INDEX_32I,
                                 CUSPARSE_INDEX_BASE_ZERO, a.type),
               "describing a matrix");
     });

@@ -4,6 +4,8 @@
 
 #include <cusparse.h>
 
+#include <tuple>
+
 // Checked calls and owners for cuSPARSE.
 namespace sparsescope::gpu {
 
@@ -11,6 +13,33 @@ void check(cusparseStatus_t status, const char* doing);
 
 using SparseDescriptor = Owned<cusparseSpMatDescr_t, cusparseDestroySpMat>;
 using VectorDescriptor = Owned<cusparseDnVecDescr_t, cusparseDestroyDnVec>;
+
+using GeneralDescriptor = Owned<cusparseMatDescr_t, cusparseDestroyMatDescr>;
+
+/// Picks among a routine's S, D, C and Z forms.
+template <class T>
+constexpr auto pick(auto... forms) {
+    return std::get<(is_complex<T> ? 2 : 0) + (sizeof(Real<T>) == 8 ? 1 : 0)>(std::tuple(forms...));
+}
+
+#define TYPED(routine) pick<T>(cusparseS##routine, cusparseD##routine, cusparseC##routine, cusparseZ##routine)
+
+template <class T>
+using VendorScalar = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+
+/// The library does not mark all that it only reads as const.
+template <class T>
+VendorScalar<T>* vendor(const T* values) {
+    return reinterpret_cast<VendorScalar<T>*>(const_cast<T*>(values));
+}
+
+template <class T>
+inline constexpr T one{1};
+template <class T>
+inline constexpr T zero{0};
+
+/// A general matrix that counts from 0, for the typed routines.
+GeneralDescriptor describe_general();
 
 template <class T>
 constexpr cudaDataType data_type() {
@@ -20,7 +49,7 @@ constexpr cudaDataType data_type() {
     return sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
 }
 
-VectorDescriptor describe_vector(Index size, void* values, cudaDataType type);
+VectorDescriptor describe_vector(Index size, const void* values, cudaDataType type);
 
 /// Makes a descriptor stand for other values, which the library will only read.
 void point_at(const VectorDescriptor& vector, const void* values);
@@ -30,9 +59,9 @@ struct SparseArrays {
     Index rows;
     Index cols;
     Index nnz;
-    Index* first;  ///< Row indices, row starts or column starts.
-    Index* second; ///< Column indices, or row indices for CSC.
-    void* values;
+    const Index* first;  ///< Row indices, row starts or column starts.
+    const Index* second; ///< Column indices, or row indices for CSC.
+    const void* values;
     cudaDataType type;
 };
 

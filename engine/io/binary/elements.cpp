@@ -53,6 +53,9 @@ Buffer<T> room_for(Bytes bytes, ElementType type) {
 
 Vector decode_values(Bytes bytes, ElementType type) {
     if (type.kind == Kind::complex) {
+        if (type.bytes % 2 != 0) {
+            refuse("Complex numbers of {} bytes are not supported.", type.bytes);
+        }
         Buffer<Complex> values = room_for<Complex>(bytes, type);
         convert_by_size<double, float, double>(bytes.first(values.size() * type.bytes),
                                                {Kind::real, type.bytes / 2, type.order},
@@ -88,7 +91,8 @@ Bytes take_elements(Bytes& bytes, Count count, int element_bytes, std::string_vi
 }
 
 Buffer<char> read_all(Input& input, const Monitor& monitor) {
-    constexpr std::size_t piece = std::size_t{1} << 20;
+    const std::size_t piece = std::min<std::size_t>(
+        std::max<Count>(input.size().value_or(max_index), 4095) + 1, std::size_t{1} << 20);
     Buffer<char> bytes;
     for (std::size_t got = piece; got == piece;) {
         const std::size_t start = bytes.size();

@@ -10,6 +10,20 @@
 namespace sparsescope {
 namespace {
 
+/// matio allocates what a tag promises before it reads. So each element must lie within its parent.
+void check_elements(Bytes rest, ElementType word, int depth) {
+    constexpr Count matrix = 14;
+    while (rest.size() >= 8 && depth < 64) {
+        const Buffer<Count> tag = decode_indices(take_elements(rest, 2, 4, "tag fields"), word);
+        const Count length = tag[0] > 0xFFFF ? 0 : tag[1]; // A small element lies within its tag.
+        const Bytes body = take_elements(rest, length, 1, "bytes of a variable's part");
+        rest = rest.subspan(std::min<std::size_t>(-length & 7, rest.size()));
+        if (tag[0] == matrix) {
+            check_elements(body, word, depth + 1);
+        }
+    }
+}
+
 void check_compressed(Bytes packed, const Monitor& monitor) {
     z_stream zlib{};
     if (inflateInit(&zlib) != Z_OK) {
@@ -90,6 +104,8 @@ void check_mat5(Bytes file, const Monitor& monitor) {
         const Bytes variable = take_elements(file, tag[1], 1, "bytes of a variable");
         if (tag[0] == compressed) {
             check_compressed(variable, monitor);
+        } else {
+            check_elements(variable, word, 0);
         }
     }
 }

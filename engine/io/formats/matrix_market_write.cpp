@@ -48,7 +48,7 @@ template <class T>
 void write_as_stored(ByteSink& file, const Csr<T>& a, const Storage& storage, Field field,
                      const Monitor& monitor) {
     monitor.report("Converting");
-    const Triplets<T> entries = Form<T>(a, storage).entries();
+    const Triplets<T> entries = HostForms<T>::entries(HostForms<T>::build(a, storage), a);
     const auto format = [&](Count begin, Count end, TextCursor& cursor) {
         for (Count k = begin; k < end; ++k) {
             put_entry(cursor, entries.row[k], entries.column[k], entries.value[k], field);
@@ -86,7 +86,13 @@ void write_matrix_market(ByteSink& file, const Matrix& matrix, const WriteOption
         field == Field::pattern && symmetry != Symmetry::general ? Symmetry::symmetric : symmetry;
     const Matrix listed = symmetry == Symmetry::general ? matrix : lower_triangle(matrix);
     const bool reordered = !options.dense && options.storage.format != Format::csr;
-    const Storage storage = fit_storage(options.storage, matrix.pattern());
+    Storage storage = fit_storage(options.storage, matrix.pattern());
+    if (storage.format == Format::sdia && symmetry != Symmetry::general) { // One triangle is not symmetric.
+        storage.format = Format::dia;
+    }
+    if (reordered) {
+        require_fit(listed, storage, {Precision::float64, matrix.is_complex()}, available_memory());
+    }
 
     file.write(fmt::format("%%MatrixMarket matrix {} {} {}\n", options.dense ? "array" : "coordinate",
                            row_for(fields, field).name, row_for(symmetries, named).name));

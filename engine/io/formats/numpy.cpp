@@ -200,18 +200,10 @@ RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
     return raw;
 }
 
-std::string header_for(std::string_view descr, std::string_view shape) {
-    std::string text =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", descr, shape);
-    constexpr std::size_t length = 118; // With the 10 bytes before it, the data starts on a multiple of 64.
-    text.resize(length - 1, ' ');
-    return fmt::format("{}\x01{}{}{}{}\n", magic, '\0', static_cast<char>(length), '\0', text);
-}
-
 template <class Elements>
 ZipMember member(std::string_view name, std::string_view descr, const Elements& elements,
                  const Monitor& monitor) {
-    const std::string header = header_for(descr, descr[1] == 'S' ? "" : fmt::format("{},", elements.size()));
+    const std::string header = npy_header(descr, descr[1] == 'S' ? "" : fmt::format("{},", elements.size()));
     return {fmt::format("{}.npy", name), std::ssize(header) + bytes_of(elements),
             [header, &elements, &monitor](ByteSink& sink) {
                 sink.write(header);
@@ -220,6 +212,14 @@ ZipMember member(std::string_view name, std::string_view descr, const Elements& 
 }
 
 } // namespace
+
+std::string npy_header(std::string_view descr, std::string_view shape) {
+    std::string text =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", descr, shape);
+    constexpr std::size_t length = 118; // With the 10 bytes before it, the data starts on a multiple of 64.
+    text.resize(length - 1, ' ');
+    return fmt::format("{}\x01{}{}{}{}\n", magic, '\0', static_cast<char>(length), '\0', text);
+}
 
 bool is_npy(const Input& input) {
     return input.head().starts_with(magic);
@@ -263,7 +263,7 @@ Contents read_npz(Input& input, const ReadOptions& options, const Monitor& monit
 void write_npy(ByteSink& file, const Matrix& matrix, const WriteOptions& /*options*/,
                const Monitor& monitor) {
     const Vector values = to_dense(matrix, Order::by_rows);
-    file.write(header_for(matrix.is_complex() ? "<c16" : "<f8",
+    file.write(npy_header(matrix.is_complex() ? "<c16" : "<f8",
                           fmt::format("{}, {}", matrix.rows(), matrix.cols())));
     values.visit([&](const auto& all) { write_array(file, all, std::endian::little, monitor); });
 }

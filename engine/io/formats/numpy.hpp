@@ -9,6 +9,9 @@ bool is_npy(const Input& input);
 Contents read_npy(Input& input, const ReadOptions& options, const Monitor& monitor);
 void write_npy(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor);
 
+/// What comes before an array's bytes. `descr` is like "<f8", and `shape` like "3," or empty.
+std::string npy_header(std::string_view descr, std::string_view shape);
+
 bool is_npz(const Input& input);
 Contents read_npz(Input& input, const ReadOptions& options, const Monitor& monitor);
 void write_npz(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor);

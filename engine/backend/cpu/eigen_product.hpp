@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/storage/product.hpp"
+
+namespace sparsescope {
+
+/// The CPU's peer. Eigen runs the plain product on all threads. It has no mask.
+template <class T>
+struct EigenProduct {
+    static void run(const CsrView<T>& a, const Product<T>& product);
+};
+
+} // namespace sparsescope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/backend/cuda/context.hpp"
+#include "engine/backend/cuda/device_scalar.cuh"
+
+namespace sparsescope::gpu {
+
+inline constexpr int warp_threads = 32;
+inline constexpr int block_threads = 256;
+
+__device__ inline Count thread_index() {
+    return Count{blockIdx.x} * block_threads + threadIdx.x;
+}
+
+/// Enqueues a kernel with at least so many threads.
+template <class... Parameters, class... Arguments>
+void launch(const Context& context, Count threads, void (*kernel)(Parameters...),
+            const Arguments&... arguments) {
+    if (threads > 0) {
+        const auto blocks = static_cast<unsigned>((threads + block_threads - 1) / block_threads);
+        kernel<<<blocks, block_threads, 0, context.stream()>>>(arguments...);
+        check(cudaGetLastError(), "launching a kernel");
+    }
+}
+
+} // namespace sparsescope::gpu

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/core/monitor.hpp"
+#include "engine/storage/space.hpp"
+
+#include <filesystem>
+
+namespace sparsescope {
+
+/// Refuses a name that cannot be written, or does not end in .npz, .bin or .h.
+void check_array_target(const std::filesystem::path& path);
+
+/// Writes a form's arrays, which lie on the host, with a description of how to read them.
+/// NAME.bin gets its description in NAME.json.
+void write_arrays(const std::filesystem::path& path, const ArraySet& set, const Storage& storage,
+                  const Monitor& monitor);
+
+} // namespace sparsescope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/core/error.hpp"
+#include "engine/storage/form.hpp"
+
+#include <optional>
+
+// The storage for a solver's products. Nothing is timed: a sample of rows proposes, and the conversion
+// confirms.
+namespace sparsescope {
+
+/// DIA, symmetric if it seems so, if a sample of rows suggests that it takes clearly fewer bytes than CSR.
+std::optional<Storage> propose_diagonals(const Matrix& matrix);
+
+/// The form by diagonals, if they are proposed and the whole matrix turns out like the sample.
+template <class T>
+struct SolvingDiagonals {
+    std::optional<Form<T>> form;
+
+    /// `build(storage, budget)` converts the matrix.
+    template <class Build>
+    SolvingDiagonals(const Matrix& matrix, const Build& build) {
+        try {
+            if (const std::optional<Storage> proposed = propose_diagonals(matrix)) {
+                form = build(*proposed, matrix.nnz() * Count{sizeof(T) + sizeof(Index)});
+            }
+        } catch (const InputError&) {
+            form.reset(); // It is not symmetric throughout.
+        } catch (const MemoryError&) {
+            form.reset(); // It has many more diagonals.
+        }
+    }
+
+    [[nodiscard]] Count bytes() const { return form ? form->bytes() : 0; }
+};
+
+} // namespace sparsescope
