@@ -42,16 +42,18 @@ Vector columns_of(const Matrix& x, Index length, int& vectors) {
 std::string_view choose_kernel(const Backend& backend, const Storage& storage, const ProductShape& shape,
                                const std::string& wanted, const Vector& x) {
     const std::vector<std::string_view> offered = backend.kernels(storage, shape);
-    const auto found = wanted.empty() ? offered.begin() : std::ranges::find(offered, wanted);
+    // cuSPARSE multiplies padding, and even in CSR it can spread a NaN in x[0] to rows that lack that column.
+    const bool finite = first_non_finite(x) == x.size();
+    const std::string_view usual = finite ? offered.front() : own_kernel;
+    const auto found = std::ranges::find(offered, wanted.empty() ? usual : wanted);
     if (found == offered.end()) {
         refuse("{} has no kernel {} for this product on the {}. The choices are {}.", storage_title(storage),
                quote(wanted), backend.info().gpu ? "GPU" : "CPU",
                fmt::format("{}", fmt::join(offered, ", ")));
     }
-    if (storage.format == Format::bsr && *found != own_kernel && first_non_finite(x) < x.size()) {
-        refuse(
-            "{} multiplies the padding too, and would spread the NaN or infinity in x. Use our own kernel.",
-            kernel_title(*found));
+    if (*found != own_kernel && !finite) {
+        refuse("{} may spread the NaN or infinity in x to rows that do not use it. Choose the kernel own.",
+               kernel_title(*found));
     }
     return *found;
 }

@@ -98,20 +98,18 @@ private slots:
     void paddingDoesNotSpreadANanOrAnInfinity() {
         const Dense half = randomDense(50, 50, 0.05, scalar().complex, 1);
         const Dense a = half + half.transpose();
-        for (const ProductShape& shape :
-             {ProductShape{}, ProductShape{Operation::transpose}, ProductShape{.vectors = 2}}) {
-            Dense x = Dense::Ones(50, shape.vectors);
+        const Matrix matrix = sparse(a, scalar().complex);
+        for (const ProductSettings& settings :
+             std::vector<ProductSettings>{{}, {Operation::transpose}, {.vectors = 2}}) {
+            Dense x = Dense::Ones(50, settings.vectors);
             x.row(0).setConstant(std::numeric_limits<double>::quiet_NaN());
             x.row(49).setConstant(std::numeric_limits<double>::infinity());
-            const Matrix matrix = sparse(a, scalar().complex);
-            for (const std::string_view kernel :
-                 engine().backend(device()).kernels(storageFor(matrix), shape)) {
-                // `multiply` refuses such an x for the library's block kernels.
-                const Dense y =
-                    product(matrix, shape, x, storageFor(matrix).format == Format::bsr ? own_kernel : kernel);
-                for (Index i = 0; i < 50; ++i) {
-                    QCOMPARE(is_finite(y(i, shape.vectors - 1)), a(i, 0) == 0.0 && a(i, 49) == 0.0);
-                }
+            const Dense y = dense(
+                multiply(engine(), matrix,
+                         {settings, storageFor(matrix), {}, sparse(x, false), {device(), scalar().precision}})
+                    .y);
+            for (Index i = 0; i < 50; ++i) {
+                QCOMPARE(is_finite(y(i, settings.vectors - 1)), a(i, 0) == 0.0 && a(i, 49) == 0.0);
             }
         }
     }
@@ -135,7 +133,7 @@ private slots:
         VERIFY_CONTAINS(faultOf(run), "they have 6 values, and the product needs 4");
         request.x = sparse(Dense::Constant(4, 1, std::numeric_limits<double>::infinity()), false);
         request.kernel = "bsrmv";
-        VERIFY_CONTAINS(faultOf(run), device() == Device::gpu ? "would spread" : "The choices are own.");
+        VERIFY_CONTAINS(faultOf(run), device() == Device::gpu ? "may spread" : "The choices are own.");
         request.settings.rows = {{0, 7}};
         VERIFY_CONTAINS(faultOf(run), "Row 7 cannot be selected");
     }

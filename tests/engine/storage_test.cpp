@@ -22,6 +22,14 @@ class StorageTest : public Suite {
     /// The forecast, the arrays and the way back. The GPU's arrays must be the CPU's, byte for byte.
     void checkForm(const Matrix& a, const Storage& storage) const {
         const std::string which = fmt::format("{} x {} as {}", a.rows(), a.cols(), storage_name(storage));
+        try {
+            compareForm(a, storage, which);
+        } catch (const Error& error) {
+            QFAIL((which + ": " + error.what()).c_str());
+        }
+    }
+
+    void compareForm(const Matrix& a, const Storage& storage, const std::string& which) const {
         const ArraySet set = arraysOf(a, storage, device());
         QVERIFY2(set.bytes() == forecast(a, storage).bytes(scalar()), which.c_str());
         const auto same = [](const NamedArray& left, const NamedArray& right) {

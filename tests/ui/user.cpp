@@ -140,7 +140,10 @@ void User::waitUntil(const std::function<bool()>& condition) {
 
 void User::waitUntilIdle() {
     QCoreApplication::processEvents();
-    waitUntil([&] { return !m_window->workbench().lane().isBusy() && !find<ui::PatternView>().isBinning(); });
+    waitUntil([&] {
+        return !m_window->workbench().lane().isBusy() &&
+               !m_window->findChild<ui::PatternView*>()->isBinning();
+    });
     QCoreApplication::processEvents();
 }
 

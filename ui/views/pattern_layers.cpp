@@ -58,9 +58,8 @@ double SceneLayer::columnEdge(double column) const {
     return m_area->axis(QCPAxis::atTop)->coordToPixel(column + 0.5);
 }
 
-void SceneLayer::drawSelection(QCPPainter* painter) const {
+void SceneLayer::drawSelection(QCPPainter* painter, const QRectF& view) const {
     if (const auto& rows = m_scene.selectedRows) {
-        const QRectF view = clipRect();
         QColor tint = theme().series(2);
         tint.setAlphaF(0.25F);
         const double top = rowEdge(rows->begin);
@@ -105,7 +104,7 @@ void PatternLayer::draw(QCPPainter* painter) {
     } else if (storage && storage->format == Format::sell) {
         drawRules(painter, frame, storage->slice_height, max_index);
     }
-    drawSelection(painter);
+    drawSelection(painter, frame);
     painter->setPen(blend(colours.paper, colours.ink, 0.35));
     painter->drawRect(frame);
 }
@@ -152,7 +151,7 @@ void RowLengthLayer::draw(QCPPainter* painter) {
         painter->fillRect(bar(bins.longest_row[bin]), pale);
         painter->fillRect(bar(bins.shortest_row[bin]), colours.accent);
     }
-    drawSelection(painter);
+    drawSelection(painter, view);
 }
 
 } // namespace sparsescope::ui

@@ -42,7 +42,7 @@ protected:
     [[nodiscard]] double rowEdge(double row) const;
     [[nodiscard]] double columnEdge(double column) const;
 
-    void drawSelection(QCPPainter* painter) const;
+    void drawSelection(QCPPainter* painter, const QRectF& view) const;
 
     [[nodiscard]] Theme theme() const { return m_plot->theme(); }
     [[nodiscard]] QCPAxisRect* area() const { return m_area; }

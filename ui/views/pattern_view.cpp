@@ -248,7 +248,10 @@ void PatternView::resizeEvent(QResizeEvent* /*event*/) {
     setViewport(rect());
     layOut();
     replot(rpQueuedRefresh);
-    // On first showing, the view counts as visible only after this event.
+    requestPicture();
+}
+
+void PatternView::showEvent(QShowEvent* /*event*/) {
     QMetaObject::invokeMethod(this, &PatternView::requestPicture, Qt::QueuedConnection);
 }
 

@@ -8,6 +8,12 @@ namespace sparsescope::gpu {
 inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int most_resident_threads = 2048;
+#else
+inline constexpr int most_resident_threads = 1024; ///< What every multiprocessor holds.
+#endif
+
 __device__ inline Count thread_index() {
     return Count{blockIdx.x} * block_threads + threadIdx.x;
 }

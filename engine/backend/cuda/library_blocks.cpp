@@ -106,7 +106,8 @@ private:
 template <class T>
 BsrView<T> LibraryBlocks<T>::from_csr(DeviceSpace& space, const CsrView<T>& a, const Storage& storage) {
 #if SPARSESCOPE_HAS_CUSPARSE_BLOCKS
-    if (storage.block_rows == storage.block_cols) {
+    // csr2bsr refuses a block that is larger than the matrix.
+    if (storage.block_rows == storage.block_cols && storage.block_rows <= std::min(a.rows, a.cols)) {
         return square_from_csr(space, a, storage);
     }
 #endif

@@ -23,8 +23,14 @@ __device__ T sum_over_lanes(T sum, int lanes) {
     return sum;
 }
 
+/// Packed slices wait for memory in several stages, and so need all the warps that fit.
 template <class View, class T>
-__global__ void __launch_bounds__(block_threads) thread_for_each_row(View a, const T* x, T* y) {
+constexpr int wanted_blocks =
+    std::is_same_v<View, PackedView<T>> && sizeof(T) <= 8 ? most_resident_threads / block_threads : 0;
+
+template <class View, class T>
+__global__ void __launch_bounds__(block_threads, wanted_blocks<View, T>)
+    thread_for_each_row(View a, const T* x, T* y) {
     if (const Count line = thread_index(); line < a.rows) {
         y[row_on(a, static_cast<Index>(line))] = row_times(a, static_cast<Index>(line), x);
     }
@@ -35,10 +41,13 @@ __global__ void lanes_for_each_row(CsrView<T> a, int lanes_log2, const T* x, T* 
     const Count i = thread_index() >> lanes_log2;
     const unsigned lanes = 1U << lanes_log2;
     const unsigned lane = threadIdx.x & (lanes - 1);
-    const T sum = sum_over_lanes(
-        i < a.rows ? strided_sum(a.columns, a.values, a.row_start[i] + lane, a.row_start[i + 1], lanes, x)
-                   : T{},
-        lanes);
+    const unsigned end = i < a.rows ? a.row_start[i + 1] : 0;
+    T sum{};
+#pragma unroll 2
+    for (unsigned k = i < a.rows ? a.row_start[i] + lane : 0; k < end; k += lanes) {
+        sum += a.values[k] * x[a.columns[k]];
+    }
+    sum = sum_over_lanes(sum, lanes);
     if (i < a.rows && lane == 0) {
         y[i] = sum;
     }
@@ -73,24 +82,23 @@ __global__ void add_entries(CooView<T> a, const T* x, T* y) {
     }
 }
 
-/// A warp reads a block row's values in the order that they are stored. It uses a whole number of blocks'
-/// worth of lanes, so each lane keeps one place within a block.
+/// A group of lanes reads a block row's values in the order that they are stored. It uses a whole number of
+/// blocks' worth of lanes, so each lane keeps one place within a block.
 template <class T>
-__global__ void warp_for_each_block_row(BsrView<T> a, const T* x, T* y) {
+__global__ void lanes_for_each_block_row(BsrView<T> a, int lanes_log2, const T* x, T* y) {
     __shared__ alignas(T) char shared[block_threads * sizeof(T)];
-    T* const sums = reinterpret_cast<T*>(shared) + threadIdx.x / warp_threads * warp_threads;
-    const Index lane = threadIdx.x % warp_threads;
-    const Count block_row = thread_index() / warp_threads;
-    if (block_row * a.height >= a.rows) {
-        return;
-    }
+    const Index lane = threadIdx.x & ((1 << lanes_log2) - 1);
+    T* const sums = reinterpret_cast<T*>(shared) + (threadIdx.x - lane);
+    const Count block_row = thread_index() >> lanes_log2;
+    const bool within = block_row * a.height < a.rows;
     const Index size = a.height * a.width;
-    const Index at_once = warp_threads / size;
+    const Index at_once = (1 << lanes_log2) / size;
     const Index place = lane % size;
     const Index c = a.column_major ? place / a.height : place % a.width;
-    const Index end = lane < at_once * size ? a.block_start[block_row + 1] : 0;
+    const Index end = within && lane < at_once * size ? a.block_start[block_row + 1] : 0;
     T sum{};
-    for (Index first = a.block_start[block_row] + lane / size; first < end; first += batch<T> * at_once) {
+    for (Index first = within ? a.block_start[block_row] + lane / size : 0; first < end;
+         first += batch<T> * at_once) {
         unsigned column[batch<T>];
         T value[batch<T>];
 #pragma unroll
@@ -139,6 +147,13 @@ __global__ void clear_rows(const std::uint8_t* selected, Index rows, T* y) {
     }
 }
 
+/// A power of two of at least `fewest` lanes, such that each takes about `share` of an average row's slots.
+int lanes_log2_for(Count slots, Count rows, Count share, unsigned fewest) {
+    const auto wanted = static_cast<unsigned>(
+        std::clamp<Count>(slots / (rows * share + 1), std::bit_ceil(fewest), warp_threads));
+    return static_cast<int>(std::bit_width(wanted)) - 1;
+}
+
 // The plain product with one vector.
 
 template <class View, class T>
@@ -148,10 +163,7 @@ void multiply(KernelSpace& space, const View& a, const T* x, T* y) {
 
 template <class T>
 void multiply(KernelSpace& space, const CsrView<T>& a, const T* x, T* y) {
-    // Each lane should have about half a batch.
-    const auto wanted =
-        static_cast<unsigned>(std::clamp<Count>(a.nnz / (Count{a.rows} * batch<T> / 2 + 1), 2, warp_threads));
-    const int lanes_log2 = static_cast<int>(std::bit_width(wanted)) - 1;
+    const int lanes_log2 = lanes_log2_for(a.nnz, a.rows, 3, 2);
     launch(space.context(), Count{a.rows} << lanes_log2, lanes_for_each_row<T>, a, lanes_log2, x, y);
 }
 
@@ -183,8 +195,10 @@ void multiply(KernelSpace& space, const BsrView<T>& a, const T* x, T* y) {
     if (a.height * a.width > warp_threads) {
         general_product(space, a, Product<T>{x, y});
     } else {
-        launch(space.context(), Count{divide_up(a.rows, a.height)} * warp_threads, warp_for_each_block_row<T>,
-               a, x, y);
+        const Count block_rows = divide_up(a.rows, a.height);
+        const int lanes_log2 =
+            lanes_log2_for(Count{a.block_count} * a.height * a.width, block_rows, 5, a.height * a.width);
+        launch(space.context(), block_rows << lanes_log2, lanes_for_each_block_row<T>, a, lanes_log2, x, y);
     }
 }
 

@@ -95,56 +95,95 @@ __device__ T row_times(const DiaView<T>& a, Index i, const T* x) {
     return a.mirrored ? diagonal_sum<true>(a, i, x) : diagonal_sum<false>(a, i, x);
 }
 
-/// Takes `steps` steps of one kind, and moves `mask` and `slot` past them.
-/// `column_at(step, slot)` gives the column of this lane's entry.
-template <int size, class T, class ColumnAt>
-__device__ T sum_steps(const PackedView<T>& a, Index steps, Index& mask, Index& slot, unsigned lane,
-                       const T* x, const ColumnAt& column_at) {
+/// One lane's way through a packed slice.
+template <class T>
+struct PackedLane {
+    /// Larger batches take so many registers that fewer warps fit, and were slower.
+    static constexpr int step_batch = 3;
+
+    const T* values;
+    const packed::Mask* mask;
+    unsigned slot;
+    packed::Mask bit;
     T sum{};
-    for (Index first = 0; first < steps; first += size) {
-        Index column[size];
-        T value[size];
+
+    /// Takes steps of one kind. `column_at(step, slot)` gives the place in `x` of this lane's entry.
+    template <class ColumnAt>
+    __device__ void take(Index steps, const T* x, const ColumnAt& column_at) {
+#pragma unroll 1
+        for (Index first = 0; first < steps; first += step_batch) {
+            bool active[step_batch];
+            Index column[step_batch];
+            T value[step_batch];
 #pragma unroll
-        for (int k = 0; k < size; ++k) {
-            const packed::Mask lanes = first + k < steps ? __ldg(a.masks + mask + first + k) : 0;
-            const bool active = packed::has_lane(lanes, lane);
-            const Index own = slot + packed::rank_in(lanes, lane);
-            value[k] = active ? load_streaming(a.values + own) : T{};
-            column[k] = active ? column_at(first + k, own) : padding_column;
-            slot += packed::count_lanes(lanes);
-        }
+            for (int k = 0; k < step_batch; ++k) {
+                const packed::Mask lanes = first + k < steps ? __ldg(mask + first + k) : 0;
+                const unsigned own = slot + __popc(lanes & (bit - 1));
+                slot += __popc(lanes);
+                active[k] = (lanes & bit) != 0;
+                value[k] = active[k] ? load_streaming(values + own) : T{};
+                column[k] = active[k] ? column_at(first + k, own) : 0;
+            }
 #pragma unroll
-        for (int k = 0; k < size; ++k) {
-            sum += value[k] * (column[k] != padding_column ? x[column[k]] : T{});
+            for (int k = 0; k < step_batch; ++k) {
+                sum += value[k] * (active[k] ? x[column[k]] : T{});
+            }
         }
+        mask += steps;
     }
-    mask += steps;
-    return sum;
+};
+
+__device__ inline void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// Each batch waits for masks, then columns, then x. Asking for the slice's first 4 KiB at once puts all but
+/// one of those waits within the cache.
+template <class T>
+__device__ void prefetch_slice(const PackedView<T>& a, const packed::Slice& slice, const packed::Slice& next,
+                               unsigned lane) {
+    constexpr unsigned line = 128;
+    if (const unsigned value = slice.first_value + lane * (line / sizeof(T));
+        value < static_cast<unsigned>(next.first_value)) {
+        prefetch(a.values + value);
+    }
+    if (const unsigned near = slice.first_near + lane * (line / sizeof(packed::Near));
+        near < static_cast<unsigned>(next.first_near) && lane < 12) {
+        prefetch(a.near + near);
+    }
+    if (lane == 0 && slice.first_mask + 8 < next.first_mask) {
+        prefetch(a.masks + slice.first_mask + 8);
+    }
+    if (lane == 0 && slice.first_wide < next.first_wide) {
+        prefetch(a.wide + slice.first_wide);
+    }
 }
 
 template <class T>
 __device__ T row_times(const PackedView<T>& a, Index i, const T* x) {
     const unsigned lane = static_cast<unsigned>(i) % warp_threads;
-    const packed::Slice slice = a.slices[static_cast<unsigned>(i) / warp_threads];
-    Index mask = slice.first_mask;
-    Index slot = slice.first_value;
-    T sum = sum_steps<batch<T>>(a, slice.strips, mask, slot, lane, x, [&](Index step, Index /*own*/) {
-        return i + __ldg(a.wide + slice.first_wide + step);
-    });
-    const Index to_near = slice.first_near - slot;
-    sum += sum_steps<batch<T>>(a, slice.nears(), mask, slot, lane, x, [&](Index /*step*/, Index own) {
-        return i + __ldcs(a.near + (own + to_near));
-    });
-    const Index to_wide = slice.first_wide + slice.strips - slot;
-    sum += sum_steps<batch<T>>(a, slice.fars(), mask, slot, lane, x,
-                               [&](Index /*step*/, Index own) { return __ldcs(a.wide + (own + to_wide)); });
+    const unsigned number = static_cast<unsigned>(i) / warp_threads;
+    const packed::Slice slice = a.slices[number];
+    if ((i | (warp_threads - 1)) < a.rows - 1 && slice.long_lanes == 0) {
+        prefetch_slice(a, slice, a.slices[number + 1], lane);
+    }
+    PackedLane<T> way{a.values, a.masks + slice.first_mask, static_cast<unsigned>(slice.first_value),
+                      1U << lane};
+    way.take(slice.strips, x,
+             [&](Index step, unsigned /*own*/) { return i + __ldg(a.wide + slice.first_wide + step); });
+    const unsigned to_near = slice.first_near - way.slot;
+    way.take(slice.nears(), x,
+             [&](Index /*step*/, unsigned own) { return i + __ldcs(a.near + (own + to_near)); });
+    const unsigned to_wide = slice.first_wide + slice.strips - way.slot;
+    way.take(slice.fars(), x, [&](Index /*step*/, unsigned own) { return __ldcs(a.wide + (own + to_wide)); });
     if (packed::has_lane(slice.long_lanes, lane)) {
         const packed::LongRow row = a.long_rows[slice.first_long + packed::rank_in(slice.long_lanes, lane)];
+#pragma unroll 1
         for (Index piece = 0; piece < row.pieces; ++piece) {
-            sum += a.piece_sums[row.first_piece + piece];
+            way.sum += a.piece_sums[row.first_piece + piece];
         }
     }
-    return sum;
+    return way.sum;
 }
 
 } // namespace sparsescope::gpu
