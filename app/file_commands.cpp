@@ -7,6 +7,12 @@
 namespace sparsescope::app {
 namespace {
 
+std::string first_counts(std::span<const Index> counts) {
+    const std::span<const Index> shown = counts.first(std::min<std::size_t>(counts.size(), 30));
+    return fmt::format("{}{}", fmt::join(shown, " "),
+                       shown.size() < counts.size() ? " … (--json has all)" : "");
+}
+
 class InfoCommand final : public Command {
 public:
     Syntax syntax() override {
@@ -29,8 +35,8 @@ public:
             const CountResult counts = count_nonzeros(session.engine, loaded.matrix, session.execution.device,
                                                       session.console.monitor());
             json = merged(to_json(counts), json);
-            text += as_text({{"By row", fmt::format("{}", fmt::join(counts.by_row, " "))},
-                             {"By column", fmt::format("{}", fmt::join(counts.by_column, " "))}});
+            text += as_text(
+                {{"By row", first_counts(counts.by_row)}, {"By column", first_counts(counts.by_column)}});
         }
         session.console.result(json, text);
         return ExitStatus::done;

@@ -26,7 +26,11 @@ public:
                 Parameters{flag_parameter(
                     {"bench", "Time", "Also build each format that fits, check its product, and time it."},
                     request_.bench)} +
-                    parameters(request_) + Parameters{rows_parameter(request_.product)}};
+                    parameters(request_) +
+                    Parameters{rows_parameter(request_.product),
+                               flag_parameter({"complex", "Complex",
+                                               "Hold and multiply a real matrix in complex numbers too."},
+                                              request_.complex)}};
     }
 
     ExitStatus run(Session& session) override {
@@ -78,8 +82,8 @@ private:
         }
         text += fmt::format(
             "\n{}\nSizes are for {}. {}\n", describe_recommendation(result), result.run.scalar.name(),
-            result.block_size > 1 ? fmt::format("The natural block is {0}×{0}.", result.block_size)
-                                  : "The matrix has no natural block.");
+            result.block_size > 1 ? fmt::format("The natural square block is {0}×{0}.", result.block_size)
+                                  : "No square block saves bytes.");
         if (request_.bench) {
             text += fmt::format(
                 "{}\nCopy is the share of that. Repaid counts the products that repay converting from CSR.\n",
@@ -95,17 +99,20 @@ private:
 class MultiplyCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {
-            "multiply",
-            "Multiply by one vector or many, in any storage format, and check the result.",
-            {"a.mtx --x x.mtx -o y.mtx", "a.mtx --operation adjoint --storage ell",
-             "gen:block3:20 --storage bsr:3 --rows 1-30 --kernel bsrxmv"},
-            {matrix_argument(source_),
-             {"--x", "A file whose columns are the vectors. Without it, they are ones.", x_},
-             {"-o,--output", "A file for the result.", target_},
-             {"--kernel", "Whose code multiplies, as \"storage --bench --json\" names it.", request_.kernel}},
-            Parameters{storage_parameter(request_.storage), rows_parameter(request_.settings)} +
-                parameters(request_.settings)};
+        return {"multiply",
+                "Multiply by one vector or many, in any storage format, and check the result.",
+                {"a.mtx --x x.mtx -o y.mtx", "a.mtx --operation adjoint --storage ell",
+                 "gen:block3:20 --storage bsr:3 --rows 1-30 --kernel bsrxmv"},
+                {matrix_argument(source_),
+                 {"--x", "A file whose columns are the vectors. Without it, they are ones.", x_},
+                 {"-o,--output", "A file for the result.", target_}},
+                Parameters{storage_parameter(request_.storage), rows_parameter(request_.settings),
+                           Parameter{{"kernel", "Kernel",
+                                      "Whose code multiplies, as \"storage --bench --json\" names it."},
+                                     Parameter::Kind::text,
+                                     [this] { return request_.kernel; },
+                                     [this](std::string_view name) { request_.kernel = name; }}} +
+                    parameters(request_.settings)};
     }
 
     ExitStatus run(Session& session) override {
@@ -146,13 +153,13 @@ private:
 class ArraysCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {
-            "arrays",
-            "Write the arrays of a storage format, with a description of how to read them.",
-            {"a.mtx blocks.npz --storage bsr:3", "a.mtx ell.h --storage ell --precision single"},
-            {matrix_argument(source_),
-             {"OUT", "NAME.npz; NAME.bin, which NAME.json describes; or a C header, NAME.h.", target_, true}},
-            {storage_parameter(request_.storage)}};
+        return {"arrays",
+                "Write the arrays of a storage format, with a description of how to read them.",
+                {"a.mtx blocks.npz --storage bsr:3", "a.mtx ell.h --storage ell --precision single"},
+                {matrix_argument(source_),
+                 {"OUT", "NAME.npz; NAME.bin, which NAME.bin.json describes; or a C header, NAME.h.", target_,
+                  true}},
+                {storage_parameter(request_.storage)}};
     }
 
     ExitStatus run(Session& session) override {
@@ -163,9 +170,11 @@ public:
         const ExportResult result =
             export_arrays(session.engine, loaded.matrix, request_, target_, session.console.monitor());
         session.explain(result.run);
-        session.console.result(merged(merged(to_json(result), to_json(loaded)), {{"output", target_}}),
-                               fmt::format("Wrote {}: {}, {}.\n", target_, storage_title(result.storage),
-                                           format_bytes(result.bytes)));
+        session.console.result(
+            merged(merged(to_json(result), to_json(loaded)), {{"output", target_}}),
+            fmt::format("Wrote {}{}: {}, {}.\n", target_,
+                        lower_case(target_).ends_with(".bin") ? fmt::format(" and {}.json", target_) : "",
+                        storage_title(result.storage), format_bytes(result.bytes)));
         return ExitStatus::done;
     }
 

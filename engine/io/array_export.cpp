@@ -165,8 +165,7 @@ void write_arrays(const std::filesystem::path& path, const ArraySet& set, const 
         write_header(file, path.stem().string(), set, description);
     } else {
         write_raw(file, set, description, monitor);
-        beside.emplace(std::filesystem::path(path).replace_extension(".json"))
-            .write(description.dump(2) + '\n');
+        beside.emplace(path.string() + ".json").write(description.dump(2) + '\n');
     }
     monitor.check();
     file.commit();

@@ -11,7 +11,7 @@ namespace sparsescope {
 void check_array_target(const std::filesystem::path& path);
 
 /// Writes a form's arrays, which lie on the host, with a description of how to read them.
-/// NAME.bin gets its description in NAME.json.
+/// NAME.bin gets its description in NAME.bin.json.
 void write_arrays(const std::filesystem::path& path, const ArraySet& set, const Storage& storage,
                   const Monitor& monitor);
 

@@ -10,27 +10,29 @@ struct Entrant {
     const FormatReport* format = nullptr;
     const ProductTime* time = nullptr;
 
-    [[nodiscard]] std::string title() const {
+    [[nodiscard]] bool is_ours() const { return time->kernel == own_kernel; }
+
+    /// Names our kernel only where that tells it from `other`.
+    [[nodiscard]] std::string title_beside(const Entrant& other) const {
         const std::string storage = storage_title(format->storage);
-        return time->kernel == own_kernel ? storage
-                                          : fmt::format("{} by {}", storage, kernel_title(time->kernel));
+        return is_ours() && format != other.format
+                   ? storage
+                   : fmt::format("{} by {}", storage, kernel_title(time->kernel));
     }
 };
 
-/// The fastest kernel of the other side: a library's if ours won, and ours if a library's did. Without one,
-/// CSR.
-Entrant rival_of(const Entrant& winner, const SurveyResult& result) {
-    Entrant rival;
+/// The fastest of the right ones that `admits`; its time is null if there is none.
+Entrant fastest_of(const SurveyResult& result, const std::function<bool(const Entrant&)>& admits) {
+    Entrant best;
     for (const FormatReport& format : result.formats) {
         for (const ProductTime& time : format.kernels) {
-            if (time.correct && (time.kernel == own_kernel) != (winner.time->kernel == own_kernel) &&
-                (rival.time == nullptr || time.seconds < rival.time->seconds)) {
-                rival = {&format, &time};
+            if (time.correct && admits({&format, &time}) &&
+                (best.time == nullptr || time.seconds < best.time->seconds)) {
+                best = {&format, &time};
             }
         }
     }
-    const FormatReport& csr = result.report_on(Format::csr);
-    return rival.time != nullptr ? rival : Entrant{&csr, csr.product()};
+    return best;
 }
 
 std::string percent(double part, double whole) {
@@ -72,10 +74,10 @@ std::string describe_product(const FormatReport& format) {
 }
 
 std::string describe_repayment(const FormatReport& format) {
-    if (format.storage.format == Format::csr || format.product() == nullptr) {
-        return {};
+    if (format.never_repaid) {
+        return "never";
     }
-    return format.repaid_after ? format_count(*format.repaid_after) : "never";
+    return format.repaid_after ? format_count(*format.repaid_after) : "";
 }
 
 std::string describe_recommendation(const SurveyResult& result) {
@@ -89,22 +91,31 @@ std::string describe_recommendation(const SurveyResult& result) {
                            &best == &csr ? "" : fmt::format(", {} of CSR's", share_of(csr)));
     }
     const Entrant winner{&best, best.product()};
-    const Entrant rival = rival_of(winner, result);
-    const std::string opening =
-        fmt::format("{} is fastest on the {}", winner.title(), result.run.device.gpu ? "GPU" : "CPU");
-    if (rival.time == nullptr || rival.time == winner.time) {
+    const Entrant second =
+        fastest_of(result, [&](const Entrant& other) { return other.time != winner.time; });
+    // The measure is the best of the other side: a library's kernel if ours won, and ours if a library's did.
+    const Entrant across =
+        fastest_of(result, [&](const Entrant& other) { return other.is_ours() != winner.is_ours(); });
+    const Entrant rival = across.time != nullptr ? across : second;
+    const std::string opening = fmt::format("{} is fastest on the {}", winner.title_beside(rival),
+                                            result.run.device.gpu ? "GPU" : "CPU");
+    if (rival.time == nullptr) {
         return opening + ".";
     }
-    if (winner.time->slowest >= rival.time->fastest) {
-        return fmt::format("{}, but {} is within the spread of the timings.", opening, rival.title());
+    const auto ties = [&](const Entrant& other) { return winner.time->slowest >= other.time->fastest; };
+    if (ties(rival)) {
+        return fmt::format("{}, but {} is within the spread of the timings.", opening,
+                           rival.title_beside(winner));
     }
-    const std::string why = 10 * best.bytes < 9 * rival.format->bytes
-                                ? fmt::format("it reads {} of the bytes", share_of(*rival.format))
-                                : fmt::format("it reaches {} of the copy bandwidth against {}",
-                                              percent(winner.time->bandwidth, result.copy_bandwidth),
-                                              percent(rival.time->bandwidth, result.copy_bandwidth));
-    return fmt::format("{}, {:.2f} times as fast as {}, since {}{}.", opening,
-                       rival.time->seconds / winner.time->seconds, rival.title(), why,
+    const std::string_view otherwise = winner.time->bandwidth > result.copy_bandwidth
+                                           ? "by its kernel alone, on data that stays in a cache"
+                                           : "by its kernel and not by reading less";
+    return fmt::format("{}{}, {:.2f} times as fast as {}, {}{}.", opening,
+                       ties(second) ? fmt::format(" (level with {})", second.title_beside(winner)) : "",
+                       rival.time->seconds / winner.time->seconds, rival.title_beside(winner),
+                       10 * best.bytes < 9 * rival.format->bytes
+                           ? fmt::format("since it reads {} of the bytes", share_of(*rival.format))
+                           : std::string(otherwise),
                        best.repaid_after
                            ? fmt::format("; converting pays after {}",
                                          format_count(*best.repaid_after, "product", "products"))

@@ -125,6 +125,7 @@ Json to_json(const SurveyResult& result) {
 Json to_json(const MultiplyResult& result) {
     Json json = time_json(result.time);
     json["storage"] = storage_name(result.storage);
+    json["status"] = row_for(statuses, result.status).name;
     json["vectors"] = result.y.cols();
     return with_run(json, result.run);
 }

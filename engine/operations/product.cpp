@@ -32,7 +32,11 @@ Vector columns_of(const Matrix& x, Index length, int& vectors) {
         refuse("The vectors have the wrong length: they have {}, and the product needs {}.",
                format_count(x.rows(), "value", "values"), format_count(length));
     }
-    vectors = x.rows() == length ? x.cols() : 1;
+    const Index found = x.rows() == length ? x.cols() : 1;
+    if (vectors > 1 && vectors != found) {
+        refuse("{} vectors were asked for, but the file has {}.", vectors, found);
+    }
+    vectors = found;
     if (vectors == 0) {
         refuse("There is no vector to multiply by.");
     }
@@ -173,8 +177,16 @@ MultiplyResult multiply(Engine& engine, const Matrix& matrix, const MultiplyRequ
             backend, result.storage, choose_kernel(backend, result.storage, timer.shape(), request.kernel, x),
             result.run, monitor);
         result.time = time;
+        result.status = time.correct ? Status::multiplied : Status::inaccurate;
         result.y = from_dense(asked.y_rows(matrix), settings.vectors, product.y, Order::by_columns, monitor);
     });
+    std::ranges::copy(precision_notes(engine.facts(matrix, monitor), request.execution.precision),
+                      std::back_inserter(result.run.notes));
+    if (const Count unchecked = timer.check().unchecked(); unchecked > 0) {
+        result.run.notes.push_back(
+            fmt::format("A NaN or an infinity reaches {} of the result, which could not be checked.",
+                        format_count(unchecked, "element", "elements")));
+    }
     return result;
 }
 

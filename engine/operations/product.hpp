@@ -43,6 +43,8 @@ public:
 
     [[nodiscard]] const ProductShape& shape() const { return shape_; }
 
+    [[nodiscard]] const ProductCheck& check() const { return check_; }
+
     struct Timed {
         ProductTime time;
         ProductResult result;
@@ -69,6 +71,7 @@ struct MultiplyRequest {
 };
 
 struct MultiplyResult {
+    Status status = Status::multiplied;
     RunRecord run{};
     Storage storage{};
     ProductTime time{};

@@ -40,6 +40,11 @@ ProductCheck::ProductCheck(const Matrix& a, const ProductShape& shape, const Vec
         [&](const auto& values) { x.visit([&](const auto& factors) { multiply(values, factors); }); });
 }
 
+Count ProductCheck::unchecked() const {
+    return std::ranges::count_if(expected_,
+                                 [](const Element& element) { return !std::isfinite(element.magnitude); });
+}
+
 ProductCheck::Finding ProductCheck::judge(const Vector& y, Precision precision) const {
     const bool single = precision == Precision::float32;
     const double rounding = single ? 0x1p-23 : 0x1p-52;

@@ -15,7 +15,10 @@ public:
         bool correct = true; ///< Each is within what rounding explains.
     };
 
-    /// Elements that a NaN or an infinity reaches are left out.
+    /// How many elements a NaN or an infinity reaches.
+    [[nodiscard]] Count unchecked() const;
+
+    /// Those are left out.
     [[nodiscard]] Finding judge(const Vector& y, Precision precision) const;
 
 private:

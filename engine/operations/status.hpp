@@ -6,12 +6,23 @@
 
 namespace sparsescope {
 
-enum class Status { solved, factored, converted, not_converged, breakdown, singular, inaccurate, cancelled };
+enum class Status {
+    solved,
+    factored,
+    converted,
+    multiplied,
+    not_converged,
+    breakdown,
+    singular,
+    inaccurate,
+    cancelled
+};
 
 inline constexpr auto statuses = std::to_array<Choice<Status>>({
     {Status::solved, "solved", "Solved"},
     {Status::factored, "factored", "Factored"},
     {Status::converted, "converted", "Converted"},
+    {Status::multiplied, "multiplied", "Multiplied"},
     {Status::not_converged, "not_converged", "Not converged"},
     {Status::breakdown, "breakdown", "Breakdown"},
     {Status::singular, "singular", "Singular"},
@@ -20,7 +31,8 @@ inline constexpr auto statuses = std::to_array<Choice<Status>>({
 });
 
 constexpr bool is_good(Status status) {
-    return status == Status::solved || status == Status::factored || status == Status::converted;
+    return status == Status::solved || status == Status::factored || status == Status::converted ||
+           status == Status::multiplied;
 }
 
 } // namespace sparsescope

@@ -8,13 +8,31 @@
 namespace sparsescope {
 namespace {
 
-FormatReport forecast_format(const Matrix& matrix, const Storage& wanted, ScalarType type, Count free_bytes) {
+/// What a form may take. On the GPU, CSR stays beside any other.
+Count room_for(Format format, const Backend& backend, const Matrix& matrix, ScalarType type) {
+    const bool gpu = backend.info().gpu;
+    if (format == Format::csr && !gpu) {
+        return std::numeric_limits<Count>::max(); // It is the matrix as loaded.
+    }
+    const Count beside = gpu && format != Format::csr ? forecast(matrix, {}).bytes(type) : 0;
+    return std::max<Count>(0, backend.free_memory() - beside -
+                                  (Count{matrix.rows()} + matrix.cols()) * type.bytes());
+}
+
+FormatReport forecast_format(const Matrix& matrix, const Storage& wanted, ScalarType type,
+                             const Backend& backend) {
     FormatReport report{fit_storage(wanted, matrix.pattern())};
-    report.footprint = forecast(matrix, report.storage);
+    try {
+        report.footprint = forecast(matrix, report.storage);
+    } catch (const MemoryError& error) {
+        report.footprint.why_unsuitable =
+            fmt::format("{} cannot be forecast. {}", storage_title(report.storage), error.what());
+    }
     report.bytes = report.footprint.bytes(type);
     report.padding =
         std::max<Count>(0, report.footprint.slot_count + report.footprint.mirrored - matrix.nnz());
-    report.why_not_fit = why_not_fit(matrix.pattern(), report.storage, report.footprint, type, free_bytes);
+    report.why_not_fit = why_not_fit(matrix.pattern(), report.storage, report.footprint, type,
+                                     room_for(wanted.format, backend, matrix, type));
     return report;
 }
 
@@ -49,6 +67,8 @@ void time_formats(Backend& backend, const ProductTimer& timer, SurveyResult& res
     }
     for (FormatReport& report : result.formats) {
         const ProductTime* const own = report.product();
+        report.never_repaid = own != nullptr && csr.product() != nullptr && &report != &csr &&
+                              own->seconds >= csr.product()->seconds;
         if (own != nullptr && own->correct && csr.product() != nullptr &&
             own->seconds < csr.product()->seconds) {
             report.repaid_after = static_cast<Count>(
@@ -91,7 +111,7 @@ const ProductTime* FormatReport::product() const {
 Parameters parameters(SurveyRequest& request) {
     Storage& sizes = request.sizes;
     const Parameter block{
-        {"block", "BSR block", "BSR's block, such as 3 or 2x4; auto takes the square with the fewest bytes."},
+        {"block", "BSR block", "BSR's block, such as 3 or 2x4; auto takes the shape with the fewest bytes."},
         Parameter::Kind::text,
         [&sizes] { return block_name(sizes); },
         [&sizes](std::string_view text) { parse_block(text, sizes); }};
@@ -105,10 +125,7 @@ Parameters parameters(SurveyRequest& request) {
                whole_parameter({"sort-window", "Sorting window",
                                 "Rows that are sorted together: the σ of SELL-C-σ.", true},
                                sizes.sort_window, 1, max_index)} +
-           parameters(request.product) +
-           Parameters{flag_parameter(
-               {"complex", "Complex", "Hold and multiply a real matrix in complex numbers too.", true},
-               request.complex)};
+           parameters(request.product);
 }
 
 SurveyResult survey_storage(Engine& engine, const Matrix& matrix, const SurveyRequest& request,
@@ -124,8 +141,7 @@ SurveyResult survey_storage(Engine& engine, const Matrix& matrix, const SurveyRe
             monitor.report("Forecasting the formats");
             Storage storage = request.sizes;
             storage.format = row.id;
-            result.formats.push_back(
-                forecast_format(matrix, storage, result.run.scalar, backend.free_memory()));
+            result.formats.push_back(forecast_format(matrix, storage, result.run.scalar, backend));
         }
         if (request.bench) {
             time_formats(backend, ProductTimer(matrix, request.product, result.run.scalar.complex), result,
@@ -142,10 +158,12 @@ ConvertResult convert(Engine& engine, const Matrix& matrix, const ConvertRequest
     RunRecord& run = result.run;
     run.scalar = {request.execution.precision, matrix.is_complex()};
     engine.run_on(request.execution.device, run, [&](Backend& backend) {
-        FormatReport& format = result.format =
-            forecast_format(matrix, request.storage, run.scalar, backend.free_memory());
+        FormatReport& format = result.format = forecast_format(matrix, request.storage, run.scalar, backend);
+        if (!format.footprint.why_unsuitable.empty()) {
+            throw InputError(format.why_not_fit);
+        }
         if (!format.why_not_fit.empty()) {
-            require_fit(matrix, format.storage, run.scalar, backend.free_memory());
+            throw MemoryError(format.why_not_fit);
         }
         const ProductTimer::Timed timed =
             ProductTimer(matrix, {}, run.scalar.complex)
@@ -185,7 +203,7 @@ CountResult count_nonzeros(Engine& engine, const Matrix& matrix, Device device, 
     const bool dense = Count{2} * matrix.nnz() >= Count{matrix.rows()} * matrix.cols();
     RunRecord run{.scalar = {Precision::float64, matrix.is_complex()}};
     NonzeroCounts counts;
-    engine.run_on(dense || device == Device::gpu ? device : Device::cpu, run,
+    engine.run_on(dense ? device : Device::cpu, run,
                   [&](Backend& backend) { counts = backend.count_nonzeros(matrix, run.timings, monitor); });
     return {std::move(counts), std::move(run)};
 }

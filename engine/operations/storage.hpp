@@ -18,6 +18,7 @@ struct FormatReport {
     double convert_seconds = 0;
     /// How many products repay the conversion, against CSR's best kernel. Unset if it is no faster.
     std::optional<Count> repaid_after{};
+    bool never_repaid = false;
 
     [[nodiscard]] double padding_share() const;
     /// The fastest kernel that was right, else any; null if none was timed.
@@ -83,8 +84,7 @@ struct CountResult : NonzeroCounts {
     RunRecord run{};
 };
 
-/// The GPU counts in the dense form, so it is chosen automatically only for a matrix that is at least half
-/// full.
+/// The GPU counts in the dense form, so the CPU counts any matrix that is less than half full.
 CountResult count_nonzeros(Engine& engine, const Matrix& matrix, Device device, const Monitor& monitor = {});
 
 } // namespace sparsescope

@@ -82,7 +82,8 @@ Summary summarise(const ConvertResult& result) {
 }
 
 Summary summarise(const MultiplyResult& result) {
-    return {{"Result", fmt::format("{} × {}", format_count(result.y.rows()), format_count(result.y.cols()))},
+    return {status_line(result.status),
+            {"Result", fmt::format("{} × {}", format_count(result.y.rows()), format_count(result.y.cols()))},
             {"Storage", storage_title(result.storage)},
             {"Kernel", kernel_title(result.time.kernel)},
             {"Product", format_seconds(result.time.seconds)},

@@ -128,6 +128,22 @@ Index natural_block_size(const Pattern& pattern) {
     return best;
 }
 
+std::pair<Index, Index> best_block_shape(const Pattern& pattern) {
+    const BlockFits fits = survey_blocks(pattern);
+    const Index square = natural_block_size(pattern);
+    std::pair best(std::max(2, square), std::max(2, square));
+    double to_beat = 0.95 * fits[square - 1][square - 1].byte_ratio;
+    for (Index r = 0; r < largest_surveyed_block; ++r) {
+        for (Index c = 0; c < largest_surveyed_block; ++c) {
+            if (fits[r][c].byte_ratio < to_beat) {
+                to_beat = fits[r][c].byte_ratio;
+                best = {r + 1, c + 1};
+            }
+        }
+    }
+    return best;
+}
+
 void describe_blocks(ArraySet& set, const Storage& storage) {
     set.sizes.insert(set.sizes.end(),
                      {{"block_rows", storage.block_rows}, {"block_cols", storage.block_cols}});

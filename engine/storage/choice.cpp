@@ -4,8 +4,26 @@
 
 namespace sparsescope {
 
+namespace {
+
+constexpr Index samples = 200;
+
+} // namespace
+
+double near_share(const Pattern& pattern) {
+    Count near = 0;
+    Count entries = 0;
+    for (Count row = 0; row < pattern.rows; row += (pattern.rows / samples) | 1) {
+        const std::span<const Index> columns = pattern.row(static_cast<Index>(row));
+        near += std::ranges::count_if(columns, [row](Index j) {
+            return std::abs(j - row) <= std::numeric_limits<packed::Near>::max();
+        });
+        entries += std::ssize(columns);
+    }
+    return entries == 0 ? 1 : static_cast<double>(near) / static_cast<double>(entries);
+}
+
 std::optional<Storage> propose_diagonals(const Matrix& matrix) {
-    constexpr Index samples = 200;
     const Pattern& pattern = matrix.pattern();
     // Mirrored diagonals are read twice, though only once from memory. Others must be nearly full to beat
     // narrow offsets.

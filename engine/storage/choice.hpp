@@ -12,6 +12,9 @@ namespace sparsescope {
 /// DIA, symmetric if it seems so, if a sample of rows suggests that it takes clearly fewer bytes than CSR.
 std::optional<Storage> propose_diagonals(const Matrix& matrix);
 
+/// The share of the entries that 16 bits reach from the diagonal, in a sample of rows.
+double near_share(const Pattern& pattern);
+
 /// The form by diagonals, if they are proposed and the whole matrix turns out like the sample.
 template <class T>
 struct SolvingDiagonals {
@@ -19,15 +22,17 @@ struct SolvingDiagonals {
 
     /// `build(storage, budget)` converts the matrix.
     template <class Build>
-    SolvingDiagonals(const Matrix& matrix, const Build& build) {
+    SolvingDiagonals(const Matrix& matrix, Count free_bytes, const Build& build) {
         try {
             if (const std::optional<Storage> proposed = propose_diagonals(matrix)) {
-                form = build(*proposed, matrix.nnz() * Count{sizeof(T) + sizeof(Index)});
+                // The solver's vectors need room too.
+                form = build(*proposed,
+                             std::min(free_bytes / 2, matrix.nnz() * Count{sizeof(T) + sizeof(Index)}));
             }
         } catch (const InputError&) {
             form.reset(); // It is not symmetric throughout.
         } catch (const MemoryError&) {
-            form.reset(); // It has many more diagonals.
+            form.reset(); // It has many more diagonals, or memory is short.
         }
     }
 

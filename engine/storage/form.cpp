@@ -73,7 +73,7 @@ Triplets<T> HostForms<T>::entries(const Form<T>& form, const Csr<T>& source) {
 
 template <class T>
 void HostForms<T>::multiply(const Form<T>& form, const Product<T>& product) {
-    if (product.is_simple() && form.storage.format != Format::csc) {
+    if (is_simple(form, product) && form.storage.format != Format::csc) {
         HostProduct<T>::run(form, product.x, product.y);
         return;
     }

@@ -22,12 +22,21 @@ template <class T>
 struct Form {
     Storage storage;
     AnyView<T> view;
-    ArraySet set;
-    double seconds = 0; ///< What it took to convert from CSR.
+    ArraySet set;           ///< Its bytes equal the forecast.
+    double seconds = 0;     ///< What it took to convert from CSR.
+    Count shared_bytes = 0; ///< Of arrays that are those of CSR, and that a cache counts there.
 
-    /// The bytes of the format's arrays. It equals the forecast.
-    [[nodiscard]] Count bytes() const { return set.bytes(); }
+    [[nodiscard]] Count bytes() const { return set.bytes() - shared_bytes; }
 };
+
+/// Whether the product comes to y = A x with one vector, as the transposed one does for a symmetric form.
+template <class T>
+bool is_simple(const Form<T>& form, const Product<T>& product) {
+    const bool same =
+        form.storage.format == Format::sdia && (product.operation == Operation::transpose || !is_complex<T>);
+    return (same || product.operation == Operation::plain) && product.vectors == 1 &&
+           product.selected == nullptr;
+}
 
 /// Makes CSR's arrays part of a form, under the names that its format gives them. `owner` keeps them alive.
 template <class T>

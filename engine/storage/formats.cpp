@@ -81,7 +81,15 @@ constexpr std::array formats{
     FormatRow{Format::packed, "packed", "Packed slices",
               "Slices without padding, whose columns take 0, 16 or 32 bits each. Long rows are shared out.",
               forecast_packed,
-              "Slices of 32 rows, as lists of steps. The manual's page on storage gives the layout.", "none"},
+              "Each 32 rows have 8 fields in slices: first mask, first value, first near, first wide, "
+              "strips, nears + 256 * fars, first long row, long lanes. "
+              "The slice's steps are its strips, nears and fars, in that order. Each takes the next mask, "
+              "and for each set bit, from the lowest, the next value for that row. "
+              "The column is the row plus the step's one wide for a strip, the row plus the next near, or "
+              "the next wide. "
+              "Each set bit of long lanes takes the next pair of long_rows: first piece, pieces. A piece is "
+              "3 fields: first value, first wide, length.",
+              "none"},
     FormatRow{Format::dense, "dense", "Dense", "Every position, column by column, with no index.",
               forecast_dense, "a(i, j) = values[j * rows + i].", "value 0"},
 };
@@ -179,7 +187,7 @@ std::string storage_title(const Storage& storage) {
 
 Storage fit_storage(Storage storage, const Pattern& pattern) {
     if (storage.format == Format::bsr && storage.block_rows == 0) {
-        storage.block_rows = storage.block_cols = std::max(2, natural_block_size(pattern));
+        std::tie(storage.block_rows, storage.block_cols) = best_block_shape(pattern);
     }
     if (storage.format == Format::hyb && storage.ell_width < 0) {
         storage.ell_width = natural_ell_width(pattern);

@@ -171,48 +171,78 @@ void multiply_carefully(const BsrView<T>& a, const T* x, T* y, Index block_row) 
     }
 }
 
-/// Multiplies the padding too, and does a block row again if that may have mattered.
 template <Index size, class T>
-void multiply_square_blocks(const BsrView<T> a, const T* x, T* y, Index begin, Index end) {
-    for (Index block_row = begin; block_row < end; ++block_row) {
-        const Index first = a.block_start[block_row];
-        const Index last = a.block_start[block_row + 1];
-        const bool overhangs =
-            block_row >= a.rows / size || (last > first && a.block_column[last - 1] >= a.cols / size);
-        std::array<std::array<T, size>, size> sums{};
-        for (Index block = first; block < last && !overhangs; ++block) {
-            const T* const values = a.values + Count{block} * size * size;
-            const T* const factors = x + Count{a.block_column[block]} * size;
-            for (Index r = 0; r < size; ++r) {
-                for (Index c = 0; c < size; ++c) {
-                    sums[r][c] += values[r * size + c] * factors[c];
-                }
+void sum_square_blocks(const BsrView<T>& a, const T* x, T* y, Index first, Index last) {
+    std::array<std::array<T, size>, size> sums{};
+    for (Index block = first; block < last; ++block) {
+        const T* const values = a.values + Count{block} * size * size;
+        const T* const factors = x + Count{a.block_column[block]} * size;
+        for (Index r = 0; r < size; ++r) {
+            for (Index c = 0; c < size; ++c) {
+                sums[r][c] += values[r * size + c] * factors[c];
             }
         }
-        bool sound = !overhangs;
-        for (Index r = 0; r < size && sound; ++r) {
-            y[block_row * size + r] = std::accumulate(sums[r].begin(), sums[r].end(), T{});
-            sound = is_finite(y[block_row * size + r]);
-        }
-        if (!sound) {
-            multiply_carefully(a, x, y, block_row);
-        }
+    }
+    for (Index r = 0; r < size; ++r) {
+        y[r] = std::accumulate(sums[r].begin(), sums[r].end(), T{});
     }
 }
 
+/// Four rows at a time share each load of x, and their sums do not wait for one another.
+template <class T>
+void sum_any_blocks(const BsrView<T>& a, const T* x, T* y, Index first, Index last) {
+    const Count down = a.column_major ? 1 : a.width;
+    const Count across = a.column_major ? a.height : 1;
+    const auto sum_rows = [&]<Index count>(Index top, std::integral_constant<Index, count>) {
+        std::array<T, count> sums{};
+        for (Index block = first; block < last; ++block) {
+            const T* const values = a.values + a.slot_at(block, top, 0);
+            const T* const factors = x + Count{a.block_column[block]} * a.width;
+            for (Index c = 0; c < a.width; ++c) {
+                for (Index r = 0; r < count; ++r) {
+                    sums[r] += values[r * down + c * across] * factors[c];
+                }
+            }
+        }
+        std::ranges::copy(sums, y + top);
+    };
+    Index top = 0;
+    for (; top + 4 <= a.height; top += 4) {
+        sum_rows(top, std::integral_constant<Index, 4>());
+    }
+    for (; top < a.height; ++top) {
+        sum_rows(top, std::integral_constant<Index, 1>());
+    }
+}
+
+/// Multiplies the padding too, and does a block row again if that may have mattered.
 template <class T>
 void multiply(const BsrView<T>& a, const T* x, T* y, Index begin, Index end) {
-    switch (a.height == a.width && !a.column_major ? a.height : 0) {
-    case 2:
-        return multiply_square_blocks<2>(a, x, y, begin, end);
-    case 3:
-        return multiply_square_blocks<3>(a, x, y, begin, end);
-    case 4:
-        return multiply_square_blocks<4>(a, x, y, begin, end);
-    case 6:
-        return multiply_square_blocks<6>(a, x, y, begin, end);
-    default:
-        for (Index block_row = begin; block_row < end; ++block_row) {
+    const Index square = a.height == a.width && !a.column_major ? a.height : 0;
+    const Index whole_rows = a.rows / a.height;
+    const Index whole_cols = a.cols / a.width;
+    for (Index block_row = begin; block_row < end; ++block_row) {
+        const Index first = a.block_start[block_row];
+        const Index last = a.block_start[block_row + 1];
+        T* const sums = y + Count{block_row} * a.height;
+        const bool overhangs =
+            block_row >= whole_rows || (last > first && a.block_column[last - 1] >= whole_cols);
+        switch (overhangs ? -1 : square) {
+        case -1:
+            break;
+        case 2:
+            sum_square_blocks<2>(a, x, sums, first, last);
+            break;
+        case 3:
+            sum_square_blocks<3>(a, x, sums, first, last);
+            break;
+        case 4:
+            sum_square_blocks<4>(a, x, sums, first, last);
+            break;
+        default:
+            sum_any_blocks(a, x, sums, first, last);
+        }
+        if (overhangs || !std::all_of(sums, sums + a.height, [](T sum) { return is_finite(sum); })) {
             multiply_carefully(a, x, y, block_row);
         }
     }
@@ -286,7 +316,7 @@ void HostProduct<T>::run(const Form<T>& form, const T* x, T* y) {
         if constexpr (!std::is_same_v<View, CscView<T>>) {
             // Enough work for a thread is about 30,000 slots, however few rows hold them.
             const Index units = divide_up(a.rows, rows_in_unit(a));
-            const Count grain = 1 + Count{30'000} * Count{sizeof(T)} * units / (form.bytes() + 1);
+            const Count grain = 1 + Count{30'000} * Count{sizeof(T)} * units / (form.set.bytes() + 1);
             parallel_ranges(Ranges(units, static_cast<Index>(
                                               std::clamp<Count>(grain, 64 / rows_in_unit(a) + 1, max_index))),
                             [&](Index begin, Index end) { multiply_in_tiles(a, x, y, begin, end); });

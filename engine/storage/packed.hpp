@@ -19,10 +19,22 @@ Footprint forecast_packed(const Matrix& matrix, const Storage& storage);
 namespace packed {
 
 inline constexpr Index lanes = 32;
-inline constexpr Index piece_length = 512;
 
 using Mask = std::uint32_t;
 using Near = std::int16_t;
+
+/// A warp walks a piece, and then one thread adds a row's pieces. So both grow with the root of its length.
+SPARSESCOPE_PORTABLE inline Index piece_length(Index row_length) {
+    Index length = 512;
+    while (Count{length} * length < Count{8} * row_length) {
+        length *= 2;
+    }
+    return length;
+}
+
+SPARSESCOPE_PORTABLE inline Index count_pieces(Index row_length) {
+    return divide_up(row_length, piece_length(row_length));
+}
 
 SPARSESCOPE_PORTABLE inline Index count_lanes(Mask mask) {
 #ifdef __CUDA_ARCH__

@@ -45,7 +45,7 @@ public:
             const Index in_pieces = has_lane(long_lanes, lane) ? length(lane) : 0;
             total[near_share] += near_length[lane];
             total[wide_share] += far_length[lane] + in_pieces;
-            total[piece_share] += divide_up(in_pieces, piece_length);
+            total[piece_share] += count_pieces(in_pieces);
         }
         return total;
     }
@@ -198,10 +198,10 @@ struct Builder {
         for (Index lane = 0; lane < lanes; ++lane) {
             if (has_lane(slice.long_lanes, lane)) {
                 long_rows[slice.first_long + rank_in(slice.long_lanes, lane)] = {
-                    next_piece, divide_up(survey.length(lane), piece_length)};
+                    next_piece, count_pieces(survey.length(lane))};
                 for (Index left = survey.length(lane); left > 0; left -= piece.length) {
                     piece = {piece.first_value + piece.length, piece.first_wide + piece.length,
-                             std::min(left, Index{piece_length})};
+                             std::min(left, piece_length(survey.length(lane)))};
                     pieces[next_piece++] = piece;
                 }
             }
@@ -282,8 +282,8 @@ struct Builder {
                                     ? long_rows[slice.first_long + rank_in(slice.long_lanes, lane)]
                                     : LongRow{0, 0};
             if (number >= row.first_piece && number < row.first_piece + row.pieces) {
-                const Index from =
-                    a.row_start[slice_number * lanes + lane] + (number - row.first_piece) * piece_length;
+                const Index from = a.row_start[slice_number * lanes + lane] +
+                                   (piece.first_value - pieces[row.first_piece].first_value);
                 for (Index k = 0; k < piece.length; ++k) {
                     wide[piece.first_wide + k] = a.columns[from + k];
                     values[piece.first_value + k] = a.values[from + k];

@@ -20,10 +20,6 @@ struct Product {
     Count x_stride = 0;
     Count y_stride = 0;
     const std::uint8_t* selected = nullptr; ///< A flag for each row; null for all.
-
-    [[nodiscard]] bool is_simple() const {
-        return operation == Operation::plain && vectors == 1 && selected == nullptr;
-    }
 };
 
 /// Padding never multiplies, so it cannot spread a NaN or an infinity from x. Where padding is zeros, a

@@ -162,7 +162,8 @@ private slots:
         settings.rhs = reference_product(a, toVector(expected, scalar().complex));
         settings.restart = 5;
         settings.tolerance = 1e-11;
-        for (const std::optional<Storage> storage : {std::optional<Storage>(), std::optional(Storage{})}) {
+        for (const std::optional<Storage> storage :
+             {std::optional<Storage>(), std::optional(Storage{}), std::optional(Storage{Format::packed})}) {
             settings.storage = storage;
             const SolveResult first = solve(engine(), a, settings);
             QCOMPARE(first.status, Status::solved);

@@ -40,7 +40,7 @@ class ProductTest : public Suite {
             .reshaped(shape.y_rows(a), x.cols());
     }
 
-    void checkKernels(const Matrix& a, const ProductShape& shape) const {
+    void checkKernels(const Matrix& a, const ProductShape& shape, double roundings = 30) const {
         const Dense x = randomDense(shape.x_rows(a), shape.vectors, 1, scalar().complex, 9);
         const Dense y = expected(a, shape, x);
         for (const std::string_view kernel : engine().backend(device()).kernels(storageFor(a), shape)) {
@@ -48,7 +48,7 @@ class ProductTest : public Suite {
                 fmt::format("{} x {}, operation {}, {} vectors, masked {}, by {}", a.rows(), a.cols(),
                             static_cast<int>(shape.operation), shape.vectors, bool(shape.selected), kernel);
             try {
-                QVERIFY2(difference(product(a, shape, x, kernel), y) <= 30 * epsilon(), which.c_str());
+                QVERIFY2(difference(product(a, shape, x, kernel), y) <= roundings * epsilon(), which.c_str());
             } catch (const Error& error) {
                 QFAIL((which + ": " + error.what()).c_str());
             }
@@ -92,6 +92,16 @@ private slots:
         }
         QCOMPARE_GT(tried, 0);
     }
+
+    void aHugeRowIsRight_data() {
+        QTest::addColumn<int>("unused");
+        for (const char* name : {"coo", "csr", "hyb", "bsr:2", "packed"}) {
+            QTest::newRow(name) << 0;
+        }
+    }
+
+    /// The error of a long sum grows with the root of its length.
+    void aHugeRowIsRight() { checkKernels(generate("gen:arrow:50000"), {}, std::sqrt(50000)); }
 
     void paddingDoesNotSpreadANanOrAnInfinity_data() { addStorageRows(); }
 

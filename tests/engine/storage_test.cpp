@@ -76,7 +76,8 @@ private slots:
     void nonzerosAreCountedByRowAndColumn() {
         for (const Matrix& a : awkwardMatrices(scalar().complex)) {
             const Eigen::ArrayXXi nonzero = (dense(a).array() != Complex()).cast<int>();
-            const CountResult counts = count_nonzeros(engine(), a, device());
+            Timings timings;
+            const NonzeroCounts counts = engine().backend(device()).count_nonzeros(a, timings, {});
             QVERIFY(std::ranges::equal(counts.by_row, Eigen::ArrayXi(nonzero.rowwise().sum())));
             QVERIFY(
                 std::ranges::equal(counts.by_column, Eigen::ArrayXi(nonzero.colwise().sum().transpose())));
@@ -86,20 +87,29 @@ private slots:
     void aSolveChoosesByTheWholeMatrix() {
         const auto chosen = [&](const Matrix& a) {
             return solve(engine(), a,
-                         {.recipe = {Method::gmres}, .tolerance = 1e-4, .execution = execution()})
+                         {.recipe = {Method::bicgstab, Preconditioner::none},
+                          .max_iterations = 1,
+                          .execution = execution()})
                 .storage.value()
                 .format;
         };
-        const Matrix grid = generate("gen:grid5:40");
+        const Matrix grid = generate("gen:grid5:1000");
         QCOMPARE(chosen(grid), Format::sdia);
-        QCOMPARE(chosen(generate("gen:convdiff:40")), Format::dia);
-        const Format general = device() == Device::gpu ? Format::packed : Format::csr;
-        QCOMPARE(chosen(generate("gen:random:500")), general);
+        QCOMPARE(chosen(generate("gen:convdiff:700")), Format::dia);
+        QCOMPARE(chosen(generate("gen:random:500")), Format::csr);
         Buffer<double> values = *grid.values().as<double>();
         values[grid.pattern().find(3, 4)] *= 0.5; // The sample has neither row.
         const Matrix nearly(grid.shared_pattern(), Vector(values));
         QCOMPARE(propose_diagonals(nearly).value().format, Format::sdia);
-        QCOMPARE(chosen(nearly), general);
+        QCOMPARE(chosen(nearly), device() == Device::gpu ? Format::packed : Format::csr);
+    }
+
+    void aRectangularBlockIsFound() {
+        Dense a = Dense::Zero(60, 120);
+        for (Eigen::Index i = 0; i < a.rows(); ++i) {
+            a.block(i, i * 7 % 20 * 6, 1, 6).setOnes();
+        }
+        QCOMPARE(storage_name(fit_storage({Format::bsr}, sparse(a, false).pattern())), "bsr:1x6");
     }
 
     void forecastsMatchCountsByHand() {
@@ -160,6 +170,8 @@ private slots:
         QCOMPARE(describe_recommendation(survey),
                  "DIA is fastest on the CPU, 2.00 times as fast as CSR by Eigen, since it reads 50% of the "
                  "bytes; converting pays after 12 products.");
+        survey.formats[0].kernels = {timed("own", 2.1)};
+        VERIFY_CONTAINS(describe_recommendation(survey), "(level with COO)");
         survey.formats[1].kernels = {timed("eigen", 2.1)};
         VERIFY_CONTAINS(describe_recommendation(survey), "within the spread");
     }

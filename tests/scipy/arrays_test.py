@@ -96,7 +96,7 @@ def load(path):
     if path.suffix == ".npz":
         arrays = dict(np.load(path))
         return json.loads(arrays.pop("description").item()), arrays
-    about = json.loads(path.with_suffix(".json").read_text())
+    about = json.loads(path.with_suffix(".bin.json").read_text())
     return about, {a["name"]: np.fromfile(path, a["type"], a["count"], offset=a["offset"]) for a in about["arrays"]}
 
 

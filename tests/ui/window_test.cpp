@@ -132,6 +132,15 @@ private slots:
         user.waitUntilIdle();
         VERIFY_CONTAINS(contentsOf(scratch("blocks.h")), "blocks_block_cols = 4");
 
+        user.press(Qt::CTRL | Qt::Key_M);
+        write_vector(scratch("x.mtx"), Vector(Buffer<double>(81, 1.0)));
+        user.answerFileDialog(scratch("x.mtx"));
+        user.answerFileDialog(scratch("y.mtx"));
+        user.waitUntilIdle();
+        Column y = Column::Zero(81);
+        y.segment(9, 21) = dense(user.shownMatrix().matrix).middleRows(9, 21).rowwise().sum();
+        QCOMPARE_LE(difference(dense(read_file(scratch("y.mtx")).matrix), y), 1e-12);
+
         user.click("bench");
         user.waitUntilIdle();
         VERIFY_CONTAINS(user.find<QLabel>("timed").text().toStdString(), "rows 10 to 30");

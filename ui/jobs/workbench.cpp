@@ -237,6 +237,32 @@ void Workbench::exportArrays(Id id, const Storage& storage, const QString& path)
     }
 }
 
+void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile,
+                              const QString& path) {
+    const MatrixItem* item = m_document.matrix(id);
+    if (item == nullptr) {
+        return;
+    }
+    request.execution = m_execution;
+    const auto work = [this, request, vectorsFile, path,
+                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+        const Contents x = read_file(vectorsFile.toStdString(), {.wants_vector = true}, monitor);
+        MultiplyRequest complete = request;
+        complete.x = x.matrix;
+        MultiplyResult result = multiply(m_engine, matrix, complete, monitor);
+        result.run.notes.insert(result.run.notes.begin(), x.warnings.begin(), x.warnings.end());
+        return [this, run, path, result] {
+            finishRun(run, "Multiply", result, noId);
+            if (is_good(result.status)) {
+                submitExport(path, [y = result.y](const std::string& file, const Monitor& writing) {
+                    write_file(file, y, {.dense = true}, writing);
+                });
+            }
+        };
+    };
+    submitRun({.matrix = id, .kind = RunKind::Convert, .title = tr("Multiply")}, tr("Multiplying"), work);
+}
+
 void Workbench::exportSolution(const Vector& solution, const QString& path) {
     submitExport(path, [solution](const std::string& file, const Monitor& monitor) {
         write_vector(file, solution, monitor);

@@ -34,6 +34,7 @@ public:
 
     void exportMatrix(Id id, const QString& path);
     void exportArrays(Id id, const Storage& storage, const QString& path);
+    void exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile, const QString& path);
     void exportSolution(const Vector& solution, const QString& path);
     void exportBytes(const QByteArray& bytes, const QString& path);
 

@@ -77,10 +77,16 @@ void StoragePanel::advise() {
     m_settled.stop();
     SurveyRequest request = m_request;
     request.bench = true;
-    if (const std::optional<RowRange> rows = document().selectedRows()) {
-        request.product.rows = {*rows};
-    }
+    request.product = productRequest().settings;
     workbench().survey(request);
+}
+
+MultiplyRequest StoragePanel::productRequest() const {
+    MultiplyRequest request{m_request.product, chosen()};
+    if (const std::optional<RowRange> rows = document().selectedRows()) {
+        request.settings.rows = {*rows};
+    }
+    return request;
 }
 
 void StoragePanel::chooseBlock(Index height, Index width) {

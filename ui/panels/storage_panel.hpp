@@ -25,6 +25,9 @@ public:
     /// The format that the user is looking at, once its settings are known.
     [[nodiscard]] std::optional<Storage> previewed() const;
 
+    /// The product that the panel's settings and the selected rows describe.
+    [[nodiscard]] MultiplyRequest productRequest() const;
+
 signals:
     void previewChanged();
     void exportRequested(const sparsescope::Storage& storage);

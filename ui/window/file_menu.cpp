@@ -158,6 +158,19 @@ void FileMenu::exportArrays(const Storage& storage) {
         [this, matrix, storage](const QString& path) { m_workbench.exportArrays(matrix, storage, path); });
 }
 
+void FileMenu::exportProduct(const MultiplyRequest& request) {
+    if (const MatrixItem* item = m_workbench.document().currentMatrix()) {
+        askForFiles(parentWidget(), tr("Open the vectors to multiply by"), Selection::One,
+                    [this, request, matrix = item->id,
+                     name = suggestedName(QStringLiteral("y"))](const QString& vectors) {
+                        askWhereToSave(parentWidget(), tr("Export the product"), name, matrixFilters(),
+                                       [this, request, matrix, vectors](const QString& path) {
+                                           m_workbench.exportProduct(matrix, request, vectors, path);
+                                       });
+                    });
+    }
+}
+
 void FileMenu::exportSolution() {
     const Run* run = m_workbench.document().relevantRun(RunKind::Solve);
     if (run == nullptr || !run->solution) {

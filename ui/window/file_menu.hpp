@@ -3,8 +3,9 @@
 #include <QMenu>
 
 namespace sparsescope {
+struct MultiplyRequest;
 struct Storage;
-}
+} // namespace sparsescope
 
 namespace sparsescope::ui {
 
@@ -27,6 +28,8 @@ public:
     [[nodiscard]] QAction* closeAction() const { return m_close; }
 
     void exportSolution();
+    /// Asks for the vectors, and then where to write the result.
+    void exportProduct(const MultiplyRequest& request);
     void exportArrays(const Storage& storage);
 
 private:

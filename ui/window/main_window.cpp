@@ -127,12 +127,12 @@ QWidget* MainWindow::makeViews() {
     views->addTab(m_pattern, tr("Pattern"));
     timings->setParent(views);
     timings->hide();
-    // Timings have a tab for as long as their matrix is selected.
+    // Timings have a tab until their matrix or a setting changes.
     connect(&m_workbench, &Workbench::surveyed, views,
             [this, views, timings](Id matrix, const SurveyResult& result) {
+                views->removeTab(1);
                 if (result.copy_bandwidth > 0 && matrix == m_shownOriginal) {
                     timings->display(result);
-                    views->removeTab(1);
                     views->setCurrentIndex(views->addTab(timings, tr("Timings")));
                 }
             });
@@ -184,6 +184,10 @@ void MainWindow::addMenus() {
                            qobject_cast<OperationPanel*>(m_panels->widget(tab))->trigger();
                        });
     }
+
+    run->addSeparator();
+    run->addAction(tr("&Multiply by a File…"), Qt::CTRL | Qt::Key_M, this,
+                   [this] { m_fileMenu->exportProduct(m_storage->productRequest()); });
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),

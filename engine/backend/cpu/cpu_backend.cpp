@@ -34,6 +34,7 @@ bool shares_values(const Matrix& a, const Storage& storage) {
 }
 
 constexpr std::string_view eigen_kernel = "eigen";
+constexpr Index beyond_the_caches = 2'000'000; ///< Entries.
 
 class CpuBackend final : public Backend {
 public:
@@ -115,7 +116,7 @@ public:
             };
             run(1);
             std::vector<double> seconds = sample_seconds(job.samples, run, monitor);
-            return ProductResult{Vector(std::move(y)), form->bytes(), std::move(seconds), form->seconds};
+            return ProductResult{Vector(std::move(y)), form->set.bytes(), std::move(seconds), form->seconds};
         });
     }
 
@@ -135,8 +136,13 @@ public:
             if (!result.factor.succeeded) {
                 return result;
             }
-            const auto form = job.storage ? form_of<T>(a, *job.storage, timings, monitor)
-                                          : form_for_solving<T>(a, timings, monitor);
+            // Converting costs 10 to 30 products. It pays where memory bounds them, and they are most of the
+            // work.
+            const bool worth_choosing =
+                !job.storage && a.nnz() >= beyond_the_caches && factor->values().empty();
+            const auto form = worth_choosing
+                                  ? form_for_solving<T>(a, timings, monitor)
+                                  : form_of<T>(a, job.storage.value_or(Storage{}), timings, monitor);
             result.storage = form->storage;
             monitor.report("Solving");
             Buffer<T> x(a.rows(), T{});
@@ -171,8 +177,9 @@ private:
             const auto build = [&](const Storage& storage, Count budget) {
                 return HostForms<T>::build(a.as<T>(), storage, budget);
             };
-            return timings.measure(Phase::convert,
-                                   [&] { return std::make_shared<SolvingDiagonals<T>>(a, build); });
+            return timings.measure(Phase::convert, [&] {
+                return std::make_shared<SolvingDiagonals<T>>(a, available_memory(), build);
+            });
         });
         return diagonals->form ? std::shared_ptr<Form<T>>(diagonals, &*diagonals->form)
                                : form_of<T>(a, {}, timings, monitor);

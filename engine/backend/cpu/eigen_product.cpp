@@ -10,7 +10,7 @@ void EigenProduct<T>::run(const CsrView<T>& a, const Product<T>& product) {
     const Eigen::Map<const EigenSparse<T>> matrix(a.rows, a.cols, a.nnz, a.row_start, a.columns, a.values);
     const Eigen::Map<const Block> x(product.x, product.x_stride, product.vectors);
     Eigen::Map<Block> y(product.y, product.y_stride, product.vectors);
-    if (product.is_simple()) {
+    if (product.operation == Operation::plain && product.vectors == 1) {
         y.col(0).noalias() = matrix * x.col(0);
     } else if (product.operation == Operation::plain) {
         y.noalias() = matrix * x;

@@ -113,7 +113,8 @@ public:
                                           shape.y_rows(a) * Count{sizeof(T)});
                 }
             });
-            return ProductResult{Vector(std::move(host)), form->bytes(), std::move(seconds), form->seconds};
+            return ProductResult{Vector(std::move(host)), form->set.bytes(), std::move(seconds),
+                                 form->seconds};
         });
     }
 
@@ -136,12 +137,15 @@ public:
             const auto form = job.storage ? form_of<T>(a, *job.storage, timings, monitor)
                                           : form_for_solving<T>(a, timings, monitor);
             result.storage = form->storage;
+            const std::string_view kernel = timings.measure(
+                Phase::analysis, [&] { return kernel_for_solving(form->storage, a.pattern()); });
             cache_.with_room([&] {
                 const DeviceArray<T> b = upload<T>(job.b, timings);
                 const DeviceArray<T> x = context_.zeros<T>(a.rows());
                 monitor.report("Solving");
                 result.end = timings.measure(Phase::solve, [&] {
-                    return iterate_on_device(context_, *form, *factor, b, x, job.iteration, monitor.stop);
+                    return iterate_on_device(context_, *form, kernel, *factor, b, x, job.iteration,
+                                             monitor.stop);
                 });
                 result.x = download(x, timings);
             });
@@ -177,12 +181,12 @@ private:
     std::shared_ptr<Form<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
                                      const Monitor& monitor) {
         return cache_.get<Form<T>>(a, storage_name(storage), [&] {
+            const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
             if (storage.format !=
                 Format::packed) { // It has no padding, and its forecast would outlast its conversion.
                 timings.measure(Phase::analysis,
                                 [&] { require_fit(a, storage, scalar_type_of<T>, free_device_memory()); });
             }
-            const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
             const auto blocks = cache_.find_if<Form<T>>(
                 a, [&](const Form<T>& other) { return can_reblock(other, storage, a.nnz()); });
             monitor.report("Converting");
@@ -201,11 +205,20 @@ private:
             const auto build = [&](const Storage& storage, Count budget) {
                 return DeviceForms<T>::build(context_, csr, a.pattern(), storage, budget);
             };
-            return timings.measure(Phase::convert,
-                                   [&] { return std::make_shared<SolvingDiagonals<T>>(a, build); });
+            return timings.measure(Phase::convert, [&] {
+                return std::make_shared<SolvingDiagonals<T>>(a, free_device_memory(), build);
+            });
         });
-        return diagonals->form ? std::shared_ptr<Form<T>>(diagonals, &*diagonals->form)
-                               : form_of<T>(a, {Format::packed}, timings, monitor);
+        if (diagonals->form) {
+            return {diagonals, &*diagonals->form};
+        }
+        // With a thread for each row, packed slices need rows enough to fill the GPU, and they gain only from
+        // near columns.
+        constexpr Index enough_rows = 1'000'000;
+        const bool gains = a.rows() >= enough_rows && near_share(a.pattern()) >= 0.5;
+        const bool fits = 2 * Count{a.nnz()} * Count{sizeof(T) + sizeof(Index)} <
+                          free_memory() - resident<T>(a, timings, monitor)()->bytes();
+        return form_of<T>(a, {gains && fits ? Format::packed : Format::csr}, timings, monitor);
     }
 
     template <class T>

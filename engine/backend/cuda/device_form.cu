@@ -44,7 +44,10 @@ Form<T> DeviceForms<T>::build(Context& context, const SharedCsr<T>& csr, const P
     KernelSpace space(context, budget);
     const AnyView<T> view = convert(space, csr, pattern, storage);
     context.synchronize();
-    return {storage, view, std::move(space.built), watch.seconds()};
+    const Count shared = storage.format == Format::csr   ? csr->bytes()
+                         : storage.format == Format::coo ? bytes_of(csr->columns, csr->values)
+                                                         : 0;
+    return {storage, view, std::move(space.built), watch.seconds(), shared};
 }
 
 template <class T>
@@ -53,7 +56,7 @@ Form<T> DeviceForms<T>::reblock(Context& context, const Form<T>& blocks, const S
     DeviceSpace space(context);
     const BsrView<T> view = LibraryBlocks<T>::from_blocks(space, std::get<BsrView<T>>(blocks.view), storage);
     context.synchronize();
-    return {storage, view, std::move(space.built), watch.seconds()};
+    return {storage, view, std::move(space.built), blocks.seconds + watch.seconds()};
 }
 
 template <class T>

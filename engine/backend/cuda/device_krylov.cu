@@ -17,11 +17,11 @@ public:
     using T = Scalar;
     using State = krylov::State<T>;
 
-    DeviceExecutor(Context& context, const Form<Host>& matrix, const DeviceFactor<Host>& factor, Index size,
-                   const Iteration& iteration)
+    DeviceExecutor(Context& context, const Form<Host>& matrix, std::string_view kernel,
+                   const DeviceFactor<Host>& factor, Index size, const Iteration& iteration)
         : context_(context),
           matrix_(matrix),
-          multiplier_(prepare_product(context, matrix, {}, device_kernels(matrix.storage, {}).front())),
+          multiplier_(prepare_product(context, matrix, {}, kernel)),
           factor_(factor),
           size_(size),
           pacing_(iteration.target, iteration.limit, krylov::seconds_between_reports),
@@ -174,19 +174,20 @@ private:
 } // namespace
 
 template <class T>
-IterationEnd iterate_on_device(Context& context, const Form<T>& a, const DeviceFactor<T>& preconditioner,
-                               const DeviceArray<T>& b, const DeviceArray<T>& x, const Iteration& iteration,
+IterationEnd iterate_on_device(Context& context, const Form<T>& a, std::string_view kernel,
+                               const DeviceFactor<T>& preconditioner, const DeviceArray<T>& b,
+                               const DeviceArray<T>& x, const Iteration& iteration,
                                const std::stop_token& stop) {
-    DeviceExecutor<T> executor(context, a, preconditioner, static_cast<Index>(b.size()), iteration);
+    DeviceExecutor<T> executor(context, a, kernel, preconditioner, static_cast<Index>(b.size()), iteration);
     const IterationEnd end = krylov::drive(executor, native(b.data()), native(x.data()), iteration, stop);
     context.synchronize();
     return end;
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template IterationEnd iterate_on_device(Context&, const Form<T>&, const DeviceFactor<T>&,                \
-                                            const DeviceArray<T>&, const DeviceArray<T>&, const Iteration&,  \
-                                            const std::stop_token&);
+    template IterationEnd iterate_on_device(                                                                 \
+        Context&, const Form<T>&, std::string_view, const DeviceFactor<T>&, const DeviceArray<T>&,           \
+        const DeviceArray<T>&, const Iteration&, const std::stop_token&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

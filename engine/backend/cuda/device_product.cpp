@@ -3,6 +3,7 @@
 #include "engine/backend/cuda/library_blocks.hpp"
 #include "engine/backend/cuda/library_product.hpp"
 #include "engine/backend/cuda/own_products.hpp"
+#include "engine/storage/choice.hpp"
 
 namespace sparsescope::gpu {
 namespace {
@@ -60,6 +61,17 @@ std::vector<std::string_view> device_kernels(const Storage& storage, const Produ
     default:
         return {own_kernel};
     }
+}
+
+std::string_view kernel_for_solving(const Storage& storage, const Pattern& pattern) {
+    // Our CSR kernel is one launch, but gives a row at most a warp, and lets the matrix push a scattered x
+    // out of the cache.
+    constexpr Index longest_for_a_warp = 2048;
+    constexpr Index fits_in_cache = 1'000'000;
+    const bool own_suits = storage.format == Format::csr &&
+                           pattern.longest_row(0, pattern.rows) <= longest_for_a_warp &&
+                           (pattern.nnz() <= fits_in_cache || near_share(pattern) >= 0.5);
+    return own_suits ? own_kernel : device_kernels(storage, {}).front();
 }
 
 template <class T>

@@ -16,6 +16,9 @@ Count padded_length(const Storage& storage, Index length);
 /// Ours and cuSPARSE's, with the usual one first.
 std::vector<std::string_view> device_kernels(const Storage& storage, const ProductShape& shape);
 
+/// Chosen without timing anything.
+std::string_view kernel_for_solving(const Storage& storage, const Pattern& pattern);
+
 template <class T>
 Multiplier<T> prepare_product(Context& context, const Form<T>& form, const ProductShape& shape,
                               std::string_view kernel);

@@ -37,19 +37,35 @@ __global__ void __launch_bounds__(block_threads, wanted_blocks<View, T>)
 }
 
 template <class T>
+__device__ T sum_across(const CsrView<T>& a, unsigned first, unsigned end, unsigned lanes, const T* x) {
+    T sum{};
+#pragma unroll 2
+    for (unsigned k = first + (threadIdx.x & (lanes - 1)); k < end; k += lanes) {
+        sum += a.values[k] * x[a.columns[k]];
+    }
+    return sum_over_lanes(sum, lanes);
+}
+
+/// A group of lanes takes a row. One that is far too long for its group waits for the whole warp.
+template <class T>
 __global__ void lanes_for_each_row(CsrView<T> a, int lanes_log2, const T* x, T* y) {
     const Count i = thread_index() >> lanes_log2;
     const unsigned lanes = 1U << lanes_log2;
-    const unsigned lane = threadIdx.x & (lanes - 1);
+    const bool leads = i < a.rows && (threadIdx.x & (lanes - 1)) == 0;
+    const unsigned first = i < a.rows ? a.row_start[i] : 0;
     const unsigned end = i < a.rows ? a.row_start[i + 1] : 0;
-    T sum{};
-#pragma unroll 2
-    for (unsigned k = i < a.rows ? a.row_start[i] + lane : 0; k < end; k += lanes) {
-        sum += a.values[k] * x[a.columns[k]];
-    }
-    sum = sum_over_lanes(sum, lanes);
-    if (i < a.rows && lane == 0) {
+    const bool waits = end - first > 16 * lanes;
+    const T sum = sum_across(a, first, waits ? first : end, lanes, x);
+    if (leads && !waits) {
         y[i] = sum;
+    }
+    for (unsigned waiting = __ballot_sync(~0U, leads && waits); waiting != 0; waiting &= waiting - 1) {
+        const int leader = __ffs(waiting) - 1;
+        const T total =
+            sum_across(a, __shfl_sync(~0U, first, leader), __shfl_sync(~0U, end, leader), warp_threads, x);
+        if (threadIdx.x % warp_threads == 0) {
+            y[i + (leader >> lanes_log2)] = total;
+        }
     }
 }
 
@@ -208,11 +224,11 @@ template <class T>
 void OwnProducts<T>::run(Context& context, const Form<T>& form, const Product<T>& product) {
     KernelSpace space(context);
     if (const auto* slices = std::get_if<PackedView<T>>(&form.view);
-        slices != nullptr && product.is_simple()) {
+        slices != nullptr && is_simple(form, product)) {
         sum_pieces(context, *slices, product.x);
     }
     const auto on_view = [&](const auto& view) {
-        if (product.is_simple()) {
+        if (is_simple(form, product)) {
             multiply(space, native(view), native(product.x), native(product.y));
         } else {
             general_product(space, native(view), native(product));

@@ -164,7 +164,9 @@ __device__ T row_times(const PackedView<T>& a, Index i, const T* x) {
     const unsigned lane = static_cast<unsigned>(i) % warp_threads;
     const unsigned number = static_cast<unsigned>(i) / warp_threads;
     const packed::Slice slice = a.slices[number];
-    if ((i | (warp_threads - 1)) < a.rows - 1 && slice.long_lanes == 0) {
+    // What is prefetched is kept like x, so it would push out an x that far columns scatter over.
+    if ((i | (warp_threads - 1)) < a.rows - 1 && slice.long_lanes == 0 &&
+        slice.fars() <= slice.strips + slice.nears()) {
         prefetch_slice(a, slice, a.slices[number + 1], lane);
     }
     PackedLane<T> way{a.values, a.masks + slice.first_mask, static_cast<unsigned>(slice.first_value),
@@ -178,7 +180,7 @@ __device__ T row_times(const PackedView<T>& a, Index i, const T* x) {
     way.take(slice.fars(), x, [&](Index /*step*/, unsigned own) { return __ldcs(a.wide + (own + to_wide)); });
     if (packed::has_lane(slice.long_lanes, lane)) {
         const packed::LongRow row = a.long_rows[slice.first_long + packed::rank_in(slice.long_lanes, lane)];
-#pragma unroll 1
+#pragma unroll 4
         for (Index piece = 0; piece < row.pieces; ++piece) {
             way.sum += a.piece_sums[row.first_piece + piece];
         }
