@@ -73,13 +73,19 @@ private:
         return columns_[k] - (first_row_ + lane);
     }
 
-    /// A long row would fill a warp, and keep the other lanes idle for over half the slice's steps.
+    /// A long row fills a warp, and would keep other lanes idle. Where the rows are long and uneven, a warp
+    /// for each is faster for all of them. Even ones are likely to be strips.
     SPARSESCOPE_PORTABLE void find_long_rows() {
         Index total = 0;
+        Index like_the_last = 0;
         for (Index lane = 0; lane < height_; ++lane) {
             total += length(lane) <= most_steps ? length(lane) : 0;
+            like_the_last += lane > 0 && length(lane) == length(lane - 1) ? 1 : 0;
         }
-        const Index limit = std::min(Index{most_steps}, std::max(Index{lanes}, 2 * total / lanes));
+        const Index mean = total / lanes;
+        const bool long_and_uneven = mean > 48 && like_the_last < lanes * 3 / 4;
+        const Index limit =
+            long_and_uneven ? lanes : std::min(Index{most_steps}, std::max(Index{lanes}, mean * 3 / 2));
         for (Index lane = 0; lane < height_; ++lane) {
             long_lanes |= length(lane) > limit ? Mask{1} << lane : 0;
         }

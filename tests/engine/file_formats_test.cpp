@@ -163,6 +163,8 @@ private slots:
                         "Line 2: \"n/a\" is not a number");
         VERIFY_CONTAINS(faultOf([&] { return readText("0.5,1\n#DIV/0!,2\n"); }),
                         "Line 2: \"#DIV/0!\" is not");
+        VERIFY_CONTAINS(faultOf([&] { return readText("row,col,value\nnan,1,2\n2,2,5\n"); }),
+                        "is not a whole number");
         VERIFY_CONTAINS(faultOf([&] { return readText("about 0.5,1,2\n0.5,2,3\n"); }), "Line 1:");
         VERIFY_CONTAINS(faultOf([&] { return readText(",0,2.5\n1,1,3\n"); }), "Line 1:");
     }

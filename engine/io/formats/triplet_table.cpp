@@ -126,7 +126,8 @@ bool follow_triplet_heading(NumberTable& table, Warnings& warnings) {
     const Count row = among({"row", "rows", "i", "r", "row_index", "rowidx"});
     const Count column = among({"col", "cols", "column", "columns", "j", "c", "col_index", "colidx"});
     if (std::ssize(table.heading) != table.width() || std::max(row, column) >= table.width() ||
-        !table.columns[row].is_whole() || !table.columns[column].is_whole()) {
+        (table.heading[row] == "r" &&
+         !(table.columns[row].is_whole() && table.columns[column].is_whole()))) { // It may be a radius.
         return is_own_heading(table.heading);
     }
     const Count label = among({"index", "id", "unnamed: 0", "k", "entry"});
