@@ -83,7 +83,7 @@ private:
             like_the_last += lane > 0 && length(lane) == length(lane - 1) ? 1 : 0;
         }
         const Index mean = total / lanes;
-        const bool long_and_uneven = mean > 48 && like_the_last < lanes * 3 / 4;
+        const bool long_and_uneven = mean > 96 && like_the_last < lanes * 3 / 4;
         const Index limit =
             long_and_uneven ? lanes : std::min(Index{most_steps}, std::max(Index{lanes}, mean * 3 / 2));
         for (Index lane = 0; lane < height_; ++lane) {

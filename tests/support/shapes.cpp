@@ -53,9 +53,9 @@ std::vector<Matrix> awkwardMatrices(bool complex) {
     uneven.topRows(40).setZero();
     std::vector<Matrix> matrices{withValues(farFlung(), complex, false)};
     for (const Dense& a :
-         {uneven, brokenBand(131), randomDense(1, 37, 0.5, false, 3), randomDense(37, 1, 0.5, false, 4),
-          Dense(Dense::Ones(12, 24)), Dense(Dense::Ones(40, 70)), Dense(Dense::Zero(5, 7)), Dense(0, 4),
-          Dense(4, 0), Dense(0, 0)}) {
+         {uneven, brokenBand(131), randomDense(70, 250, 0.5, false, 6), randomDense(1, 37, 0.5, false, 3),
+          randomDense(37, 1, 0.5, false, 4), Dense(Dense::Ones(12, 24)), Dense(Dense::Ones(40, 70)),
+          Dense(Dense::Zero(5, 7)), Dense(0, 4), Dense(4, 0), Dense(0, 0)}) {
         matrices.push_back(withValues(sparse(a, false), complex, false));
     }
     for (const Dense& a : {brokenBand(97), randomDense(64, 64, 0.6, false, 5), Dense(Dense::Ones(1, 1))}) {

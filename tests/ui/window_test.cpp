@@ -303,6 +303,10 @@ private slots:
         QApplication::setPalette(dark);
         user.waitUntilIdle();
         user.photograph("dark");
+        user.openTab("Storage");
+        user.click("bench");
+        user.waitUntilIdle();
+        user.photograph("dark-timings");
         user.press(Qt::CTRL | Qt::Key_P);
         user.answerFileDialog(scratch("picture.png"));
         user.waitUntilIdle();
