@@ -107,15 +107,17 @@ std::string describe_recommendation(const SurveyResult& result) {
         return fmt::format("{}, but {} is within the spread of the timings.", opening,
                            rival.title_beside(winner));
     }
-    const std::string_view otherwise = winner.time->bandwidth > result.copy_bandwidth
-                                           ? "by its kernel alone, on data that stays in a cache"
-                                           : "by its kernel and not by reading less";
+    // Reading alone can pass a copy's bandwidth by a little. Beyond that, memory is not what bounds the
+    // product.
+    std::string why = "by its kernel and not by reading less";
+    if (winner.time->bandwidth > 1.15 * result.copy_bandwidth) {
+        why = "on data that stays in a cache";
+    } else if (10 * best.bytes < 9 * rival.format->bytes) {
+        why = fmt::format("since it reads {} of the bytes", share_of(*rival.format));
+    }
     return fmt::format("{}{}, {:.2f} times as fast as {}, {}{}.", opening,
                        ties(second) ? fmt::format(" (level with {})", second.title_beside(winner)) : "",
-                       rival.time->seconds / winner.time->seconds, rival.title_beside(winner),
-                       10 * best.bytes < 9 * rival.format->bytes
-                           ? fmt::format("since it reads {} of the bytes", share_of(*rival.format))
-                           : std::string(otherwise),
+                       rival.time->seconds / winner.time->seconds, rival.title_beside(winner), why,
                        best.repaid_after
                            ? fmt::format("; converting pays after {}",
                                          format_count(*best.repaid_after, "product", "products"))

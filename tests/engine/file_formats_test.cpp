@@ -226,6 +226,13 @@ private slots:
         VERIFY_CONTAINS(faultOf([&] { return readText(bytes); }), "bytes of a variable's part");
     }
 
+    void aMatFileFromH5pyOpens() {
+        const Matrix a = read_file(QCoreApplication::applicationDirPath().toStdString() +
+                                   "/test-data/h5py_padded_class.mat")
+                             .matrix;
+        QCOMPARE(difference(dense(a), Dense{{1.5, 0, 2}, {0, -3, 0}}), 0.0);
+    }
+
     void aScalarIsNotTheMatrix() {
         using Rank = Candidate::Rank;
         const std::vector<Candidate> area{{"A", Rank::scalar}, {"K", Rank::dense}, {"f", Rank::vector}};
