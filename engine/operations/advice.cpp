@@ -35,10 +35,6 @@ Entrant fastest_of(const SurveyResult& result, const std::function<bool(const En
     return best;
 }
 
-std::string percent(double part, double whole) {
-    return fmt::format("{:.0f}%", 100 * part / whole);
-}
-
 } // namespace
 
 std::string describe_bytes(const FormatReport& format) {
@@ -84,7 +80,8 @@ std::string describe_recommendation(const SurveyResult& result) {
     const FormatReport& best = result.formats[result.recommended];
     const FormatReport& csr = result.report_on(Format::csr);
     const auto share_of = [&](const FormatReport& other) {
-        return percent(static_cast<double>(best.bytes), static_cast<double>(other.bytes));
+        return fmt::format("{:.0f}%",
+                           100 * static_cast<double>(best.bytes) / static_cast<double>(other.bytes));
     };
     if (best.product() == nullptr || !best.product()->correct) {
         return fmt::format("{} takes the fewest bytes{}.", storage_title(best.storage),

@@ -67,12 +67,13 @@ void time_formats(Backend& backend, const ProductTimer& timer, SurveyResult& res
     }
     for (FormatReport& report : result.formats) {
         const ProductTime* const own = report.product();
-        report.never_repaid = own != nullptr && csr.product() != nullptr && &report != &csr &&
-                              own->seconds >= csr.product()->seconds;
-        if (own != nullptr && own->correct && csr.product() != nullptr &&
-            own->seconds < csr.product()->seconds) {
-            report.repaid_after = static_cast<Count>(
-                std::ceil(report.convert_seconds / (csr.product()->seconds - own->seconds)));
+        if (own == nullptr || csr.product() == nullptr || &report == &csr) {
+            continue;
+        }
+        const double saved = csr.product()->seconds - own->seconds;
+        report.never_repaid = saved <= 0;
+        if (own->correct && saved > 0) {
+            report.repaid_after = static_cast<Count>(std::ceil(report.convert_seconds / saved));
         }
     }
 }

@@ -88,6 +88,19 @@ BlockFit sample_fit(const Pattern& pattern, Index height, Index width) {
                 static_cast<double>(12 * entries + 4 * sampled * height)};
 }
 
+template <class FitOf>
+Index best_square(const FitOf& fit_of) {
+    Index best = 1;
+    double least_ratio = 1;
+    for (Index size = 2; size <= largest_surveyed_block; ++size) {
+        if (const double ratio = fit_of(size).byte_ratio; ratio < least_ratio) {
+            best = size;
+            least_ratio = ratio;
+        }
+    }
+    return best;
+}
+
 } // namespace
 
 Pattern block_pattern(const Pattern& pattern, const Storage& storage) {
@@ -117,20 +130,12 @@ BlockFits survey_blocks(const Pattern& pattern) {
 }
 
 Index natural_block_size(const Pattern& pattern) {
-    Index best = 1;
-    double least_ratio = 1;
-    for (Index size = 2; size <= largest_surveyed_block; ++size) {
-        if (const double ratio = sample_fit(pattern, size, size).byte_ratio; ratio < least_ratio) {
-            best = size;
-            least_ratio = ratio;
-        }
-    }
-    return best;
+    return best_square([&](Index size) { return sample_fit(pattern, size, size); });
 }
 
 std::pair<Index, Index> best_block_shape(const Pattern& pattern) {
     const BlockFits fits = survey_blocks(pattern);
-    const Index square = natural_block_size(pattern);
+    const Index square = best_square([&](Index size) { return fits[size - 1][size - 1]; });
     std::pair best(std::max(2, square), std::max(2, square));
     double to_beat = 0.95 * fits[square - 1][square - 1].byte_ratio;
     for (Index r = 0; r < largest_surveyed_block; ++r) {
