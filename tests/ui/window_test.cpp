@@ -294,7 +294,7 @@ private slots:
 
     void followsADarkPaletteAndExportsThePicture() {
         User user(device());
-        open(user, "gen:block3:5");
+        open(user, publicMatrix("bcsstk13.mtx").value_or("gen:block3:5"));
         user.press(Qt::Key_F7);
         const QPalette light = QApplication::palette();
         const auto restore = qScopeGuard([&] { QApplication::setPalette(light); });

@@ -127,7 +127,7 @@ void StoragePanel::setUpTable() {
     }
     for (const FormatRow& format : storage_formats()) {
         auto* row = new QTreeWidgetItem(m_formats);
-        row->setSizeHint(Name, {0, fontMetrics().height() + 2});
+        row->setSizeHint(Name, {0, fontMetrics().height() + 1});
         fillRow(*row, format, nullptr, false);
     }
     m_formats->setCurrentItem(m_formats->topLevelItem(0));

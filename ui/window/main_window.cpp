@@ -102,8 +102,8 @@ QWidget* MainWindow::makeSidebar() {
     tree->addActions({m_fileMenu->exportMatrixAction(), m_fileMenu->closeAction()});
     m_facts->setObjectName("facts");
     return split(Qt::Vertical, {{titled(tr("Matrices"), tree), 150},
-                                {titled(tr("Facts"), scrollable(m_facts)), 320, 1},
-                                {titled(tr("Entries per row"), new HistogramPlot(document)), 205}});
+                                {titled(tr("Facts"), scrollable(m_facts)), 350, 1},
+                                {titled(tr("Entries per row"), new HistogramPlot(document)), 175}});
 }
 
 QWidget* MainWindow::makePanels() {
@@ -161,7 +161,7 @@ void MainWindow::arrange() {
     layout->addWidget(m_messages);
     layout->addWidget(makeViews(), 1);
     QWidget* work = split(Qt::Horizontal, {{picture, 790, 1}, {makePanels(), 320}});
-    QWidget* right = split(Qt::Vertical, {{work, 475, 1}, {makeResults(), 205}});
+    QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {makeResults(), 175}});
     setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 250}, {right, 1110, 1}}));
     m_pattern->setFocus();
 }
