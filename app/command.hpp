@@ -9,6 +9,10 @@ namespace sparsescope::app {
 /// Scripts rely on these values.
 enum class ExitStatus { done = 0, no_good_answer = 1, bad_input = 2, lacking_resource = 3 };
 
+inline ExitStatus exit_status(Status status) {
+    return is_good(status) ? ExitStatus::done : ExitStatus::no_good_answer;
+}
+
 /// What every command is given.
 struct Session {
     Console console;
@@ -63,6 +67,8 @@ std::unique_ptr<Command> make_spy_command();
 std::unique_ptr<Command> make_storage_command();
 std::unique_ptr<Command> make_multiply_command();
 std::unique_ptr<Command> make_arrays_command();
+std::unique_ptr<Command> make_gram_command();
+std::unique_ptr<Command> make_reorder_command();
 std::unique_ptr<Command> make_factor_command();
 std::unique_ptr<Command> make_solve_command();
 

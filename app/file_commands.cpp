@@ -78,8 +78,8 @@ public:
 private:
     void warn_of_surprises(Session& session, const Matrix& loaded, const Matrix& written) const {
         if (session.execution.precision == Precision::float32) {
-            for (const std::string& note :
-                 precision_notes(session.engine.facts(loaded), Precision::float32)) {
+            if (const std::string note = precision_note(session.engine.facts(loaded), Precision::float32);
+                !note.empty()) {
                 session.console.message("warning", note);
             }
         }

@@ -46,6 +46,9 @@ struct Facts {
     std::optional<Position> first_non_hermitian{};
 
     [[nodiscard]] bool square() const { return rows == cols; }
+    [[nodiscard]] bool triangular() const {
+        return square() && std::min(lower_bandwidth, upper_bandwidth) == 0;
+    }
     [[nodiscard]] double density() const;
     /// "symmetric", "Hermitian", "complex symmetric", "symmetric pattern", "unsymmetric" or "rectangular".
     [[nodiscard]] std::string_view symmetry() const;

@@ -3,6 +3,7 @@
 #include "engine/core/matrix.hpp"
 #include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
+#include "engine/solve/direct/decomposition.hpp"
 #include "engine/solve/incomplete.hpp"
 #include "engine/solve/iteration.hpp"
 #include "engine/storage/product.hpp"
@@ -68,7 +69,8 @@ struct FactorJob {
 
 struct FactorOutput {
     FactorReport report;
-    Vector values{}; ///< On the matrix's pattern, if it succeeded.
+    Matrix combined{}; ///< L and U as one matrix, if it succeeded.
+    Count bytes = 0;
 };
 
 struct KrylovJob {
@@ -77,6 +79,7 @@ struct KrylovJob {
     std::optional<Storage> storage{}; ///< If unset, the back end picks.
     Precision precision = Precision::float64;
     Vector b{};
+    std::optional<Matrix> adjoint{}; ///< For LSMR.
 };
 
 struct KrylovResult {
@@ -101,6 +104,8 @@ public:
     [[nodiscard]] virtual Count free_memory() const = 0;
     /// Releases what belongs to matrices that no longer exist.
     virtual void prune() = 0;
+    /// Whether a fault has left the device unusable for as long as the process lives.
+    [[nodiscard]] virtual bool is_lost() const { return false; }
 
     /// Bytes read and written in a second, by a copy too large for the caches.
     virtual double copy_bandwidth() = 0;
@@ -122,6 +127,18 @@ public:
     /// A stop during the iteration is an outcome; a stop before it throws Cancelled.
     virtual KrylovResult iterate(const Matrix& a, const KrylovJob& job, Timings& timings,
                                  const Monitor& monitor) = 0;
+
+    /// Why this device cannot run a direct method, as a sentence; empty if it can.
+    [[nodiscard]] virtual std::string why_not_direct(Method method) const = 0;
+    /// For a matrix that has entries. A stop throws Cancelled at once, whatever a library is doing.
+    virtual std::shared_ptr<Decomposition> decompose(const Matrix& a, const DirectSettings& settings,
+                                                     Timings& timings, const Monitor& monitor) = 0;
+    /// One that was made earlier and has no fault, or null.
+    [[nodiscard]] virtual std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
+                                                                            Precision precision) const = 0;
+    /// A'A, or AᵀA if the operation is `transpose`.
+    virtual Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
+                        const Monitor& monitor) = 0;
 };
 
 } // namespace sparsescope

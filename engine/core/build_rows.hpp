@@ -39,4 +39,26 @@ Matrix build_rows(Index rows, Index cols, const Describe& describe, const Monito
     return {std::move(pattern), Vector(std::move(values))};
 }
 
+/// The entries for which `keeps(row, column, value)`.
+template <class Keeps>
+Matrix select_entries(const Matrix& matrix, const Keeps& keeps) {
+    const Pattern& pattern = matrix.pattern();
+    return matrix.values().visit([&]<class T>(const Buffer<T>& values) {
+        return build_rows<T>(pattern.rows, pattern.cols, [&](Index i, const auto& emit) {
+            for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
+                if (keeps(i, pattern.columns[k], values[k])) {
+                    emit(pattern.columns[k], values[k]);
+                }
+            }
+        });
+    });
+}
+
+inline Matrix diagonal_matrix(const Vector& diagonal) {
+    return diagonal.visit([&]<class T>(const Buffer<T>& values) {
+        return build_rows<T>(diagonal.size(), diagonal.size(),
+                             [&](Index i, const auto& emit) { emit(i, values[i]); });
+    });
+}
+
 } // namespace sparsescope

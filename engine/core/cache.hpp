@@ -44,7 +44,7 @@ public:
         try {
             return work();
         } catch (const MemoryError&) {
-            if (!shrink_to(0)) {
+            if (!release()) {
                 throw;
             }
         }
@@ -53,6 +53,8 @@ public:
 
     /// Drops the items of matrices that no longer exist.
     void prune();
+    /// Drops the items that are not in use. False if there were none.
+    bool release() { return shrink_to(0); }
     [[nodiscard]] Count bytes() const;
 
 private:

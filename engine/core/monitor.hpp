@@ -9,6 +9,15 @@
 
 namespace sparsescope {
 
+/// Where a solve stood after one iteration, or one step of refinement. Residuals are relative.
+struct Step {
+    static constexpr double not_taken = -1;
+
+    double residual = 1; ///< By the method's own account.
+    double seconds = 0;  ///< Since the method was started, with its set-up.
+    double true_residual = not_taken;
+};
+
 /// How long work talks to whoever started it. The callbacks come from one worker thread at a time.
 struct Monitor {
     static constexpr double unknown = -1;
@@ -16,8 +25,8 @@ struct Monitor {
     std::stop_token stop{};
     /// `fraction` is within [0, 1], or `unknown`.
     std::function<void(std::string_view stage, double fraction)> on_progress{};
-    /// Relative residuals from iteration `first` on. They replace any sent before from there on.
-    std::function<void(int first, std::span<const double> residuals)> on_residuals{};
+    /// The steps from number `first` on. They replace any sent before from there on.
+    std::function<void(int first, std::span<const Step> steps)> on_steps{};
 
     /// Throws Cancelled once a stop is requested. Any thread may call it.
     void check() const {

@@ -52,6 +52,15 @@ std::string format_bytes(Count bytes) {
     return three_digits(value, units[unit]);
 }
 
+std::string format_flops(double flops) {
+    constexpr std::array prefixes{"", "k", "M", "G", "T", "P", "E"};
+    std::size_t prefix = 0;
+    for (; flops >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) {
+        flops /= 1000;
+    }
+    return fmt::format("{:.3g} {}flop", flops, prefixes[prefix]);
+}
+
 std::string format_seconds(double seconds) {
     if (seconds < 0.9995e-3) {
         return three_digits(seconds * 1e6, "µs");

@@ -23,6 +23,8 @@ std::string format_count(Count count);
 std::string format_count(Count count, std::string_view one, std::string_view many);
 /// "1.50 MiB"
 std::string format_bytes(Count bytes);
+/// "1.20 Gflop"
+std::string format_flops(double flops);
 /// "12.3 ms"
 std::string format_seconds(double seconds);
 /// "2.5" or "2.5 - 1i", with the fewest digits that tell the value from its neighbours.

@@ -39,6 +39,13 @@ public:
     double operator[](Phase phase) const { return seconds_[static_cast<std::size_t>(phase)]; }
     [[nodiscard]] double total() const { return std::accumulate(seconds_.begin(), seconds_.end(), 0.0); }
 
+    Timings& operator+=(const Timings& more) {
+        for (const PhaseRow& phase : phases) {
+            (*this)[phase.id] += more[phase.id];
+        }
+        return *this;
+    }
+
     /// Runs `work` and adds its time to `phase`. Calls must not nest.
     template <class Work>
     auto measure(Phase phase, const Work& work) {

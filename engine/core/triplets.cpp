@@ -173,6 +173,16 @@ Matrix transpose(const Matrix& matrix) {
     });
 }
 
+Matrix adjoint(const Matrix& matrix) {
+    Matrix transposed = transpose(matrix);
+    if (!matrix.is_complex()) {
+        return transposed;
+    }
+    Buffer<Complex> values = *transposed.values().as<Complex>();
+    parallel_for(matrix.nnz(), [&](Index k) { values[k] = std::conj(values[k]); });
+    return {transposed.shared_pattern(), Vector(std::move(values))};
+}
+
 #define INSTANTIATE(T) template Matrix assemble(Triplets<T>, const Monitor&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 

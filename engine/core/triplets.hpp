@@ -38,5 +38,7 @@ Buffer<Index> expand_rows(const Pattern& pattern);
 
 /// Not conjugated.
 Matrix transpose(const Matrix& matrix);
+/// The conjugate transpose.
+Matrix adjoint(const Matrix& matrix);
 
 } // namespace sparsescope

@@ -59,6 +59,37 @@ Index first_non_finite(const Vector& vector) {
     });
 }
 
+Vector join(const Columns& columns) {
+    if (columns.size() == 1) {
+        return columns.front();
+    }
+    const bool complex = std::ranges::any_of(columns, &Vector::is_complex);
+    return dispatch({Precision::float64, complex}, [&]<class T>() {
+        const Index length = columns.empty() ? 0 : columns.front().size();
+        const Index size = require_index(length * std::ssize(columns), "values in all the vectors");
+        require_memory(size * Count{sizeof(Wide<T>)}, "The vectors");
+        Buffer<Wide<T>> joined(size);
+        parallel_tasks(static_cast<int>(columns.size()), [&](int k) {
+            std::ranges::copy(*columns[k].as<Wide<T>>(), joined.begin() + k * length);
+        });
+        return Vector(std::move(joined));
+    });
+}
+
+Columns split(const Vector& joined, Index count) {
+    if (count == 1) {
+        return {joined};
+    }
+    return joined.visit([&]<class T>(const Buffer<T>& values) {
+        Columns columns;
+        for (Index k = 0; k < count; ++k) {
+            const Index length = joined.size() / count;
+            columns.emplace_back(Buffer<T>(values.begin() + k * length, values.begin() + (k + 1) * length));
+        }
+        return columns;
+    });
+}
+
 #define INSTANTIATE(T) template SharedBuffer<T> Vector::as<T>() const;
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 

@@ -39,4 +39,12 @@ private:
 /// The first NaN or infinity, or `vector.size()`.
 Index first_non_finite(const Vector& vector);
 
+/// Vectors of one length: the columns of a dense matrix.
+using Columns = std::vector<Vector>;
+
+/// One after another; complex if any is.
+Vector join(const Columns& columns);
+/// Undoes `join`.
+Columns split(const Vector& joined, Index count);
+
 } // namespace sparsescope

@@ -1,5 +1,7 @@
 #include "engine/io/file_formats.hpp"
 
+#include "engine/core/build_rows.hpp"
+
 #include "engine/core/text.hpp"
 #include "engine/io/formats/harwell_boeing.hpp"
 #include "engine/io/formats/hypre.hpp"
@@ -97,21 +99,34 @@ Contents read_file(const std::filesystem::path& path, const ReadOptions& options
     });
 }
 
-Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options,
-                   Warnings& warnings, const Monitor& monitor) {
-    const Contents contents = read_file(path,
-                                        {.index_base = options.index_base,
-                                         .decimal_mark = options.decimal_mark,
-                                         .variable = variable,
-                                         .petsc_complex_float = options.petsc_complex_float,
-                                         .wants_vector = true},
-                                        monitor);
+Columns read_columns(const std::filesystem::path& path, const std::string& variable, Index length,
+                     const ReadOptions& options, Warnings& warnings, const Monitor& monitor) {
+    const Contents contents =
+        read_file(path,
+                  {.index_base = options.index_base,
+                   .decimal_mark = options.decimal_mark,
+                   .layout = options.layout == TableLayout::dense ? options.layout : TableLayout::automatic,
+                   .variable = variable,
+                   .petsc_complex_float = options.petsc_complex_float,
+                   .wants_vector = true},
+                  monitor);
     for (const std::string& warning : contents.warnings) {
         warnings.push_back(fmt::format("{}: {}", path.filename().string(), warning));
     }
-    return contents.rhs && (variable.empty() || std::min(contents.matrix.rows(), contents.matrix.cols()) > 1)
-               ? *contents.rhs
-               : naming_faults(path, [&] { return as_vector(contents.matrix); });
+    const Matrix& matrix = contents.matrix;
+    if (contents.rhs && (variable.empty() || (matrix.rows() == matrix.cols() && matrix.rows() > 1))) {
+        return {*contents.rhs};
+    }
+    return naming_faults(path, [&] {
+        if (matrix.rows() == length && matrix.cols() > 0) {
+            return split(to_dense(matrix, Order::by_columns), matrix.cols());
+        }
+        if (matrix.rows() != 1 && matrix.cols() != 1) {
+            refuse("Expected a vector, or columns of {} values, but this is a {} x {} matrix.", length,
+                   matrix.rows(), matrix.cols());
+        }
+        return Columns{as_vector(matrix)};
+    });
 }
 
 void check_target(const std::filesystem::path& path) {
@@ -138,11 +153,17 @@ void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& fi
     }
 }
 
-void write_vector(const std::filesystem::path& path, const Vector& vector, const Monitor& monitor) {
-    Pattern column{vector.size(), 1, Buffer<Index>(Count{vector.size()} + 1),
-                   Buffer<Index>(vector.size(), 0)};
-    std::iota(column.row_start.begin(), column.row_start.end(), 0);
-    write_file(path, Matrix(std::move(column), vector), {.dense = true}, monitor);
+void write_columns(const std::filesystem::path& path, const Columns& columns, const Monitor& monitor) {
+    const Index rows = columns.front().size();
+    const auto cols = static_cast<Index>(columns.size());
+    const Matrix matrix = join(columns).visit([&]<class T>(const Buffer<T>& values) {
+        return build_rows<T>(rows, cols, [&](Index i, const auto& emit) {
+            for (Index j = 0; j < cols; ++j) {
+                emit(j, values[j * rows + i]);
+            }
+        });
+    });
+    write_file(path, matrix, {.dense = true}, monitor);
 }
 
 } // namespace sparsescope

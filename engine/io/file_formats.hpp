@@ -24,10 +24,11 @@ std::span<const FileFormat> file_formats();
 Contents read_file(const std::filesystem::path& path, const ReadOptions& options = {},
                    const Monitor& monitor = {});
 
-/// Reads a file that holds one row or one column, or the right-hand side that a file has beside its matrix.
-/// Of `options`, which are the matrix's, only those on spelling apply. `variable` may be empty.
-Vector read_vector(const std::filesystem::path& path, const std::string& variable, const ReadOptions& options,
-                   Warnings& warnings, const Monitor& monitor = {});
+/// Reads a file that holds one row, or columns of `length`, or the right-hand side beside a matrix.
+/// Of `options`, which are the matrix's, only those on spelling apply, and a dense layout. `variable` may be
+/// empty.
+Columns read_columns(const std::filesystem::path& path, const std::string& variable, Index length,
+                     const ReadOptions& options, Warnings& warnings, const Monitor& monitor = {});
 
 /// Refuses a name whose extension names no format, or that cannot be written.
 void check_target(const std::filesystem::path& path);
@@ -39,7 +40,7 @@ void write_file(const std::filesystem::path& path, const Matrix& matrix, const W
 void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
                  const WriteOptions& options, const Monitor& monitor);
 
-/// Writes one dense column.
-void write_vector(const std::filesystem::path& path, const Vector& vector, const Monitor& monitor = {});
+/// Writes them as a dense matrix. There must be at least one.
+void write_columns(const std::filesystem::path& path, const Columns& columns, const Monitor& monitor = {});
 
 } // namespace sparsescope

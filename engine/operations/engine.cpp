@@ -29,6 +29,12 @@ struct CachedFacts {
 
 } // namespace
 
+void RunRecord::add_note(const std::string& note) {
+    if (!note.empty() && std::ranges::find(notes, note) == notes.end()) {
+        notes.push_back(note);
+    }
+}
+
 Parameters parameters(Execution& execution) {
     return {
         choice_parameter({"device", "Device", "Where to compute."}, execution.device, device_choices),
@@ -49,6 +55,11 @@ Backend* Engine::gpu() {
             why_no_gpu_ = error.what();
         }
     }
+    if (gpu_ && gpu_->is_lost()) {
+        gpu_.reset();
+        lost_gpu_ = true;
+        why_no_gpu_ = "The GPU failed, and stays off until SparseScope is started again.";
+    }
     return gpu_.get();
 }
 
@@ -64,7 +75,7 @@ Backend& Engine::backend(Device device) {
     if (device != Device::cpu && gpu() != nullptr) {
         return *gpu_;
     }
-    if (device == Device::gpu) {
+    if (device == Device::gpu && !(lost_gpu_ && outlives_gpu_)) {
         throw DeviceError("The GPU cannot be used. " + why_no_gpu_);
     }
     return *cpu_;
@@ -75,21 +86,32 @@ void Engine::run_on(Device device, RunRecord& record, const std::function<void(B
         record.device = chosen.info();
         work(chosen);
     };
-    if (device == Device::automatic && gpu() != nullptr) {
-        const auto start_over = [&](const Error& error) {
-            record.timings = {};
-            record.notes = {fmt::format("{} The work was done on the CPU instead.", error.what())};
-        };
-        try {
-            run(*gpu_);
-            return;
-        } catch (const DeviceError& error) {
-            start_over(error);
-        } catch (const MemoryError& error) {
-            start_over(error);
+    Backend& first = backend(device);
+    if (&first == cpu_.get()) {
+        run(first);
+        return;
+    }
+    const auto start_over = [&](const Error& error) {
+        const bool lost = gpu() == nullptr;
+        if (device == Device::gpu && !(lost && outlives_gpu_)) {
+            return false;
+        }
+        record.add_note(fmt::format("{} The work was done on the CPU instead.", error.what()));
+        return true;
+    };
+    try {
+        run(first);
+        return;
+    } catch (const DeviceError& error) {
+        if (!start_over(error)) {
+            throw;
+        }
+    } catch (const MemoryError& error) {
+        if (!start_over(error)) {
+            throw;
         }
     }
-    run(device == Device::gpu ? backend(device) : *cpu_);
+    run(*cpu_);
 }
 
 Facts Engine::facts(const Matrix& matrix, const Monitor& monitor) {
@@ -98,6 +120,8 @@ Facts Engine::facts(const Matrix& matrix, const Monitor& monitor) {
 }
 
 void Engine::prune() {
+    derived_.prune();
+    derived_.prune(); // What was made from a reordered matrix goes in the second pass.
     facts_.prune();
     cpu_->prune();
     if (gpu_) {
@@ -105,14 +129,14 @@ void Engine::prune() {
     }
 }
 
-std::vector<std::string> precision_notes(const Facts& facts, Precision precision) {
+std::string precision_note(const Facts& facts, Precision precision) {
     const double smallest = facts.smallest_magnitude;
     if (precision == Precision::float64 || smallest == 0 || smallest >= std::numeric_limits<float>::min()) {
         return {};
     }
-    return {fmt::format("Entries as small as {:.1e} lose digits or become zero in single precision. Double "
-                        "precision keeps them.",
-                        smallest)};
+    return fmt::format("Entries as small as {:.1e} lose digits or become zero in single precision. Double "
+                       "precision keeps them.",
+                       smallest);
 }
 
 void require_finite(const Matrix& matrix, const Facts& facts) {

@@ -3,6 +3,7 @@
 #include "engine/analysis/facts.hpp"
 #include "engine/backend/backend.hpp"
 #include "engine/core/cache.hpp"
+#include "engine/core/memory.hpp"
 #include "engine/operations/parameter.hpp"
 
 namespace sparsescope {
@@ -23,6 +24,16 @@ struct RunRecord {
     ScalarType scalar{};
     Timings timings{};
     std::vector<std::string> notes{}; ///< Sentences about what was retried, changed or went wrong.
+
+    /// Unless it is empty, or was said already.
+    void add_note(const std::string& note);
+};
+
+/// A matrix that was made from another, as an item of a cache.
+struct CachedMatrix {
+    Matrix matrix;
+
+    [[nodiscard]] Count bytes() const { return matrix.nnz() * Count{matrix.is_complex() ? 20 : 12}; }
 };
 
 struct DeviceList {
@@ -45,10 +56,16 @@ public:
     Backend& backend(Device device);
 
     /// Calls `work(backend)`. If the device was left to us and the GPU fails or is too small, notes that
-    /// and calls it again with the CPU.
+    /// and calls it again with the CPU. A GPU that a fault has left unusable is never used again.
     void run_on(Device device, RunRecord& record, const std::function<void(Backend&)>& work);
 
+    /// Lets work go on with the CPU once the GPU is lost, even if the GPU was demanded.
+    void outlive_the_gpu() { outlives_gpu_ = true; }
+    [[nodiscard]] bool has_lost_the_gpu() const { return lost_gpu_; }
+
     Facts facts(const Matrix& matrix, const Monitor& monitor = {});
+    /// For what operations derive from a matrix on the host.
+    MatrixCache& derived() { return derived_; }
 
     /// Releases what belongs to matrices that no longer exist.
     void prune();
@@ -60,11 +77,14 @@ private:
     GpuLoader load_gpu_;
     std::unique_ptr<Backend> gpu_;
     std::string why_no_gpu_;
+    bool outlives_gpu_ = false;
+    bool lost_gpu_ = false;
     MatrixCache facts_{Count{1} << 20};
+    MatrixCache derived_{available_memory() / 4};
 };
 
-/// Says so if the precision is too coarse to hold every entry.
-std::vector<std::string> precision_notes(const Facts& facts, Precision precision);
+/// Says so if the precision is too coarse to hold every entry; empty otherwise.
+std::string precision_note(const Facts& facts, Precision precision);
 
 /// Refuses a matrix that holds a NaN or an infinity, and names the entry.
 void require_finite(const Matrix& matrix, const Facts& facts);

@@ -1,82 +1,268 @@
 #include "engine/operations/factor.hpp"
 
+#include "engine/core/build_rows.hpp"
+#include "engine/core/triplets.hpp"
+#include "engine/solve/direct/condition.hpp"
+#include "engine/solve/plan.hpp"
+#include "engine/solve/verdict.hpp"
+
 namespace sparsescope {
 namespace {
 
-std::span<const Choice<Preconditioner>> factor_kinds() {
-    static const std::array kinds{
-        Choice<Preconditioner>{Preconditioner::automatic, "auto", "Automatic",
-                               "IC(0) if the matrix is symmetric with a positive diagonal, else ILU(0).",
-                               Needs::square},
-        row_for(preconditioners(), Preconditioner::ic0),
-        row_for(preconditioners(), Preconditioner::ilu0),
-    };
-    return kinds;
+SharedBuffer<double> in_old_order(const SharedBuffer<double>& scales, const Permutation& order) {
+    if (!scales) {
+        return nullptr;
+    }
+    Buffer<double> old(scales->size());
+    parallel_for(static_cast<Index>(old.size()), [&](Index i) { old[old_index(order, i)] = (*scales)[i]; });
+    return share(std::move(old));
 }
 
-Preconditioner choose_kind(Preconditioner wanted, const Facts& facts) {
-    if (wanted == Preconditioner::automatic) {
-        wanted = facts.hermitian && facts.positive_diagonal ? Preconditioner::ic0 : Preconditioner::ilu0;
-    }
-    const Choice<Preconditioner>& kind = row_for(factor_kinds(), wanted);
-    if (const std::string why = why_unsuitable(kind.title, kind.needs, facts); !why.empty()) {
-        refuse("{}{}", why, facts.square() ? " Use ILU(0)." : "");
-    }
-    return wanted;
-}
+class Factoring {
+public:
+    Factoring(Engine& engine, const Matrix& matrix, const FactorRequest& request, FactorResult& result,
+              const Monitor& monitor)
+        : engine_(engine),
+          request_(request),
+          result_(result),
+          run_(result.run),
+          monitor_(monitor),
+          arranged_(arrange(engine, matrix, request.arrangement, result.kind, run_.timings, monitor)),
+          a_(arranged_.matrix) {}
 
-void keep_factors(FactorResult& result, const Matrix& matrix, const Vector& values, const Monitor& monitor) {
-    monitor.report("Checking the factor");
-    const Factors factors = split_factors(Matrix(matrix.shared_pattern(), values), result.kind);
-    result.error = factor_error(matrix, factors);
-    result.status = std::isfinite(result.error->relative) ? Status::factored : Status::inaccurate;
-    if (result.error->relative >= 1) {
-        result.run.notes.emplace_back(
-            "The factors' product is farther from A than zero is. They may precondition poorly.");
+    void run() {
+        const Method method = result_.kind.method;
+        result_.ordering =
+            row_for(orderings(), std::max(request_.arrangement.ordering, Ordering::natural)).title;
+        if (a_.rows() == 0 || a_.cols() == 0) {
+            result_.status = Status::factored;
+            run_.device = engine_.backend(Device::cpu).info();
+            return;
+        }
+        engine_.run_on(device_for(engine_, request_.execution.device, method, run_), run_,
+                       [&](Backend& backend) {
+                           is_direct(method) ? factor_completely(backend) : factor_incompletely(backend);
+                       });
+        if (!result_.parts.empty()) {
+            result_.original = result_.order.is_empty()
+                                   ? a_.shared_pattern()
+                                   : std::make_shared<const Pattern>(permuted(a_.pattern(), result_.order));
+        }
+        const Renumbering& first = *arranged_.order;
+        result_.order = {composed(first.rows, result_.order.rows), composed(first.cols, result_.order.cols)};
+        result_.scales = {in_old_order(arranged_.scales.rows, first.rows),
+                          in_old_order(arranged_.scales.cols, first.cols)};
+        const bool one_triangle = result_.kind.needs_symmetry();
+        result_.original_nnz =
+            one_triangle ? (Count{a_.nnz()} + a_.rows() - arranged_.facts.zero_diagonals) / 2 : a_.nnz();
     }
-    result.factors.push_back({"L", factors.lower});
-    result.factor_nnz = factors.lower.nnz();
-    if (factors.upper) {
-        result.factors.push_back({"U", *factors.upper});
-        result.factor_nnz += factors.upper->nnz() - matrix.rows();
+
+private:
+    void factor_incompletely(Backend& backend) {
+        const FactorSettings settings = request_.options.settle(result_.kind.preconditioner, a_.pattern());
+        const FactorOutput output =
+            backend.factor(a_, {settings, request_.execution.precision}, run_.timings, monitor_);
+        const FactorReport report = renumbered(output.report, arranged_);
+        result_.shift = report.shift;
+        result_.bad_pivot_row = report.bad_pivot_row;
+        result_.block = settings.has_blocks() ? settings.block : 0;
+        result_.bytes = output.bytes;
+        run_.add_note(report.message());
+        if (report.succeeded) {
+            monitor_.report("Checking the factor");
+            run_.timings.measure(Phase::verify,
+                                 [&] { examine_incomplete(output.combined, settings.is_cholesky()); });
+        }
     }
-}
+
+    void examine_incomplete(const Matrix& combined, bool cholesky) {
+        const Factors factors = split_factors(combined, cholesky);
+        result_.parts = {{"L", factors.lower}};
+        if (factors.upper) {
+            result_.parts.push_back({"U", *factors.upper});
+        }
+        result_.nnz = cholesky ? factors.lower.nnz() : combined.nnz();
+        result_.flops = incomplete_flops(combined.pattern(), cholesky);
+        const Matrix diagonal =
+            select_entries(combined, [](Index i, Index j, auto /*value*/) { return i == j; });
+        result_.pivots = summarise_pivots(diagonal.values(), cholesky, false);
+        result_.error = factor_error(a_, factors);
+        monitor_.check();
+        result_.condition = estimate_condition(a_, inverse_of(factors));
+        result_.status = std::isfinite(result_.error->relative) ? Status::factored : Status::inaccurate;
+        if (result_.error->relative >= 1) {
+            run_.add_note(
+                "The factors' product is farther from A than zero is. They may precondition poorly.");
+        }
+    }
+
+    void factor_completely(Backend& backend) {
+        const Method method = result_.kind.method;
+        const Factored factored = factor_directly(
+            backend, arranged_,
+            {method, request_.execution.precision, request_.arrangement.ordering != Ordering::automatic},
+            run_, monitor_);
+        const DirectReport& report = factored.report;
+        result_.status = factored.status;
+        result_.library = report.library;
+        result_.ordering = report.ordering.empty() ? result_.ordering : report.ordering;
+        result_.bad_pivot_row = report.bad_pivot_row;
+        result_.rank = report.rank;
+        run_.scalar.precision = report.precision;
+        run_.add_note(factored.why_failed);
+        if (!factored.decomposition) {
+            return;
+        }
+        result_.bytes = report.bytes;
+        result_.perturbed = report.perturbed;
+        result_.pivots = summarise_pivots(report.pivots, is_cholesky(method), result_.kind.needs_symmetry());
+        monitor_.report("Checking the factor");
+        run_.timings.measure(Phase::verify, [&] { examine_complete(backend, *factored.decomposition); });
+        judge_complete();
+    }
+
+    void examine_complete(Backend& backend, Decomposition& decomposition) {
+        // Handing a factor over takes a few copies of it.
+        constexpr Count bytes_for_an_entry = 80;
+        const Count most = std::min(request_.most_entries, available_memory() / bytes_for_an_entry);
+        static_cast<FactorSet&>(result_) = decomposition.factors(a_, most, monitor_);
+        const auto solve = [&](const Vector& b) {
+            return decomposition.solve({b}, Operation::plain, monitor_).front();
+        };
+        if (!result_.error && !result_.parts.empty() && !result_.symbolic) {
+            result_.error = factor_error(permuted(a_, result_.order), result_.triangles());
+        } else if (!result_.error) {
+            // If L U x = A z, then x is near z, and (A - L U) x is the residual.
+            result_.error = probe_error(a_, [&](const Vector& z) {
+                const Vector b = reference_product(a_, z);
+                return judge(a_, solve(b), b).residual_norm;
+            });
+        }
+        monitor_.report("Estimating the condition");
+        std::shared_ptr<Decomposition> of_adjoint;
+        if (!decomposition.solves_adjoint()) {
+            Timings counted_here;
+            of_adjoint = backend.decompose(adjoint(a_), decomposition.settings(), counted_here, monitor_);
+        }
+        if (of_adjoint && of_adjoint->report().fault != Fault::none) {
+            result_.condition = std::numeric_limits<double>::infinity();
+            return;
+        }
+        result_.condition = estimate_condition(a_, [&](const Vector& b, Operation operation) {
+            return operation == Operation::plain ? solve(b)
+                   : of_adjoint                  ? of_adjoint->solve({b}, Operation::plain, monitor_).front()
+                                                 : decomposition.solve({b}, operation, monitor_).front();
+        });
+    }
+
+    void judge_complete() {
+        const bool single = run_.scalar.precision == Precision::float32;
+        const double epsilon =
+            single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+        const double condition = *result_.condition;
+        if (result_.perturbed > 0) {
+            run_.add_note(
+                fmt::format("{} too small and perturbed, so the factors are those of a nearby matrix.",
+                            format_count(result_.perturbed, "pivot was", "pivots were")));
+        }
+        if (!(result_.error->relative <= std::sqrt(epsilon))) {
+            result_.status = Status::inaccurate;
+            run_.add_note(fmt::format("The factors are far from A. {}", result_.kind.method == Method::ldl
+                                                                            ? "LU searches for better pivots."
+                                                                            : "Try a scaling, or QR."));
+        } else if (result_.perturbed > 0 && condition * epsilon >= (single ? 1e-3 : 1e-4)) {
+            result_.status = Status::singular;
+            run_.add_note(
+                "The matrix is singular to working precision: only the perturbation gave it an inverse.");
+        } else if (!(condition * epsilon < 1)) {
+            run_.add_note(
+                "The matrix is singular to working precision, or badly scaled. Solutions may be far off.");
+        }
+        if (result_.rank && *result_.rank < std::min(a_.rows(), a_.cols())) {
+            run_.add_note(fmt::format("The matrix lacks full rank: it has {} of {}.",
+                                      format_count(*result_.rank),
+                                      format_count(std::min(a_.rows(), a_.cols()))));
+        }
+        if (result_.symbolic && !result_.parts.empty()) {
+            run_.add_note(fmt::format(
+                "{} does not hand its factors back. These are their symbolic patterns, with ones for "
+                "values. The CPU gives the numbers.",
+                result_.library));
+        }
+    }
+
+    Engine& engine_;
+    const FactorRequest& request_;
+    FactorResult& result_;
+    RunRecord& run_;
+    const Monitor& monitor_;
+    Arranged arranged_;
+    const Matrix& a_;
+};
 
 } // namespace
 
-Parameter shift_parameter(std::optional<double>& shift) {
-    return optional_number_parameter(
-        {"shift", "Diagonal shift",
-         "IC(0) and ILU(0) factor A + shift × diag(A). With auto, IC(0) grows it from 0 until it works.",
-         true},
-        shift, 0, 1e6);
+Factors FactorResult::triangles() const {
+    const Matrix& lower = parts.front().matrix;
+    if (parts.size() == 1) {
+        return {lower};
+    }
+    const auto& [name, second] = parts.back();
+    return {lower, name == "D" ? scaled(adjoint(lower), {.rows = second.values().as<double>()}) : second};
+}
+
+std::span<const Choice<Recipe>> factor_kinds() {
+    static const std::vector<Choice<Recipe>> kinds = [] {
+        std::vector<Choice<Recipe>> all{
+            {Recipe{}, "auto", "Automatic", "Cholesky, LU or QR, as the matrix allows."}};
+        for (const Choice<Method>& row : methods()) {
+            if (is_direct(row.id) && row.id != Method::triangular) {
+                all.push_back({{row.id, Preconditioner::none}, row.name, row.title, row.help, row.needs});
+            }
+        }
+        for (const Choice<Preconditioner>& row : preconditioners()) {
+            if (row.id > Preconditioner::none && !FactorSettings{row.id}.is_diagonal()) {
+                all.push_back({{Method::automatic, row.id}, row.name, row.title, row.help, row.needs});
+            }
+        }
+        return all;
+    }();
+    return kinds;
 }
 
 Parameters parameters(FactorRequest& request) {
-    return {choice_parameter({"kind", "Factorization", "Which factors to compute."}, request.settings.kind,
-                             factor_kinds()),
-            shift_parameter(request.settings.shift)};
+    return Parameters{choice_parameter({"kind", "Factorization", "Which factors to compute."}, request.kind,
+                                       factor_kinds()),
+                      ordering_parameter(request.arrangement, false),
+                      scaling_parameter(request.arrangement, true)} +
+           parameters(request.options, request.kind);
 }
 
 FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& request,
                     const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
-    FactorResult result{.kind = choose_kind(request.settings.kind, facts)};
-    result.run.scalar = {request.execution.precision, matrix.is_complex()};
-    const FactorJob job{{result.kind, request.settings.shift}, request.execution.precision};
-    FactorOutput output;
-    engine.run_on(request.execution.device, result.run, [&](Backend& backend) {
-        output = backend.factor(matrix, job, result.run.timings, monitor);
-    });
-    result.report = output.report;
-    std::ranges::copy(precision_notes(facts, job.precision), std::back_inserter(result.run.notes));
-    if (!output.report.message.empty()) {
-        result.run.notes.push_back(output.report.message);
+    const auto run = [&](Recipe kind, RunRecord record) {
+        FactorResult result;
+        result.kind = kind;
+        result.rows = matrix.rows();
+        result.cols = matrix.cols();
+        result.run = std::move(record);
+        result.run.scalar = {request.execution.precision, matrix.is_complex()};
+        Factoring(engine, matrix, request, result, monitor).run();
+        result.run.add_note(precision_note(facts, result.run.scalar.precision));
+        return result;
+    };
+    if (request.kind != Recipe{}) {
+        return run(request.kind, {});
     }
-    if (output.report.succeeded) {
-        result.run.timings.measure(Phase::verify,
-                                   [&] { keep_factors(result, matrix, output.values, monitor); });
+    RunRecord record;
+    const Facts arranged = arrange(engine, matrix, request.arrangement, {}, record.timings, monitor).facts;
+    const Method usual = usual_factorization(arranged);
+    FactorResult result = run({usual, Preconditioner::none}, record);
+    if (is_cholesky(usual) && result.status == Status::breakdown) {
+        result.run.notes.back() += " LU was used instead.";
+        result = run({is_dense(usual) ? Method::dense_lu : Method::lu, Preconditioner::none}, result.run);
     }
     return result;
 }

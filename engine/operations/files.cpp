@@ -1,5 +1,6 @@
 #include "engine/operations/files.hpp"
 
+#include "engine/core/build_rows.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/io/packing/unpack.hpp"
@@ -104,6 +105,24 @@ LoadedMatrix load_text(std::string_view text, const std::string& name, const Mon
                         name};
     warn_of_non_finite(loaded);
     return loaded;
+}
+
+SharedBuffer<Index> load_permutation(const std::string& path, const Monitor& monitor) {
+    const Matrix contents =
+        read_file(path, {.layout = TableLayout::dense, .labels = Labels::none, .wants_vector = true}, monitor)
+            .matrix;
+    try {
+        return share(as_permutation(contents));
+    } catch (const InputError& error) {
+        refuse("{}: {}", std::filesystem::path(path).filename().string(), error.what());
+    }
+}
+
+void write_permutation(const std::string& path, const Permutation& permutation, Index size,
+                       const Monitor& monitor) {
+    const Matrix indices = build_rows<double>(
+        size, 1, [&](Index i, const auto& emit) { emit(0, old_index(permutation, i) + 1.0); });
+    write_file(path, indices, {.dense = true}, monitor);
 }
 
 Parameters parameters(ReadOptions& options) {

@@ -2,6 +2,7 @@
 
 #include "engine/io/file_formats.hpp"
 #include "engine/operations/parameter.hpp"
+#include "engine/ordering/permutation.hpp"
 
 namespace sparsescope {
 
@@ -17,6 +18,12 @@ LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options =
 
 /// Reads text that did not come from a file, such as cells copied from a spreadsheet.
 LoadedMatrix load_text(std::string_view text, const std::string& name, const Monitor& monitor = {});
+
+/// Reads a vector of indices, counted from 0 or from 1, or a permutation matrix.
+SharedBuffer<Index> load_permutation(const std::string& path, const Monitor& monitor = {});
+/// Writes the old index of each new one, counted from 1.
+void write_permutation(const std::string& path, const Permutation& permutation, Index size,
+                       const Monitor& monitor = {});
 
 Parameters parameters(ReadOptions& options);
 Parameters parameters(WriteOptions& options);

@@ -13,6 +13,10 @@ Json or_null(const std::optional<T>& value) {
     return value ? Json(*value) : Json();
 }
 
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 std::string_view device_id(const DeviceInfo& device) {
     return device.gpu ? "gpu" : "cpu";
 }
@@ -62,6 +66,41 @@ Json format_json(const FormatReport& format, double copy_bandwidth) {
     return json;
 }
 
+Json ordering_json(const OrderingReport& report) {
+    return {{"ordering", row_for(orderings(), report.ordering).name},
+            {"bandwidth", report.bandwidth},
+            {"factor_nnz", report.forecast.nnz},
+            {"flops", report.forecast.flops},
+            {"bytes", report.bytes},
+            {"fits", report.fits},
+            {"groups", report.groups > 0 ? Json(report.groups) : Json()},
+            {"seconds", report.seconds}};
+}
+
+Json recipe_json(const Recipe& recipe) {
+    return {{"method", row_for(methods(), recipe.method).name},
+            {"precond", row_for(preconditioners(), recipe.preconditioner).name}};
+}
+
+Json verdict_json(const Answer& answer) {
+    return {{"status", row_for(statuses, answer.status).name},
+            {"iterations", answer.iterations},
+            {"relative_residual", answer.relative_residual},
+            {"backward_error", answer.backward_error},
+            {"least_squares_error", or_null(answer.least_squares_error)}};
+}
+
+Json tried_json(const Tried& tried) {
+    Json json = recipe_json(tried.recipe);
+    json.update({{"device", tried.gpu ? "gpu" : "cpu"},
+                 {"why", text_or_null(tried.why)},
+                 {"status", tried.status ? row_for(statuses, *tried.status).name : "too_large"},
+                 {"relative_residual", tried.status ? Json(tried.relative_residual) : Json()},
+                 {"seconds", tried.seconds},
+                 {"why_not_solved", text_or_null(tried.why_not_solved)}});
+    return json;
+}
+
 } // namespace
 
 Json to_json(const DeviceList& list) {
@@ -72,7 +111,7 @@ Json to_json(const DeviceList& list) {
                            {"memory", device.memory},
                            {"details", device.details}});
     }
-    return {{"devices", devices}, {"why_no_gpu", list.why_no_gpu.empty() ? Json() : Json(list.why_no_gpu)}};
+    return {{"devices", devices}, {"why_no_gpu", text_or_null(list.why_no_gpu)}};
 }
 
 Json to_json(const LoadedMatrix& loaded) {
@@ -140,29 +179,78 @@ Json to_json(const CountResult& result) {
                     result.run);
 }
 
-Json to_json(const FactorResult& result) {
+Json to_json(const GramResult& result) {
     return with_run({{"status", row_for(statuses, result.status).name},
-                     {"kind", row_for(preconditioners(), result.kind).name},
-                     {"factor_nnz", result.factor_nnz},
+                     {"gram_nnz", result.gram.nnz()},
+                     {"error", result.error}},
+                    result.run);
+}
+
+Json to_json(const ReorderResult& result) {
+    Json json = ordering_json(result.report);
+    json["scaling"] = row_for(scalings(), result.arrangement.scaling).name;
+    json["natural"] = ordering_json(result.natural);
+    std::ranges::transform(result.compared, std::back_inserter(json["orderings"] = Json::array()),
+                           ordering_json);
+    return with_run(json, result.run);
+}
+
+Json to_json(const FactorResult& result) {
+    const std::optional<Inertia>& inertia = result.pivots.inertia;
+    const Json pivots{{"smallest", result.pivots.smallest},
+                      {"largest", result.pivots.largest},
+                      {"perturbed", result.perturbed},
+                      {"inertia", inertia
+                                      ? Json{{"positive", inertia->positive}, {"negative", inertia->negative}}
+                                      : Json()}};
+    return with_run({{"status", row_for(statuses, result.status).name},
+                     {"kind", row_for(factor_kinds(), result.kind).name},
+                     {"library", text_or_null(result.library)},
+                     {"ordered_by", result.ordering},
+                     {"factor_nnz", result.nnz},
+                     {"fill", result.error ? Json(result.fill()) : Json()},
+                     {"flops", result.flops},
+                     {"bytes", result.bytes},
+                     {"symbolic", result.symbolic},
                      {"error", result.error ? Json(result.error->relative) : Json()},
                      {"error_is_estimate", result.error && result.error->estimated},
-                     {"shift", result.report.shift},
-                     {"bad_pivot_row", or_null(result.report.bad_pivot_row)}},
+                     {"orthogonality", or_null(result.orthogonality)},
+                     {"condition", or_null(result.condition)},
+                     {"rank", or_null(result.rank)},
+                     {"pivots", result.error ? pivots : Json()},
+                     {"block", result.block > 0 ? Json(result.block) : Json()},
+                     {"shift", result.shift},
+                     {"bad_pivot_row", or_null(result.bad_pivot_row)}},
                     result.run);
 }
 
 Json to_json(const SolveResult& result) {
-    return with_run({{"status", row_for(statuses, result.status).name},
-                     {"method", row_for(methods(), result.recipe.method).name},
-                     {"precond", row_for(preconditioners(), result.recipe.preconditioner).name},
-                     {"iterations", result.iterations},
-                     {"relative_residual", result.relative_residual},
-                     {"backward_error", result.backward_error},
-                     {"restarts", result.restarts},
-                     {"shift", result.factor.shift},
-                     {"bad_pivot_row", or_null(result.factor.bad_pivot_row)},
-                     {"storage", result.storage ? Json(storage_name(*result.storage)) : Json()}},
-                    result.run);
+    const DirectReport direct = result.direct.value_or(DirectReport{});
+    Json json = verdict_json(result);
+    json.update(recipe_json(result.recipe));
+    json.update({{"why", text_or_null(result.why)},
+                 {"library", text_or_null(direct.library)},
+                 {"ordered_by", text_or_null(direct.ordering)},
+                 {"rank", or_null(direct.rank)},
+                 {"perturbed_pivots", direct.perturbed},
+                 {"restarts", result.restarts},
+                 {"shift", result.shift},
+                 {"bad_pivot_row", or_null(result.bad_pivot_row)},
+                 {"storage", result.storage ? Json(storage_name(*result.storage)) : Json()}});
+    std::ranges::transform(result.answers, std::back_inserter(json["columns"] = Json::array()), verdict_json);
+    std::ranges::transform(result.tried, std::back_inserter(json["attempts"] = Json::array()), tried_json);
+    return with_run(json, result.run);
+}
+
+Json to_json(const std::vector<Step>& history) {
+    Json json = Json::array();
+    for (const Step& step : history) {
+        json.push_back(
+            {{"residual", step.residual},
+             {"true_residual", step.true_residual == Step::not_taken ? Json() : Json(step.true_residual)},
+             {"seconds", step.seconds}});
+    }
+    return json;
 }
 
 Json to_json(const Parameters& parameters) {

@@ -2,6 +2,8 @@
 
 #include "engine/operations/factor.hpp"
 #include "engine/operations/files.hpp"
+#include "engine/operations/gram.hpp"
+#include "engine/operations/reorder.hpp"
 #include "engine/operations/solve.hpp"
 #include "engine/operations/storage.hpp"
 
@@ -20,8 +22,11 @@ Json to_json(const SurveyResult& result);
 Json to_json(const MultiplyResult& result);
 Json to_json(const ExportResult& result);
 Json to_json(const CountResult& result);
+Json to_json(const GramResult& result);
+Json to_json(const ReorderResult& result);
 Json to_json(const FactorResult& result);
 Json to_json(const SolveResult& result);
+Json to_json(const std::vector<Step>& history);
 Json to_json(const Parameters& parameters);
 
 } // namespace sparsescope

@@ -1,10 +1,26 @@
 #include "engine/operations/parameter.hpp"
 
 namespace sparsescope {
+namespace {
+
+template <class T, class Parse>
+Parameter optional_parameter(Parameter::Description about, std::optional<T>& field, const Parse& parse) {
+    return {about, Parameter::Kind::number, [&field] { return field ? fmt::format("{}", *field) : "auto"; },
+            [parse, &field](std::string_view text) {
+                field = lower_case(trim(text)) == "auto" ? std::nullopt : std::optional(parse(text));
+            }};
+}
+
+} // namespace
 
 Parameters operator+(Parameters first, const Parameters& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
+}
+
+Parameter only_if(std::function<bool()> applies, Parameter parameter) {
+    parameter.applies = std::move(applies);
+    return parameter;
 }
 
 Parameter number_parameter(Parameter::Description about, double& field, double low, double high) {
@@ -20,12 +36,15 @@ Parameter whole_parameter(Parameter::Description about, int& field, int low, int
 
 Parameter optional_number_parameter(Parameter::Description about, std::optional<double>& field, double low,
                                     double high) {
-    const auto set = [=, &field](std::string_view text) {
-        const bool automatic = lower_case(trim(text)) == "auto";
-        field = automatic ? std::nullopt : std::optional(parse_setting(text, about.label, low, high));
-    };
-    return {about, Parameter::Kind::number, [&field] { return field ? fmt::format("{}", *field) : "auto"; },
-            set};
+    return optional_parameter(
+        about, field, [=](std::string_view text) { return parse_setting(text, about.label, low, high); });
+}
+
+Parameter optional_whole_parameter(Parameter::Description about, std::optional<int>& field, int low,
+                                   int high) {
+    return optional_parameter(about, field, [=](std::string_view text) {
+        return parse_whole_setting(text, about.label, low, high);
+    });
 }
 
 Parameter flag_parameter(Parameter::Description about, bool& field) {

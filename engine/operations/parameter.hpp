@@ -1,10 +1,11 @@
 #pragma once
 
+#include "engine/core/choice.hpp"
 #include "engine/core/table.hpp"
-#include "engine/solve/methods.hpp"
 
 #include <functional>
 #include <optional>
+#include <span>
 
 namespace sparsescope {
 
@@ -33,17 +34,23 @@ struct Parameter {
     /// Refuses a bad value, and then leaves the field as it was.
     std::function<void(std::string_view)> set;
     std::vector<Option> options{};
+    /// Whether the other settings leave it any effect. Unset means always.
+    std::function<bool()> applies{};
 };
 
 using Parameters = std::vector<Parameter>;
 
 Parameters operator+(Parameters first, const Parameters& second);
 
+Parameter only_if(std::function<bool()> applies, Parameter parameter);
+
 Parameter number_parameter(Parameter::Description about, double& field, double low, double high);
 Parameter whole_parameter(Parameter::Description about, int& field, int low, int high);
-/// Takes "auto" too.
+/// These two take "auto" too.
 Parameter optional_number_parameter(Parameter::Description about, std::optional<double>& field, double low,
                                     double high);
+Parameter optional_whole_parameter(Parameter::Description about, std::optional<int>& field, int low,
+                                   int high);
 Parameter flag_parameter(Parameter::Description about, bool& field);
 
 /// The table must be static.

@@ -115,6 +115,9 @@ std::string kernel_title(std::string_view kernel) {
     if (kernel == own_kernel || kernel == "eigen") {
         return kernel == own_kernel ? "SparseScope" : "Eigen";
     }
+    if (kernel == "cublas") {
+        return "cuBLAS";
+    }
     if (kernel.starts_with("cusparse-")) {
         return fmt::format("cuSPARSE ALG{}", kernel.back());
     }
@@ -180,13 +183,7 @@ MultiplyResult multiply(Engine& engine, const Matrix& matrix, const MultiplyRequ
         result.status = time.correct ? Status::multiplied : Status::inaccurate;
         result.y = from_dense(asked.y_rows(matrix), settings.vectors, product.y, Order::by_columns, monitor);
     });
-    std::ranges::copy(precision_notes(engine.facts(matrix, monitor), request.execution.precision),
-                      std::back_inserter(result.run.notes));
-    if (const Count unchecked = timer.check().unchecked(); unchecked > 0) {
-        result.run.notes.push_back(
-            fmt::format("A NaN or an infinity reaches {} of the result, which could not be checked.",
-                        format_count(unchecked, "element", "elements")));
-    }
+    result.run.add_note(precision_note(engine.facts(matrix, monitor), request.execution.precision));
     return result;
 }
 

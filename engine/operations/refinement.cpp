@@ -1,186 +1,101 @@
 #include "engine/operations/refinement.hpp"
 
-#include "engine/core/parallel.hpp"
-#include "engine/storage/formats.hpp"
-
 namespace sparsescope {
 namespace {
 
-/// base + factor × step, where an empty base is zero.
-Vector add_scaled(const Vector& base, double factor, const Vector& step) {
-    return step.visit([&]<class T>(const Buffer<T>& steps) {
-        const SharedBuffer<T> start = base.size() > 0 ? base.as<T>() : nullptr;
-        Buffer<T> sum(steps.size());
-        parallel_for(step.size(), [&](Index i) { sum[i] = (start ? (*start)[i] : T{}) + factor * steps[i]; });
-        return Vector(std::move(sum));
-    });
+/// A power of two scales without rounding.
+double power_of_two_near(double size) {
+    return std::ldexp(1.0, std::clamp(std::ilogb(size), -1000, 1000));
 }
-
-class Refinement {
-public:
-    Refinement(const System& system, const Recipe& recipe, const SolveRequest& request, Backend& backend,
-               Timings& timings, const Monitor& monitor)
-        : system_(system),
-          request_(request),
-          backend_(backend),
-          timings_(timings),
-          monitor_(monitor),
-          verdict_(judge_zero(system.b)),
-          b_norm_(verdict_.residual_norm) {
-        answer_.recipe = recipe;
-        if (request.guess && b_norm_ > 0) { // With b = 0, no guess beats x = 0.
-            answer_.solution = *request.guess;
-            verdict_ = judge(system.a, answer_.solution, system.b);
-            if (!std::isfinite(verdict_.relative_residual)) {
-                refuse("The starting guess is too large: its residual overflows double precision.");
-            }
-        }
-        answer_.history = {verdict_.relative_residual};
-        publish_from(0);
-    }
-
-    Answer run() && {
-        try {
-            while (!solved() && improve()) {
-            }
-        } catch (const Cancelled&) {
-            outcome_ = Outcome::cancelled;
-        }
-        if (answer_.solution.size() == 0) {
-            answer_.solution = Vector(Buffer<double>(system_.a.cols(), 0.0));
-        }
-        answer_.relative_residual = verdict_.relative_residual;
-        answer_.backward_error = verdict_.backward_error;
-        answer_.status = Status::solved;
-        if (!solved()) {
-            std::tie(answer_.status, answer_.why_not_solved) = explain_failure();
-        }
-        return std::move(answer_);
-    }
-
-private:
-    [[nodiscard]] bool solved() const { return verdict_.relative_residual <= request_.tolerance; }
-
-    /// Solves A d = r and adds d to x. True if another round is worth trying.
-    bool improve() {
-        const bool first_round = outcome_ == Outcome::running;
-        // A power of two brings the residual near 1 without rounding, so that no square overflows.
-        const double unit = std::ldexp(1.0, std::clamp(std::ilogb(verdict_.residual_norm), -1000, 1000));
-        const KrylovResult round =
-            backend_.iterate(system_.a, make_job(unit, first_round), timings_, monitor_);
-        outcome_ = round.end.outcome;
-        answer_.factor = round.factor;
-        if (outcome_ == Outcome::bad_pivot) {
-            return false;
-        }
-        answer_.storage = round.storage;
-        answer_.iterations += round.end.iterations;
-        answer_.restarts += first_round ? 0 : 1;
-
-        const double before = verdict_.residual_norm;
-        timings_.measure(Phase::verify, [&] {
-            Vector x = add_scaled(answer_.solution, unit, round.x);
-            Verdict verdict = judge(system_.a, x, system_.b);
-            if (verdict.residual_norm < (first_round ? std::numeric_limits<double>::infinity() : before)) {
-                answer_.solution = std::move(x);
-                verdict_ = std::move(verdict);
-            }
-        });
-        const bool restartable = outcome_ == Outcome::converged || outcome_ == Outcome::zero_divisor;
-        // BiCGStab's residual may well be up when it breaks down, and a fresh start usually cures that.
-        const bool hopeful = verdict_.residual_norm < before / 2 ||
-                             (first_round && outcome_ == Outcome::zero_divisor && round.end.iterations > 0);
-        return restartable && hopeful && answer_.iterations < request_.max_iterations;
-    }
-
-    KrylovJob make_job(double unit, bool first_round) {
-        const Precision precision = request_.execution.precision;
-        // Below this reduction, a method's own residual has parted from the true one.
-        const double attainable = precision == Precision::float32 ? 2e-6 : 4e-15;
-        // A later round aims lower, so that it does not miss the tolerance by a hair again.
-        const double wanted = request_.tolerance * (b_norm_ / unit) * (first_round ? 1 : 0.5);
-        KrylovJob job{.preconditioner = {answer_.recipe.preconditioner, request_.shift},
-                      .precision = precision,
-                      .b = add_scaled({}, 1 / unit, verdict_.residual)};
-        if (request_.storage) {
-            job.storage = fit_storage(*request_.storage, system_.a.pattern());
-        }
-        job.iteration = {
-            .method = answer_.recipe.method,
-            .target = std::max(wanted, attainable * (verdict_.residual_norm / unit)),
-            .limit = request_.max_iterations - answer_.iterations,
-            .restart = request_.restart,
-            .on_norms = [this, unit](std::span<const double> norms) { record(norms, unit / b_norm_); }};
-        return job;
-    }
-
-    void record(std::span<const double> norms, double to_relative) {
-        const auto first = static_cast<int>(answer_.history.size());
-        for (const double residual_norm : norms) {
-            answer_.history.push_back(residual_norm * to_relative);
-        }
-        publish_from(first);
-        if (monitor_.on_progress) { // Not `report`: a stop here must keep what has been reached.
-            const double by_residual = std::log(answer_.history.back()) / std::log(request_.tolerance);
-            const double by_count = static_cast<double>(answer_.history.size()) / request_.max_iterations;
-            progress_ = std::min(1.0, std::max({progress_, by_residual, by_count}));
-            monitor_.on_progress("Solving by " + answer_.recipe.title(), progress_);
-        }
-    }
-
-    void publish_from(int first) const {
-        if (monitor_.on_residuals) {
-            monitor_.on_residuals(first, std::span(answer_.history).subspan(first));
-        }
-    }
-
-    [[nodiscard]] std::pair<Status, std::string> explain_failure() const {
-        const std::string after = "after " + format_count(answer_.iterations, "iteration", "iterations");
-        const double residual = verdict_.relative_residual;
-        switch (outcome_) {
-        case Outcome::cancelled:
-            return {Status::cancelled, ""};
-        case Outcome::bad_pivot:
-            return {Status::breakdown, answer_.factor.message};
-        case Outcome::indefinite:
-            return {Status::breakdown,
-                    fmt::format("CG broke down {}: the matrix is not positive definite.", after)};
-        case Outcome::zero_divisor:
-            return {Status::breakdown,
-                    fmt::format("The method broke down {}: it met a division by zero.", after)};
-        case Outcome::not_finite:
-            return {Status::breakdown,
-                    fmt::format("The method broke down {}: its numbers overflowed.", after)};
-        default:
-            break;
-        }
-        if (answer_.iterations >= request_.max_iterations) {
-            return {Status::not_converged,
-                    fmt::format("The residual was still {:.1e} {}, the limit.", residual, after)};
-        }
-        const bool single = request_.execution.precision == Precision::float32;
-        return {Status::inaccurate,
-                fmt::format("Rounding holds the true residual at {:.1e}. Use {}a looser tolerance.", residual,
-                            single ? "double precision, or " : "")};
-    }
-
-    const System& system_;
-    const SolveRequest& request_;
-    Backend& backend_;
-    Timings& timings_;
-    const Monitor& monitor_;
-    Verdict verdict_;
-    double b_norm_;
-    Answer answer_;
-    Outcome outcome_ = Outcome::running;
-    double progress_ = 0;
-};
 
 } // namespace
 
-Answer solve_with_refinement(const System& system, const Recipe& recipe, const SolveRequest& request,
-                             Backend& backend, Timings& timings, const Monitor& monitor) {
-    return Refinement(system, recipe, request, backend, timings, monitor).run();
+Refinement::Refinement(const Trial& trial, std::size_t column)
+    : answer{.recipe = trial.attempt.recipe},
+      trial_(trial),
+      b_(trial.request.rhs[column]),
+      verdict_(judge_zero(b_)),
+      b_norm_(verdict_.residual_norm) {
+    if (!trial.request.guess.empty() && b_norm_ > 0) { // With b = 0, no guess beats x = 0.
+        answer.solution = trial.request.guess[column];
+        verdict_ = judge(trial.a, answer.solution, b_);
+        if (!std::isfinite(verdict_.relative_residual)) {
+            refuse("The starting guess is too large: its residual overflows double precision.");
+        }
+    }
+    if (is_least_squares(answer.recipe.method) && trial.arranged.facts.largest_magnitude == 0) {
+        answer.least_squares_error = 0; // No x does better than another.
+    }
+    answer.history = {{verdict_.relative_residual, 0, verdict_.relative_residual}};
+}
+
+Vector Refinement::next_rhs() {
+    unit_ = power_of_two_near(verdict_.residual_norm);
+    if (trial_.arranged.scales.rows) {
+        unit_ = power_of_two_near(unit_ * norm(trial_.arranged.to_residual(verdict_.residual, 1 / unit_)));
+    }
+    return trial_.arranged.to_residual(verdict_.residual, 1 / unit_);
+}
+
+Vector Refinement::corrected(const Vector& correction) const {
+    return trial_.arranged.add_solution(answer.solution, unit_, correction);
+}
+
+double Refinement::residual_of(const Vector& x) const {
+    return judge(trial_.a, x, b_).relative_residual;
+}
+
+bool Refinement::correct(const Vector& correction, bool even_if_worse) {
+    const double tolerance = trial_.request.tolerance;
+    Vector x = corrected(correction);
+    Verdict verdict = judge(trial_.a, x, b_);
+    std::optional<double> slope;
+    if (is_least_squares(answer.recipe.method) && verdict.relative_residual > tolerance) {
+        slope = least_squares_error(trial_.a, verdict);
+    }
+    // Near a least-squares solution the residual no longer falls, but A'r does.
+    const bool needs_less_slope = slope && !solved() && !is_least_squares_solution();
+    const double slope_gain = needs_less_slope ? answer.least_squares_error.value_or(1) / *slope : 0;
+    const double residual_gain = verdict_.residual_norm / verdict.residual_norm;
+    const bool spoils = is_least_squares_solution() && slope > tolerance && residual_gain < 2;
+    const double gain = residual_gain > 0.999 ? std::max(residual_gain, slope_gain) : residual_gain;
+    if (std::isfinite(verdict.residual_norm) && (even_if_worse || (gain > 1 && !spoils))) {
+        answer.solution = std::move(x);
+        answer.least_squares_error = slope;
+        verdict_ = std::move(verdict);
+    }
+    return gain > 2;
+}
+
+void Refinement::publish(std::size_t first) const {
+    if (trial_.monitor.on_steps) {
+        trial_.monitor.on_steps(static_cast<int>(first), std::span(answer.history).subspan(first));
+    }
+}
+
+Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
+    if (answer.solution.size() == 0) {
+        answer.solution = Vector(Buffer<double>(trial_.a.cols(), 0.0));
+    }
+    answer.relative_residual = verdict_.relative_residual;
+    answer.backward_error = verdict_.backward_error;
+    // With independent rows every b can be met, and a residual is rounding's doing.
+    const bool consistent = answer.direct && answer.direct->rank == trial_.a.rows();
+    answer.status = solved()                                     ? Status::solved
+                    : is_least_squares_solution() && !consistent ? Status::least_squares
+                                                                 : otherwise;
+    if (!is_good(answer.status)) {
+        answer.why_not_solved = std::move(why_not_solved);
+    }
+    return std::move(answer);
+}
+
+std::string describe_rounding(const Answer& answer, double residual, Precision precision) {
+    const bool by_slope = answer.least_squares_error && *answer.least_squares_error < residual;
+    return fmt::format("Rounding holds {} at {:.1e}. Use {}a looser tolerance.",
+                       by_slope ? "|A'r| / (|A| |r|)" : "the true residual",
+                       by_slope ? *answer.least_squares_error : residual,
+                       precision == Precision::float32 ? "double precision, or " : "");
 }
 
 } // namespace sparsescope

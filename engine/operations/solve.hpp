@@ -1,42 +1,66 @@
 #pragma once
 
-#include "engine/operations/engine.hpp"
-#include "engine/operations/status.hpp"
+#include "engine/operations/factoring.hpp"
 #include "engine/solve/plan.hpp"
 #include "engine/solve/verdict.hpp"
 
 namespace sparsescope {
+
+enum class VectorKernels { own, cublas };
 
 struct SolveRequest {
     Recipe recipe{};
     double tolerance = 1e-8;
     int max_iterations = 10000;
     int restart = 30;
-    std::optional<double> shift{};
+    int inner_steps = 0;
+    PreconditionerOptions options{};
+    Arrangement arrangement{};
+    VectorKernels kernels = VectorKernels::own;
+    bool watches_truth = false;       ///< Takes the true residual now and then during an iteration.
     std::optional<Storage> storage{}; ///< For the products. If unset, the back end picks.
-    std::optional<Vector> rhs{};      ///< If unset, A times ones.
-    std::optional<Vector> guess{};    ///< If unset, zero.
+    Columns rhs{};                    ///< If there are none, A times ones.
+    Columns guess{};                  ///< None for zero, one for all right-hand sides, or one for each.
     Execution execution{};
 };
 
-/// One recipe's answer, with the verdict on it.
+/// One recipe's answer for one right-hand side, with the verdict on it.
 struct Answer {
     Status status = Status::cancelled;
     Recipe recipe{};
     Vector solution{};
     double relative_residual = 1;
     double backward_error = 1;
-    int iterations = 0;
-    int restarts = 0; ///< How often the method was started again from the true residual.
-    /// The method's own relative residual, before the first iteration and after each.
-    std::vector<double> history{};
-    FactorReport factor{};
+    std::optional<double> least_squares_error{}; ///< Set if a least-squares method left a residual.
+    int iterations = 0;                          ///< For a direct method, the steps of refinement.
+    int restarts = 0;            ///< How often an iterative method was started again from the true residual.
+    std::vector<Step> history{}; ///< At the start, and after each iteration or solve.
     std::optional<Storage> storage{}; ///< The one that the products used, if there were any.
+    double shift = 0;
+    std::optional<Index> bad_pivot_row{};
+    std::optional<DirectReport> direct{};
+    std::string why_not_solved{};
+    std::vector<std::string> remarks{}; ///< Sentences for the user, if this answer is the one that is kept.
+};
+
+/// One line in the account of a solve.
+struct Tried : Attempt {
+    bool gpu = false;
+    std::optional<Status> status{}; ///< Unset if it did not fit in memory.
+    double relative_residual = 1;
+    double seconds = 0;
     std::string why_not_solved{};
 };
 
+/// The answer for the right-hand side that fared worst, and those for all.
 struct SolveResult : Answer {
     RunRecord run{};
+    std::vector<Answer> answers{};
+    std::vector<Tried> tried{};
+    std::string why{};         ///< Why this recipe was tried, if the choice was ours.
+    std::string arrangement{}; ///< Its title.
+
+    [[nodiscard]] Columns solutions() const;
 };
 
 Parameters parameters(SolveRequest& request);

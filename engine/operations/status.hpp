@@ -1,14 +1,17 @@
 #pragma once
 
-#include "engine/solve/methods.hpp"
+#include "engine/core/choice.hpp"
 
 #include <array>
 
 namespace sparsescope {
 
+/// The good ones come first.
 enum class Status {
     solved,
+    least_squares,
     factored,
+    reordered,
     converted,
     multiplied,
     not_converged,
@@ -20,7 +23,9 @@ enum class Status {
 
 inline constexpr auto statuses = std::to_array<Choice<Status>>({
     {Status::solved, "solved", "Solved"},
+    {Status::least_squares, "least_squares", "Least squares"},
     {Status::factored, "factored", "Factored"},
+    {Status::reordered, "reordered", "Reordered"},
     {Status::converted, "converted", "Converted"},
     {Status::multiplied, "multiplied", "Multiplied"},
     {Status::not_converged, "not_converged", "Not converged"},
@@ -31,8 +36,7 @@ inline constexpr auto statuses = std::to_array<Choice<Status>>({
 });
 
 constexpr bool is_good(Status status) {
-    return status == Status::solved || status == Status::factored || status == Status::converted ||
-           status == Status::multiplied;
+    return status < Status::not_converged;
 }
 
 } // namespace sparsescope

@@ -17,7 +17,55 @@ SummaryLine status_line(Status status) {
     return {"Status", std::string(row_for(statuses, status).title)};
 }
 
+std::string describe_pivots(const FactorResult& result) {
+    return fmt::format("{:.2g} to {:.2g}{}", result.pivots.smallest, result.pivots.largest,
+                       result.perturbed > 0 ? fmt::format("; {} perturbed", format_count(result.perturbed))
+                                            : "");
+}
+
+void add_factor_figures(Summary& summary, const FactorResult& result) {
+    summary.push_back({"Entries", fmt::format("{}; fill {:.3g}×", format_count(result.nnz), result.fill()),
+                       "Of L, of L and U with one diagonal, or of R; and how many that is for each of A's."});
+    summary.push_back({"Cost", fmt::format("{}, {}", format_flops(result.flops), format_bytes(result.bytes)),
+                       "The arithmetic of factoring, and the memory that the factors keep."});
+    summary.push_back({"Pivots", describe_pivots(result),
+                       "Their sizes. One that was too small to divide by is perturbed."});
+    if (const std::optional<Inertia>& inertia = result.pivots.inertia) {
+        summary.push_back({"Inertia",
+                           fmt::format("{} positive, {} negative", format_count(inertia->positive),
+                                       format_count(inertia->negative)),
+                           "The signs of the pivots, which are those of the eigenvalues."});
+    }
+    if (result.rank) {
+        summary.push_back(
+            {"Rank", format_count(*result.rank), "The columns that are independent beyond rounding."});
+    }
+    summary.push_back(
+        {"Error", fmt::format("{}{:.2e}", result.error->estimated ? "about " : "", result.error->relative),
+         "How far the factors' product is from A, relatively, in the Frobenius norm."});
+    if (result.orthogonality) {
+        summary.push_back({"Orthogonality", fmt::format("{:.2e}", *result.orthogonality),
+                           "|Q'Q - I| in the Frobenius norm."});
+    }
+    summary.push_back({"Condition", fmt::format("about {:.1e}", result.condition.value_or(0)),
+                       "|A| |A⁻¹| in the 1-norm, with the factors for the inverse. Solving may lose as many "
+                       "digits as its exponent."});
+}
+
+/// "CHOLMOD, AMD"
+std::string join_titles(std::string first, const std::string& second) {
+    return first + (first.empty() || second.empty() ? "" : ", ") + second;
+}
+
 } // namespace
+
+std::string describe_groups(const OrderingReport& report) {
+    if (report.groups == 0) {
+        return {};
+    }
+    return report.ordering == Ordering::btf ? format_count(report.groups, "block", "blocks")
+                                            : format_count(report.groups, "colour", "colours");
+}
 
 std::string describe_execution(const RunRecord& run) {
     return fmt::format("{}, {}", run.device.gpu ? "GPU" : "CPU", run.scalar.name());
@@ -90,32 +138,82 @@ Summary summarise(const MultiplyResult& result) {
             {"Error", fmt::format("{:.2e}", result.time.error)}};
 }
 
-Summary summarise(const FactorResult& result) {
+Summary summarise(const GramResult& result) {
+    return {status_line(result.status),
+            {"Result", fmt::format("{0} × {0}, {1}", format_count(result.gram.rows()),
+                                   format_count(result.gram.nnz(), "entry", "entries"))},
+            {"Error", fmt::format("about {:.2e}", result.error)}};
+}
+
+Summary summarise(const ReorderResult& result) {
+    const OrderingReport& report = result.report;
+    const auto beside_natural = [&](Count now, Count before) {
+        return report.ordering == Ordering::natural
+                   ? format_count(now)
+                   : fmt::format("{} (was {})", format_count(now), format_count(before));
+    };
     Summary summary{status_line(result.status),
-                    {"Kind", std::string(row_for(preconditioners(), result.kind).title)}};
-    if (result.error) {
-        summary.push_back({"Entries", format_count(result.factor_nnz)});
-        summary.push_back(
-            {"Error",
-             fmt::format("{}{:.2e}", result.error->estimated ? "about " : "", result.error->relative),
-             "|A - LU| / |A| in the Frobenius norm: what was dropped, and any shift."});
+                    {"Ordering", join_titles(std::string(row_for(orderings(), report.ordering).title),
+                                             describe_groups(report))},
+                    {"Bandwidth", beside_natural(report.bandwidth, result.natural.bandwidth),
+                     "How far the farthest entry lies from the diagonal."},
+                    {"Factor entries", beside_natural(report.forecast.nnz, result.natural.forecast.nnz),
+                     "Of Cholesky's L for the pattern of A + A', or of QR's R if A is rectangular."},
+                    {"Factor cost",
+                     fmt::format("{}, {}", format_flops(report.forecast.flops), format_bytes(report.bytes)),
+                     "LU takes twice as much."}};
+    if (result.arrangement.scaling != Scaling::none) {
+        const Facts& facts = result.arranged.facts;
+        summary.push_back({"Magnitudes",
+                           fmt::format("{:.2g} to {:.2g}", facts.smallest_magnitude, facts.largest_magnitude),
+                           "After scaling."});
     }
-    if (result.report.shift > 0) {
-        summary.push_back({"Shift", fmt::format("{} × diagonal", result.report.shift)});
+    return summary;
+}
+
+Summary summarise(const FactorResult& result) {
+    const std::string blocks = result.block > 0 ? fmt::format(", {0}×{0}", result.block) : "";
+    Summary summary{status_line(result.status),
+                    {"Kind", fmt::format("{}{}{}{}", result.title(), blocks,
+                                         result.library.empty() ? "" : " by ", result.library)},
+                    {"Ordering", result.ordering}};
+    if (result.error) {
+        add_factor_figures(summary, result);
+    }
+    if (result.shift > 0) {
+        summary.push_back({"Shift", fmt::format("{} × diagonal", result.shift)});
     }
     return summary;
 }
 
 Summary summarise(const SolveResult& result) {
+    const DirectReport direct = result.direct.value_or(DirectReport{});
     Summary summary{
         status_line(result.status),
-        {"Method", result.recipe.title()},
-        {"Iterations", format_count(result.iterations)},
-        {"Residual", fmt::format("{:.2e}", result.relative_residual),
-         "|b - Ax| / |b|, recomputed in double precision from the matrix as loaded."},
-        {"Backward error", fmt::format("{:.2e}", result.backward_error),
-         "How much A and b would have to change, relatively, for x to be exact."},
+        {"Method", result.recipe.title() + (direct.library.empty() ? "" : " by " + direct.library)}};
+    const auto add = [&](bool applies, SummaryLine line) {
+        if (applies) {
+            summary.push_back(std::move(line));
+        }
     };
+    const std::string arrangement = join_titles(direct.ordering, result.arrangement);
+    add(!result.why.empty(), {"Why", result.why});
+    add(!arrangement.empty(), {"Arranged by", arrangement, "x comes back in your own numbering and scale."});
+    add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
+                                    "Right-hand sides. The figures below are those of the worst."});
+    add(!is_direct(result.recipe.method), {"Iterations", format_count(result.iterations)});
+    add(is_direct(result.recipe.method) && result.iterations > 0,
+        {"Refinement", format_count(result.iterations, "step", "steps"),
+         "Further solves with the same factors, for the true residual."});
+    add(true, {"Residual", fmt::format("{:.2e}", result.relative_residual),
+               "|b - Ax| / |b|, recomputed in double precision from the matrix as loaded."});
+    add(!result.least_squares_error,
+        {"Backward error", fmt::format("{:.2e}", result.backward_error),
+         "How much A and b would have to change, relatively, for x to be exact."});
+    add(result.least_squares_error.has_value(),
+        {"Optimality", fmt::format("{:.2e}", result.least_squares_error.value_or(0)),
+         "|A'r| / (|A| |r|), which is zero when no other x has a smaller residual."});
+    add(direct.rank.has_value(), {"Rank", format_count(direct.rank.value_or(0))});
     if (result.storage) {
         summary.push_back({"Storage", storage_title(*result.storage), "The format that the products used."});
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/operations/factor.hpp"
+#include "engine/operations/gram.hpp"
+#include "engine/operations/reorder.hpp"
 #include "engine/operations/solve.hpp"
 #include "engine/operations/storage.hpp"
 
@@ -18,11 +20,15 @@ using Summary = std::vector<SummaryLine>;
 Summary summarise(const Facts& facts);
 Summary summarise(const ConvertResult& result);
 Summary summarise(const MultiplyResult& result);
+Summary summarise(const GramResult& result);
+Summary summarise(const ReorderResult& result);
 Summary summarise(const FactorResult& result);
 Summary summarise(const SolveResult& result);
 
 /// "GPU, double"
 std::string describe_execution(const RunRecord& run);
+/// "3 blocks" or "2 colours"; empty for an ordering that has neither.
+std::string describe_groups(const OrderingReport& report);
 /// "0%", "3.1%"
 std::string describe_share(double share);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/scalar.hpp"
+#include "engine/core/vector.hpp"
 #include "engine/solve/methods.hpp"
 #include "engine/solve/outcome.hpp"
 
@@ -11,11 +11,16 @@ namespace sparsescope {
 /// One run of a Krylov method from x = 0.
 struct Iteration {
     Method method = Method::cg;
-    double target = 0; ///< The residual norm at which to stop.
-    int limit = 1;     ///< The most iterations; at least 1.
+    double target = 0;       ///< The residual norm at which to stop.
+    double slope_target = 0; ///< LSMR also stops once |A'r| is at most this times |r|.
+    int limit = 1;           ///< The most iterations; at least 1.
     int restart = 30;
-    /// Given the residual norms of the iterations since the last call, about every 25 ms.
-    std::function<void(std::span<const double>)> on_norms{};
+    int inner_steps = 0;    ///< Flexible GMRES: steps of the minimal residual method in each preconditioning.
+    bool by_cublas = false; ///< On the GPU, GMRES and COCG call cuBLAS in place of our fused kernels.
+    /// Given the residual norms of the iterations since the last call, about every 25 ms. False gives up.
+    std::function<bool(std::span<const double>)> on_norms{};
+    /// If set, it is offered the present x at growing intervals, and may fetch it.
+    std::function<void(const std::function<Vector()>& fetch)> on_iterate{};
 };
 
 struct IterationEnd {

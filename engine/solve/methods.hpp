@@ -1,33 +1,83 @@
 #pragma once
 
+#include "engine/core/choice.hpp"
+
 #include <span>
 #include <string>
-#include <string_view>
 
 namespace sparsescope {
 
 struct Facts;
 
-enum class Method { automatic, cg, bicgstab, gmres };
-enum class Preconditioner { automatic, none, jacobi, ic0, ilu0 };
+enum class Method {
+    automatic,
+    cg,
+    minres,
+    cocg,
+    bicgstab,
+    gmres,
+    fgmres,
+    lsmr,
+    cholesky,
+    ldl,
+    lu,
+    qr,
+    dense_cholesky,
+    dense_lu,
+    dense_qr,
+    triangular,
+};
 
-/// What a matrix must be for a choice to apply.
-enum class Needs { nothing, square, hermitian };
-
-/// One row of a table of things that a user picks from.
-template <class Id>
-struct Choice {
-    Id id;
-    std::string_view name;
-    std::string_view title;
-    std::string_view help{};
-    Needs needs = Needs::nothing;
+enum class Preconditioner {
+    automatic,
+    none,
+    jacobi,
+    block_jacobi,
+    chebyshev,
+    ic0,
+    ilu0,
+    block_ic0,
+    block_ilu0
 };
 
 std::span<const Choice<Method>> methods();
 std::span<const Choice<Preconditioner>> preconditioners();
 
+constexpr bool is_direct(Method method) {
+    return method >= Method::cholesky;
+}
+
+constexpr bool is_dense(Method method) {
+    return method == Method::dense_cholesky || method == Method::dense_lu || method == Method::dense_qr;
+}
+
+constexpr bool is_cholesky(Method method) {
+    return method == Method::cholesky || method == Method::dense_cholesky;
+}
+
+constexpr bool is_least_squares(Method method) {
+    return method == Method::lsmr || method == Method::qr || method == Method::dense_qr;
+}
+
+constexpr bool takes_preconditioner(Method method) {
+    return !is_direct(method) && method != Method::lsmr;
+}
+
+struct Recipe {
+    Method method = Method::automatic;
+    Preconditioner preconditioner = Preconditioner::automatic;
+
+    /// "CG with IC(0)"
+    [[nodiscard]] std::string title() const;
+    [[nodiscard]] bool needs_symmetry() const;
+
+    bool operator==(const Recipe&) const = default;
+};
+
 /// Why the choice called `title` cannot be used on this matrix, as a sentence; empty if it can.
 std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts);
+
+/// Refuses a choice that does not suit the matrix, and names some that do.
+void require_suitable(const Recipe& recipe, const Facts& facts);
 
 } // namespace sparsescope

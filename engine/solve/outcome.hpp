@@ -8,8 +8,11 @@ enum class Outcome {
     converged,
     iteration_limit,
     cancelled,
-    bad_pivot,    ///< The preconditioner could not be built.
-    indefinite,   ///< CG met directions of both positive and negative curvature.
+    given_up, ///< Whoever watched it saw a quicker way.
+
+    bad_pivot,  ///< The preconditioner could not be built.
+    indefinite, ///< CG met directions of both positive and negative curvature.
+    indefinite_preconditioner,
     zero_divisor, ///< The recurrence cannot go on.
     not_finite,
 };

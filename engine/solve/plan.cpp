@@ -1,65 +1,178 @@
 #include "engine/solve/plan.hpp"
 
-#include "engine/analysis/facts.hpp"
-#include "engine/core/table.hpp"
+#include "engine/core/text.hpp"
 
 namespace sparsescope {
 namespace {
 
-template <class Id>
-void require_suitable(const Choice<Id>& choice, const Facts& facts, std::string_view alternative) {
-    const std::string why =
-        why_unsuitable(choice.id == Id::automatic ? "A solve" : choice.title, choice.needs, facts);
-    if (!why.empty()) {
-        refuse("{}{}", why, facts.square() ? alternative : "");
-    }
+using Plan = std::vector<Attempt>;
+
+bool looks_definite(const Facts& facts) {
+    return facts.hermitian && facts.positive_diagonal;
 }
 
-std::vector<Method> methods_to_try(Recipe wanted, const Facts& facts) {
-    if (wanted.method != Method::automatic) {
-        return {wanted.method};
-    }
-    if (facts.hermitian && facts.positive_diagonal) {
-        return {Method::cg, Method::gmres};
-    }
-    return {Method::gmres, Method::bicgstab};
+bool is_nearly_full(const Facts& facts) {
+    constexpr Index worth_dense_kernels = 32;
+    return facts.density() >= 0.3 && std::min(facts.rows, facts.cols) >= worth_dense_kernels;
 }
 
-std::vector<Preconditioner> preconditioners_to_try(Recipe wanted, const Facts& facts) {
-    if (wanted.preconditioner != Preconditioner::automatic) {
-        return {wanted.preconditioner};
-    }
-    if (facts.zero_diagonals > 0) {
+Method dense_form(Method method) {
+    return method == Method::cholesky ? Method::dense_cholesky
+           : method == Method::qr     ? Method::dense_qr
+                                      : Method::dense_lu;
+}
+
+/// "The matrix is symmetric with a positive diagonal"
+std::string describe(const Facts& facts) {
+    const std::string_view diagonal = !facts.square()             ? ""
+                                      : facts.zero_diagonals > 0  ? " with zeros on its diagonal"
+                                      : facts.diagonally_dominant ? " with a dominant diagonal"
+                                      : looks_definite(facts)     ? " with a positive diagonal"
+                                                                  : "";
+    const bool unsymmetric = facts.square() && !facts.symmetric && !facts.hermitian;
+    return fmt::format("The matrix is {}{}", unsymmetric ? "unsymmetric" : facts.symmetry(), diagonal);
+}
+
+std::vector<Preconditioner> preconditioners_for(Method method, const Facts& facts) {
+    if (facts.zero_diagonals > 0 || !takes_preconditioner(method) ||
+        (method == Method::minres && !facts.positive_diagonal)) {
         return {Preconditioner::none};
     }
-    if (wanted.method != Method::cg) {
-        return {Preconditioner::ilu0, Preconditioner::jacobi};
+    if (method == Method::cg) {
+        // With a dominant diagonal, the sweeps of IC(0) cost more time than its fewer iterations save.
+        return {facts.diagonally_dominant || !facts.positive_diagonal ? Preconditioner::jacobi
+                                                                      : Preconditioner::ic0};
     }
-    // With a dominant diagonal, the triangular sweeps of IC(0) cost more time than its fewer iterations save.
-    return {facts.diagonally_dominant || !facts.positive_diagonal ? Preconditioner::jacobi
-                                                                  : Preconditioner::ic0};
+    if (method == Method::minres || method == Method::cocg) {
+        return {Preconditioner::jacobi};
+    }
+    return {Preconditioner::ilu0, Preconditioner::jacobi};
+}
+
+std::vector<Method> iterative_methods(const Facts& facts) {
+    if (!facts.square()) {
+        return {Method::lsmr};
+    }
+    if (facts.hermitian) {
+        return {looks_definite(facts) ? Method::cg : Method::minres, Method::gmres};
+    }
+    return {facts.symmetric ? Method::cocg : Method::gmres,
+            facts.symmetric ? Method::gmres : Method::bicgstab};
+}
+
+Plan iterative_attempts(Recipe wanted, const Facts& facts, bool gpu) {
+    const bool named = wanted.method != Method::automatic;
+    Plan plan;
+    for (const Method method : named ? std::vector{wanted.method} : iterative_methods(facts)) {
+        std::vector<Preconditioner> choices = preconditioners_for(method, facts);
+        if (wanted.preconditioner != Preconditioner::automatic) {
+            choices = {wanted.preconditioner};
+        } else if (!named && gpu && method == Method::cg) {
+            choices = {Preconditioner::jacobi}; // There, two sweeps cost as much as ten iterations.
+        }
+        for (const Preconditioner choice : choices) {
+            plan.push_back({{method, choice}, named ? "" : describe(facts) + "."});
+        }
+    }
+    return plan;
+}
+
+Plan direct_attempts(const Facts& facts, const Situation& situation) {
+    // A GPU factors a dense matrix of this size in a moment, and has no other way without cuDSS.
+    const bool small = Count{facts.rows} * facts.cols <= 16'000'000;
+    const bool dense_only = situation.gpu && small && !(facts.square() && situation.sparse_factors_on_gpu);
+    const bool dense = is_nearly_full(facts) || dense_only;
+    const std::string size = is_nearly_full(facts) ? ", and nearly full." : dense ? ", and small." : ".";
+    Plan plan;
+    const auto add = [&](Method method, const std::string& why, bool on_cpu = false) {
+        plan.push_back({{method, Preconditioner::none}, why, on_cpu});
+    };
+    const auto add_usual = [&](Method method) {
+        add(dense ? dense_form(method) : method,
+            plan.empty() ? describe(facts) + size : "It needs no definiteness.");
+    };
+    if (!facts.square()) {
+        add_usual(Method::qr);
+    } else if (facts.row_nnz.empty == 0) {
+        if (looks_definite(facts)) {
+            add_usual(Method::cholesky);
+        }
+        const bool static_pivots = situation.sparse_factors_on_gpu && !dense;
+        if (facts.hermitian && static_pivots && facts.zero_diagonals == 0) {
+            add_usual(Method::ldl);
+        }
+        add_usual(Method::lu);
+        if (static_pivots) {
+            add(Method::lu, "UMFPACK searches for pivots more widely than cuDSS.", true);
+        }
+    }
+    if (facts.square() || dense) {
+        add(Method::qr, "It finds the rank, and the best x whatever that is.");
+    }
+    return plan;
+}
+
+void append(Plan& plan, std::span<const Attempt> more) {
+    plan.insert(plan.end(), more.begin(), more.end());
+}
+
+void extend_reason(Attempt& attempt, const std::string& clause) {
+    attempt.why.insert(attempt.why.size() - 1, clause);
+}
+
+Plan automatic_attempts(const Facts& facts, CostModel& costs) {
+    Plan direct = direct_attempts(facts, costs.situation());
+    Plan iterative = iterative_attempts({}, facts, costs.situation().gpu);
+    // No preconditioner of ours gets past a zero on the diagonal.
+    const bool hard_to_iterate = facts.square() && facts.zero_diagonals > 0 && !facts.hermitian;
+    Plan plan;
+    if (is_dense(direct.front().recipe.method) || hard_to_iterate || facts.nnz == 0) {
+        plan = direct;
+    } else if (costs.is_factoring_cheap()) {
+        extend_reason(direct.front(), fmt::format(", and factoring it should take only {}",
+                                                  format_flops(costs.forecast().flops)));
+        plan = direct;
+    } else {
+        extend_reason(iterative.front(),
+                      ", and large enough that iterating should be quicker than factoring");
+        plan = {iterative.front()};
+        plan.front().may_give_up = true;
+        iterative.erase(iterative.begin());
+        append(plan, direct);
+    }
+    for (Attempt& attempt : iterative) {
+        attempt.why = "No factorization served.";
+    }
+    append(plan, iterative);
+    return plan;
 }
 
 } // namespace
 
-std::string Recipe::title() const {
-    const std::string_view name = row_for(methods(), method).title;
-    if (preconditioner == Preconditioner::none) {
-        return std::string(name);
-    }
-    return fmt::format("{} with {}", name, row_for(preconditioners(), preconditioner).title);
+Method usual_factorization(const Facts& facts) {
+    const Method sparse = !facts.square()         ? Method::qr
+                          : looks_definite(facts) ? Method::cholesky
+                                                  : Method::lu;
+    return is_nearly_full(facts) ? dense_form(sparse) : sparse;
 }
 
-std::vector<Recipe> plan_solve(Recipe wanted, const Facts& facts) {
-    require_suitable(row_for(methods(), wanted.method), facts, " Use GMRES or BiCGStab.");
-    require_suitable(row_for(preconditioners(), wanted.preconditioner), facts, " Use ILU(0) or Jacobi.");
-    std::vector<Recipe> plan;
-    for (const Method method : methods_to_try(wanted, facts)) {
-        for (const Preconditioner preconditioner :
-             preconditioners_to_try({method, wanted.preconditioner}, facts)) {
-            plan.push_back({method, preconditioner});
-        }
+std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& costs,
+                                std::optional<Method> kept) {
+    if (wanted.method != Method::automatic || wanted.preconditioner != Preconditioner::automatic) {
+        return iterative_attempts(wanted, facts, costs.situation().gpu);
     }
+    if (facts.triangular() && facts.zero_diagonals == 0) {
+        return {{{Method::triangular, Preconditioner::none}, "The matrix is triangular."},
+                {{Method::qr, Preconditioner::none}, "It finds the rank, and the best x whatever that is."}};
+    }
+    if (!kept) {
+        return automatic_attempts(facts, costs);
+    }
+    // No forecast is made, so that the kept factor is all that a further right-hand side costs.
+    Plan plan = direct_attempts(facts, costs.situation());
+    std::erase_if(plan, [&](const Attempt& other) { return other.recipe.method == kept && !other.on_cpu; });
+    plan.insert(plan.begin(), {{*kept, Preconditioner::none}, "Its factor was kept from an earlier run."});
+    append(plan, iterative_attempts({}, facts, costs.situation().gpu));
     return plan;
 }
 

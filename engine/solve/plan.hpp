@@ -1,23 +1,25 @@
 #pragma once
 
+#include "engine/solve/cost.hpp"
 #include "engine/solve/methods.hpp"
 
 #include <vector>
 
 namespace sparsescope {
 
-struct Recipe {
-    Method method = Method::automatic;
-    Preconditioner preconditioner = Preconditioner::automatic;
-
-    /// "CG with IC(0)"
-    [[nodiscard]] std::string title() const;
-
-    bool operator==(const Recipe&) const = default;
+struct Attempt {
+    Recipe recipe{};
+    std::string why{};        ///< A sentence; empty if the user named the method.
+    bool on_cpu = false;      ///< Whichever device was chosen.
+    bool may_give_up = false; ///< When the cost model says that factoring is quicker.
 };
 
-/// The recipes to try in turn, with whatever `wanted` leaves automatic filled in.
-/// Refuses a choice that does not suit the matrix.
-std::vector<Recipe> plan_solve(Recipe wanted, const Facts& facts);
+/// What to try in turn, with whatever `wanted` leaves automatic filled in. `kept` is the method of a factor
+/// that exists already.
+std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& costs,
+                                std::optional<Method> kept = {});
+
+/// The direct method that suits the matrix's shape, symmetry and diagonal.
+Method usual_factorization(const Facts& facts);
 
 } // namespace sparsescope

@@ -12,11 +12,15 @@ struct Verdict {
     double backward_error = 0;    ///< |b - A x| / (|A| |x| + |b|) in the infinity norm.
 };
 
-/// An x that is not finite gets an infinite residual.
+/// An x that is not finite gets an infinite residual. If x is so large that rounding could hide a residual,
+/// that is also taken in twice the precision, and the larger one counts.
 Verdict judge(const Matrix& a, const Vector& x, const Vector& b);
 
 /// The verdict on x = 0, which needs no product.
 Verdict judge_zero(const Vector& b);
+
+/// |A'r| / (|A| |r|), with A's Frobenius norm. It is zero at a least-squares solution.
+double least_squares_error(const Matrix& a, const Verdict& verdict);
 
 Vector reference_product(const Matrix& a, const Vector& x);
 

@@ -51,7 +51,7 @@ class CommandLineTest : public Suite {
 private slots:
     void initTestCase() {
         write_file(scratch("a.mtx"), sparse(Dense{{4, 1, 0}, {2, 5, 1}, {0, 0, 3}}, false));
-        write_vector(scratch("b.mtx"), Vector(Buffer<double>{6, 15, 9}));
+        write_columns(scratch("b.mtx"), {Vector(Buffer<double>{6, 15, 9})});
     }
 
     void devices() {
@@ -116,6 +116,27 @@ private slots:
         QCOMPARE(run("info gen:arrow:3 --counts --json").json["nonzeros_by_column"], QJsonArray({3, 2, 2}));
     }
 
+    void reorder() {
+        const Reply reply = run("reorder gen:arrow:50 --ordering amd -o r.mtx --rows-out p.mtx --json");
+        QCOMPARE(reply.json["factor_nnz"], 99);
+        QCOMPARE(reply.json["bandwidth"], 49);
+        QCOMPARE(reply.json["natural"]["factor_nnz"], 1275);
+        QCOMPARE(run("reorder r.mtx --ordering natural --json").json["factor_nnz"], 99);
+        QCOMPARE(run("factor gen:arrow:50 --kind cholesky --permutation p.mtx --json").json["factor_nnz"],
+                 99);
+        QCOMPARE(run("reorder gen:arrow:50 --json").json["orderings"].toArray().size(), 7);
+    }
+
+    void manyRightHandSidesAndLeastSquares() {
+        write_file(scratch("tall.mtx"), sparse(Dense{{1, 0}, {0, 1}, {0, 1}}, false));
+        const Reply reply = run("solve tall.mtx --rhs a.mtx --solution many.mtx --json");
+        QCOMPARE(reply.status, 0);
+        QCOMPARE(reply.json["status"], "least_squares");
+        QCOMPARE(reply.json["columns"].toArray().size(), 3);
+        QCOMPARE_LE(difference(dense(read_file(scratch("many.mtx")).matrix), Dense{{4, 1, 0}, {1, 2.5, 2}}),
+                    1e-14);
+    }
+
     void factor() {
         const Reply reply = run("factor a.mtx --kind ilu0 --out new/factors --json");
         QCOMPARE(reply.status, 0);
@@ -163,7 +184,8 @@ private slots:
     }
 
     void anUnsolvedSystemIsWrittenOnlyOnRequest() {
-        const QString command = "solve gen:grid5:20 --max-iterations 2 --solution poor.mtx --json";
+        const QString command =
+            "solve gen:grid5:20 --method cg --max-iterations 2 --solution poor.mtx --json";
         const Reply reply = run(command);
         QCOMPARE(reply.status, 1);
         QCOMPARE(reply.json["status"], "not_converged");
@@ -182,8 +204,13 @@ private slots:
         QTest::newRow("solve gen:grid5:2 --rhs b.mtx --solution old.mtx") << 2 << "wrong length";
         QTest::newRow("solve a.mtx --rhs old.mtx --solution ./old.mtx")
             << 2 << "one of this command's inputs";
+        QTest::newRow("reorder a.mtx --permutation b.mtx -o old.mtx")
+            << 2 << "b.mtx: Entry 1 of the permutation is 6";
+        QTest::newRow("reorder a.mtx --ordering file") << 2 << "needs --permutation";
+        QTest::newRow("solve gen:arrow:300000 --method dense-lu --solution old.mtx")
+            << 3 << "would need 1.31 TiB";
         QTest::newRow("solve a.mtx --tol fine") << 2 << "Tolerance must be a number";
-        QTest::newRow("solve a.mtx --method magic") << 2 << "The choices are auto, cg";
+        QTest::newRow("solve a.mtx --method magic") << 2 << "The choices are auto, cholesky";
         QTest::newRow("solve a.mtx --colour") << 2 << "--colour";
         QTest::newRow("spy a.mtx -o old.mtx") << 2 << ".png, .svg or .pdf";
         QTest::newRow("info missing.mtx") << 2 << "no such file";
@@ -212,7 +239,8 @@ private slots:
     }
 
     void everyHelpHasExamples() {
-        for (const char* command : {"", "devices", "info", "convert", "spy", "storage", "factor", "solve"}) {
+        for (const char* command :
+             {"", "devices", "info", "convert", "spy", "storage", "gram", "reorder", "factor", "solve"}) {
             const Reply reply = runExactly(QString(command) + " --help", {});
             QCOMPARE(reply.status, 0);
             VERIFY_CONTAINS(reply.out, std::string("Examples:\n  sparsescope ") + command);

@@ -1,4 +1,5 @@
-// Times a CG iteration beside a peer's. Usage: sparsescope-bench cpu|gpu [MATRIX...]
+// Times a CG iteration, or a whole solve, beside a peer's.
+// Usage: sparsescope-bench [direct|auto] cpu|gpu [MATRIX...]
 // docs/performance.md gives the method.
 
 #include "engine/operations/engine.hpp"
@@ -9,14 +10,25 @@
 #include <iostream>
 
 namespace sparsescope::bench {
-namespace {
-
-constexpr int samples = 7;
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
     return values[values.size() / 2];
 }
+
+#ifndef SPARSESCOPE_CUDA_PEER
+Cg textbookGpuCg(const Matrix& /*a*/, const Vector& /*b*/) {
+    throw Error("This build has no CUDA.");
+}
+
+Peer gpuPeer(const Matrix& /*a*/, const Vector& /*b*/, bool /*direct*/) {
+    throw Error("This build has no CUDA.");
+}
+#endif
+
+namespace {
+
+constexpr int samples = 7;
 
 /// `setUp` gathers the time of all that is not iterating.
 Cg ourCg(Backend& backend, const Matrix& a, const Vector& b, double& setUp) {
@@ -28,16 +40,8 @@ Cg ourCg(Backend& backend, const Matrix& a, const Vector& b, double& setUp) {
             throw Error("CG stopped early, so this matrix cannot be timed.");
         }
         setUp = timings.total() - timings[Phase::solve];
-        return CgRun{timings[Phase::solve], result.x};
+        return Run{timings[Phase::solve], result.x};
     };
-}
-
-Cg peerCg(bool gpu, const Matrix& a, const Vector& b) {
-#ifdef SPARSESCOPE_CUDA_PEER
-    return gpu ? textbookGpuCg(a, b) : eigenCg(a, b);
-#else
-    return gpu ? throw Error("This build has no CUDA.") : eigenCg(a, b);
-#endif
 }
 
 void compare(Backend& backend, const std::string& source) {
@@ -46,7 +50,7 @@ void compare(Backend& backend, const std::string& source) {
     const Vector b = reference_product(a, Vector(Buffer<double>(a.cols(), 1.0)));
     double setUp = 0;
     const Cg ours = ourCg(backend, a, b, setUp);
-    const Cg peer = peerCg(gpu, a, b);
+    const Cg peer = gpu ? textbookGpuCg(a, b) : eigenCg(a, b);
 
     // This warms both up too. Rounding parts two runs of CG in the end, so they are compared early.
     constexpr int checked = 20;
@@ -77,11 +81,18 @@ void compare(Backend& backend, const std::string& source) {
 }
 
 void run(std::vector<std::string> arguments) {
+    const std::string task =
+        !arguments.empty() && (arguments[0] == "direct" || arguments[0] == "auto") ? arguments[0] : "";
+    arguments.erase(arguments.begin(), arguments.begin() + (task.empty() ? 0 : 1));
     if (arguments.empty() || (arguments[0] != "cpu" && arguments[0] != "gpu")) {
-        throw Error("Usage: sparsescope-bench cpu|gpu [MATRIX...]");
+        throw Error("Usage: sparsescope-bench [direct|auto] cpu|gpu [MATRIX...]");
     }
     const bool gpu = arguments[0] == "gpu";
     arguments.erase(arguments.begin());
+    if (!task.empty()) {
+        compareSolves(gpu, task == "direct", arguments);
+        return;
+    }
     if (arguments.empty() && gpu) {
         arguments = {"gen:grid7:32", "gen:grid7:256", "gen:grid27:128", "gen:block3:80", "gen:mesh:4000000"};
     } else if (arguments.empty()) {

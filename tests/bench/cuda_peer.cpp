@@ -1,10 +1,14 @@
 #include "engine/backend/cuda/device_csr.hpp"
-#include "engine/backend/cuda/sparse_api.hpp"
+#include "engine/backend/cuda/direct/cudss_api.hpp"
+#include "engine/backend/cuda/library_factor.hpp"
+#include "engine/backend/cuda/triangular_solve.hpp"
 #include "engine/core/error.hpp"
 #include "engine/core/timings.hpp"
 #include "tests/bench/peers.hpp"
 
 #include <cublas_v2.h>
+
+#include <utility>
 
 namespace sparsescope::bench {
 namespace {
@@ -19,8 +23,10 @@ void checkBlas(cublasStatus_t status) {
 
 class TextbookCg {
 public:
-    TextbookCg(const Matrix& a, const Vector& b)
-        : m_n(a.rows()),
+    TextbookCg(const std::shared_ptr<Context>& context, const Matrix& a, const Vector& b)
+        : m_owner(context),
+          m_context(*context),
+          m_n(a.rows()),
           m_a(m_context, a.as<double>()),
           m_b(m_context.upload(*b.as<double>())),
           m_r(m_n),
@@ -38,7 +44,7 @@ public:
         product(cusparseSpMV_preprocess, m_buffer.get());
     }
 
-    CgRun run(int iterations) {
+    Run run(int iterations) {
         const DeviceArray<double> x = m_context.zeros<double>(m_n);
         checkBlas(cublasDcopy(m_blas.get(), m_n, m_b.data(), 1, m_r.data(), 1));
         checkBlas(cublasDcopy(m_blas.get(), m_n, m_b.data(), 1, m_p.data(), 1));
@@ -59,6 +65,40 @@ public:
         return {watch.seconds(), Vector(m_context.download(x))};
     }
 
+    /// To a relative residual of 1e-8.
+    Vector solveWithIc0() {
+        const DeviceArray<double> values(m_a.nnz);
+        m_context.copy_within(values.data(), m_a.values.data(), m_a.nnz);
+        CsrView<double> lower = m_a.view();
+        lower.values = values.data();
+        analyse_for_factoring(m_context, lower, true)();
+        const DeviceArray<double> z(m_n);
+        const DeviceArray<double> x = m_context.zeros<double>(m_n);
+        const auto sweep = [&](bool adjoint) {
+            return prepare_sweep(m_context, lower,
+                                 {CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_NON_UNIT, adjoint}, 1,
+                                 m_q.data(), z.data());
+        };
+        const Sweep<double> forward = sweep(false);
+        const Sweep<double> backward = sweep(true);
+        checkBlas(cublasDcopy(m_blas.get(), m_n, m_b.data(), 1, m_r.data(), 1));
+        checkBlas(cublasDcopy(m_blas.get(), m_n, m_b.data(), 1, m_p.data(), 1));
+        const double target = 1e-16 * dot(m_b, m_b);
+        for (double rho = std::numeric_limits<double>::infinity(); dot(m_r, m_r) > target;) {
+            forward.enqueue(m_r.data(), m_q.data());
+            backward.enqueue(m_q.data(), z.data());
+            const double next = dot(m_r, z);
+            const double beta = next / std::exchange(rho, next);
+            checkBlas(cublasDscal(m_blas.get(), m_n, &beta, m_p.data(), 1));
+            axpy(1, z, m_p);
+            product(cusparseSpMV, m_buffer.get());
+            const double alpha = rho / dot(m_p, m_q);
+            axpy(alpha, m_p, x);
+            axpy(-alpha, m_q, m_r);
+        }
+        return Vector(m_context.download(x));
+    }
+
 private:
     void product(auto routine, auto last) {
 
@@ -77,7 +117,8 @@ private:
         checkBlas(cublasDaxpy(m_blas.get(), m_n, &alpha, x.data(), 1, y.data(), 1));
     }
 
-    Context m_context;
+    std::shared_ptr<Context> m_owner;
+    Context& m_context;
     Index m_n;
     DeviceCsr<double> m_a;
     DeviceArray<double> m_b;
@@ -91,10 +132,47 @@ private:
     DeviceMemory m_buffer;
 };
 
+Run byCudss(Context& context, const Matrix& a, const Vector& b) {
+    const DeviceCsr<double> resident(context, a.as<double>());
+    const DeviceArray<double> right = context.upload(*b.as<double>());
+    const DeviceArray<double> x(a.rows());
+    cudss::Solver solver(context,
+                         {a.rows(), a.cols(), a.nnz(), resident.row_start.data(), resident.columns.data(),
+                          resident.values.data(), CUDA_R_64F},
+                         cudss::Structure::positive_symmetric);
+    if (!solver.is_threaded()) {
+        throw DeviceError("cuDSS's threading layer did not load.");
+    }
+    const Stopwatch watch;
+    for (const cudss::Stage stage :
+         {cudss::Stage::reorder, cudss::Stage::analyse, cudss::Stage::factor, cudss::Stage::solve}) {
+        solver.run(stage, right.data(), x.data(), 1);
+    }
+    return {watch.seconds(), Vector(context.download(x))};
+}
+
 } // namespace
 
+Peer gpuPeer(const Matrix& a, const Vector& b, bool direct) {
+    const auto context = std::make_shared<Context>();
+    if (direct && !cudss::why_absent().empty()) {
+        throw DeviceError(cudss::why_absent());
+    }
+    if (direct) {
+        return {"cuDSS, threaded", [=] { return byCudss(*context, a, b); }};
+    }
+    return {"CG with cuSPARSE's IC(0)", [=] {
+                const Stopwatch watch;
+                TextbookCg solver(context, a, b);
+                Vector x = solver.solveWithIc0();
+                return Run{watch.seconds(), std::move(x)};
+            }};
+}
+
 Cg textbookGpuCg(const Matrix& a, const Vector& b) {
-    return [solver = std::make_shared<TextbookCg>(a, b)](int iterations) { return solver->run(iterations); };
+    return [solver = std::make_shared<TextbookCg>(std::make_shared<Context>(), a, b)](int iterations) {
+        return solver->run(iterations);
+    };
 }
 
 } // namespace sparsescope::bench

@@ -16,7 +16,7 @@ Cg eigenCg(const Matrix& a, const Vector& b) {
         Buffer<double> x(rhs->size());
         const Stopwatch watch;
         eigen_view(x) = cg.solve(eigen_view(*rhs));
-        return CgRun{watch.seconds(), Vector(std::move(x))};
+        return Run{watch.seconds(), Vector(std::move(x))};
     };
 }
 

@@ -3,21 +3,40 @@
 #include "engine/core/matrix.hpp"
 
 #include <functional>
+#include <string>
 
 namespace sparsescope::bench {
 
-struct CgRun {
-    double seconds = 0; ///< Of the iterations, with the matrix already in place.
+struct Run {
+    double seconds = 0;
     Vector x;
 };
 
-/// Runs exactly so many iterations of CG without a preconditioner, from x = 0.
-using Cg = std::function<CgRun(int iterations)>;
+/// Runs exactly so many iterations of CG without a preconditioner, from x = 0, and times only those.
+using Cg = std::function<Run(int iterations)>;
 
 /// Eigen's ConjugateGradient on a row-major matrix with both triangles, the form that it runs in parallel.
 Cg eigenCg(const Matrix& a, const Vector& b);
 
 /// The textbook loop: cuSPARSE's CSR product, cuBLAS for the vectors, and scalars on the host.
 Cg textbookGpuCg(const Matrix& a, const Vector& b);
+
+/// Another way to a solution.
+struct Peer {
+    std::string name;
+    std::function<Run()> run;
+};
+
+/// Analysis, factorization and solve, with each ordering and with all or a quarter of the threads.
+std::vector<Peer> suiteSparsePeers(const Matrix& a, const Vector& b, bool cholesky);
+
+/// Direct: cuDSS's analysis, Cholesky factorization and solve with its threading layer, on a matrix that is
+/// resident already. Otherwise: the textbook loop with cuSPARSE's IC(0), from upload to download.
+Peer gpuPeer(const Matrix& a, const Vector& b, bool direct);
+
+double median(std::vector<double> values);
+
+/// Times whole solves beside a peer's: by a direct method, or by the automatic choice.
+void compareSolves(bool gpu, bool direct, std::vector<std::string> sources);
 
 } // namespace sparsescope::bench

@@ -4,9 +4,13 @@
 
 namespace sparsescope::test {
 
-/// Stands in for a GPU that is too small for any job.
-class FullDevice final : public Backend {
+enum class Trouble { Full, Fatal, NoCudss };
+
+/// Stands in for a GPU that fails at any job.
+class TroubledDevice final : public Backend {
 public:
+    explicit TroubledDevice(Trouble fault) : m_fault(fault) {}
+
     [[nodiscard]] DeviceInfo info() const override { return {true, "Full", 0, ""}; }
     [[nodiscard]] Count free_memory() const override { return 0; }
     void prune() override {}
@@ -21,15 +25,37 @@ public:
     FactorOutput factor(const Matrix&, const FactorJob&, Timings&, const Monitor&) override { fail(); }
     KrylovResult iterate(const Matrix&, const KrylovJob&, Timings&, const Monitor&) override { fail(); }
 
+    [[nodiscard]] std::string why_not_direct(Method) const override {
+        return m_fault == Trouble::NoCudss ? "cuDSS is not installed." : "";
+    }
+    std::shared_ptr<Decomposition> decompose(const Matrix&, const DirectSettings&, Timings&,
+                                             const Monitor&) override {
+        fail();
+    }
+    [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix&, Precision) const override {
+        return {};
+    }
+    Matrix gram(const Matrix&, Operation, Precision, Timings&, const Monitor&) override { fail(); }
+    [[nodiscard]] bool is_lost() const override { return m_lost; }
+
 private:
-    [[noreturn]] static void fail() { throw MemoryError("The GPU ran out of memory."); }
+    [[noreturn]] void fail() {
+        m_lost = m_fault == Trouble::Fatal;
+        if (m_lost) {
+            throw DeviceError("The GPU failed.");
+        }
+        throw MemoryError("The GPU ran out of memory.");
+    }
+
+    Trouble m_fault;
+    bool m_lost = false;
 };
 
 class DeviceChoiceTest : public Suite {
     Q_OBJECT
 
-    static SolveResult solveOn(Engine& chooser, Device wanted) {
-        return solve(chooser, generate("gen:grid5:5"), {.execution = {wanted}});
+    static SolveResult solveOn(Engine& chooser, Device wanted, Method method = Method::automatic) {
+        return solve(chooser, generate("gen:grid5:5"), {.recipe = {method}, .execution = {wanted}});
     }
 
 private slots:
@@ -43,7 +69,7 @@ private slots:
     }
 
     void workThatDoesNotFitMovesToTheCpuOnlyIfTheChoiceWasOurs() {
-        Engine chooser(std::make_unique<FullDevice>);
+        Engine chooser([] { return std::make_unique<TroubledDevice>(Trouble::Full); });
         const SolveResult result = solveOn(chooser, Device::automatic);
         QCOMPARE(result.status, Status::solved);
         QVERIFY(!result.run.device.gpu);
@@ -51,11 +77,29 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(MemoryError, solveOn(chooser, Device::gpu));
     }
 
+    void aGpuThatFailsInTheMiddleOfAJobIsLeftForGood() {
+        Engine chooser([] { return std::make_unique<TroubledDevice>(Trouble::Fatal); });
+        const SolveResult result = solveOn(chooser, Device::automatic);
+        QVERIFY(result.status == Status::solved && !result.run.device.gpu);
+        QCOMPARE(result.run.notes.at(0), "The GPU failed. The work was done on the CPU instead.");
+        QVERIFY(solveOn(chooser, Device::automatic).run.notes.empty());
+        QVERIFY_THROWS_EXCEPTION(DeviceError, solveOn(chooser, Device::gpu));
+        chooser.outlive_the_gpu();
+        QCOMPARE(solveOn(chooser, Device::gpu).status, Status::solved);
+    }
+
+    void withoutCudssTheRunSaysWhereItRan() {
+        Engine chooser([] { return std::make_unique<TroubledDevice>(Trouble::NoCudss); });
+        const SolveResult result = solveOn(chooser, Device::gpu, Method::lu);
+        QVERIFY(result.status == Status::solved && !result.run.device.gpu);
+        QCOMPARE(result.run.notes.at(0), "cuDSS is not installed. So LU ran on the CPU.");
+    }
+
     void theCpuAloneNeverStartsTheGpu() {
         bool loaded = false;
         Engine chooser([&] {
             loaded = true;
-            return std::make_unique<FullDevice>();
+            return std::make_unique<TroubledDevice>(Trouble::Full);
         });
         QCOMPARE(solveOn(chooser, Device::cpu).status, Status::solved);
         QVERIFY(!loaded);

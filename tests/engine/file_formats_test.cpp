@@ -115,8 +115,8 @@ private slots:
         for (const bool complex : {false, true}) {
             Warnings warnings;
             const Vector x = toVector(randomDense(7, 1, 0.7, complex, 1), complex);
-            write_vector(path, x);
-            QVERIFY(dense(read_vector(path, {}, {}, warnings)) == dense(x));
+            write_columns(path, {x});
+            QVERIFY(dense(read_columns(path, {}, 0, {}, warnings).front()) == dense(x));
         }
     }
 
@@ -210,7 +210,7 @@ private slots:
                        Dense{{5, 6}, {7, 3}}),
             0.0);
         Warnings warnings;
-        QVERIFY(dense(read_vector(fileWith("1,5\n-2,25\n3\n"), {}, {}, warnings)) ==
+        QVERIFY(dense(read_columns(fileWith("1,5\n-2,25\n3\n"), {}, 0, {}, warnings).front()) ==
                 Column({{1.5, -2.25, 3}}));
     }
 

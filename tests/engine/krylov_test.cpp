@@ -16,25 +16,47 @@ class KrylovTest : public Suite {
 
     static void addRecipeRows() {
         QTest::addColumn<Recipe>("recipe");
-        for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
+        for (const Method method :
+             {Method::cg, Method::minres, Method::cocg, Method::bicgstab, Method::gmres, Method::fgmres}) {
             for (const Choice<Preconditioner>& preconditioner : preconditioners().subspan(1)) {
                 const Recipe recipe{method, preconditioner.id};
-                QTest::newRow(recipe.title().c_str()) << recipe;
+                // CG and GMRES meet every preconditioner, and the others one of each sort.
+                if (method == Method::cg || method == Method::gmres ||
+                    preconditioner.id <= Preconditioner::jacobi ||
+                    preconditioner.id == Preconditioner::ilu0) {
+                    QTest::newRow(recipe.title().c_str()) << recipe;
+                }
             }
         }
     }
 
     static Dense matrixFor(Recipe recipe) {
-        const bool hermitian = recipe.method == Method::cg || recipe.preconditioner == Preconditioner::ic0;
-        return (hermitian ? randomPositiveDefinite : randomDominant)(size, scalar().complex, 1);
+        if (recipe.method == Method::cocg) {
+            const Dense real = randomPositiveDefinite(size, false, 1);
+            return real + (scalar().complex ? Complex(0, 0.5) : 0.0) * Dense(real.diagonal().asDiagonal());
+        }
+        return (recipe.needs_symmetry() ? randomPositiveDefinite : randomDominant)(size, scalar().complex, 1);
     }
 
     static Column rhs() { return randomDense(size, 1, 1, scalar().complex, 2); }
 
     [[nodiscard]] SolveRequest request(Recipe recipe) const {
         return {.recipe = recipe,
-                .rhs = toVector(rhs(), scalar().complex),
+                .rhs = {toVector(rhs(), scalar().complex)},
                 .execution = {device(), scalar().precision}};
+    }
+
+    /// I - M⁻¹ A is the Chebyshev polynomial of degree 5 in D⁻¹ A, scaled to be 1 at zero.
+    static Dense chebyshevInverse(const Dense& a) {
+        const Polynomial interval = fit_polynomial(sparse(a, true), {Preconditioner::chebyshev});
+        const double centre = (interval.upper + interval.lower) / 2;
+        const double radius = (interval.upper - interval.lower) / 2;
+        const Dense identity = Dense::Identity(size, size);
+        const Dense x = (centre * identity - a.diagonal().cwiseInverse().asDiagonal() * a) / radius;
+        const Dense cube = x * x * x;
+        return (identity -
+                (16 * cube * x * x - 20 * cube + 5 * x) / std::cosh(5 * std::acosh(centre / radius))) *
+               inverseByLu(a);
     }
 
     /// The preconditioner as a matrix. The factors are checked by their own suite.
@@ -43,20 +65,40 @@ class KrylovTest : public Suite {
             return kind == Preconditioner::none ? Dense::Identity(size, size)
                                                 : Dense(a.diagonal().asDiagonal());
         }
-        const auto factors = factor(engine(), sparse(a, true), {{kind}, {Device::cpu}}).factors;
+        if (kind == Preconditioner::chebyshev) {
+            return inverseByLu(chebyshevInverse(a));
+        }
+        const auto factors =
+            factor(engine(), sparse(a, true), {{Method::automatic, kind}, {}, {Device::cpu}}).parts;
         const Dense lower = dense(factors.at(0).matrix);
         return lower * (factors.size() == 2 ? dense(factors[1].matrix) : lower.adjoint());
     }
 
-    static double cgResidual(const Dense& a, const Dense& inverse, const Column& b, int iterations) {
+    static double cgResidual(const Dense& a, const Dense& inverse, const Column& b, int iterations,
+                             bool conjugates) {
+        const auto dot = [conjugates](const Column& x, const Column& y) {
+            return (conjugates ? x : Column(x.conjugate())).dot(y);
+        };
         Column r = b;
         Column p = inverse * r;
         for (int k = 0; k < iterations; ++k) {
-            const Complex rho = r.dot(inverse * r);
-            r -= rho / p.dot(a * p) * (a * p);
-            p = inverse * r + r.dot(inverse * r) / rho * p;
+            const Complex rho = dot(r, inverse * r);
+            r -= rho / dot(p, a * p) * (a * p);
+            p = inverse * r + dot(r, inverse * r) / rho * p;
         }
         return r.norm() / b.norm();
+    }
+
+    /// The residual that is least in the norm of M⁻¹, by projecting on a basis that is orthonormal in it.
+    static double minresResidual(const Dense& a, const Dense& inverse, const Column& b, int iterations) {
+        Dense images(size, iterations);
+        Column direction = b;
+        for (int j = 0; j < iterations; ++j) {
+            direction = a * (inverse * direction);
+            direction -= images.leftCols(j) * (images.leftCols(j).adjoint() * (inverse * direction));
+            images.col(j) = direction /= std::sqrt(direction.dot(inverse * direction));
+        }
+        return (b - images * (images.adjoint() * (inverse * b))).norm() / b.norm();
     }
 
     static double bicgstabResidual(const Dense& a, const Column& b, int iterations) {
@@ -80,11 +122,14 @@ class KrylovTest : public Suite {
         const Dense preconditioned = a * inverse;
         std::vector<double> history;
         for (int k = 0; k <= traced; ++k) {
-            if (recipe.method == Method::cg) {
-                history.push_back(cgResidual(a, inverse, rhs(), k));
+            if (recipe.method == Method::cg || recipe.method == Method::cocg) {
+                history.push_back(cgResidual(a, inverse, rhs(), k, recipe.method == Method::cg));
+            } else if (recipe.method == Method::minres) {
+                history.push_back(minresResidual(a, inverse, rhs(), k));
             } else {
-                history.push_back((recipe.method == Method::gmres ? leastKrylovResidual : bicgstabResidual)(
-                    preconditioned, rhs(), k));
+                history.push_back((recipe.method == Method::bicgstab
+                                       ? bicgstabResidual
+                                       : leastKrylovResidual)(preconditioned, rhs(), k));
             }
         }
         return history;
@@ -130,10 +175,95 @@ private slots:
         QCOMPARE(result.status, Status::not_converged);
         QCOMPARE(result.iterations, count);
         for (int k = 0; k <= count; ++k) {
-            QCOMPARE_LE(std::abs(result.history.at(k) - expected[k]), rounding);
+            QCOMPARE_LE(std::abs(result.history.at(k).residual - expected[k]), rounding);
         }
         // So x has taken the last step too.
         QCOMPARE_LE(std::abs(result.relative_residual - expected[count]), rounding);
+    }
+
+    void minresSolvesAnIndefiniteSystem() {
+        Dense a = randomPositiveDefinite(size, scalar().complex, 1);
+        a.diagonal().head(size / 2) *= -1;
+        const SolveResult result = solve(engine(), sparse(a, scalar().complex), request({Method::minres}));
+        QCOMPARE_LE(difference(dense(result.solution), solveByLu(a, rhs())), 1e-6);
+        VERIFY_CONTAINS(
+            solve(engine(), sparse(a, scalar().complex), request({Method::minres, Preconditioner::jacobi}))
+                .why_not_solved,
+            "the preconditioner is not positive definite");
+    }
+
+    void lsmrFindsTheLeastSquaresSolutionOfLeastNorm() {
+        const Dense low =
+            randomDense(size, 20, 0.5, scalar().complex, 1) * randomDense(20, 200, 0.5, scalar().complex, 2);
+        for (const Dense& a : {randomDense(size, 40, 0.2, scalar().complex, 1),
+                               randomDense(size, 300, 0.1, scalar().complex, 1), low}) {
+            SolveRequest settings = request({Method::lsmr});
+            settings.tolerance = 1000 * std::max(epsilon() / 100, 1e-13);
+            const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
+            QCOMPARE(result.status, a.cols() == 300 ? Status::solved : Status::least_squares);
+            QCOMPARE_LE(difference(dense(result.solution), pseudoInverse(a) * rhs()),
+                        200 * settings.tolerance);
+        }
+    }
+
+    void anInnerIterationSavesOuterOnes() {
+        const Matrix a = sparse(matrixFor({Method::fgmres}), scalar().complex);
+        SolveRequest settings = request({Method::fgmres, Preconditioner::jacobi});
+        const int plain = solve(engine(), a, settings).iterations;
+        settings.inner_steps = 3;
+        const SolveResult result = solve(engine(), a, settings);
+        QCOMPARE_LE(difference(dense(result.solution), solveByLu(dense(a), rhs())), 1e-6);
+        QCOMPARE_LT(result.iterations, plain * 2 / 3);
+    }
+
+    void cublasTakesTheSameSteps() {
+        for (const Recipe recipe : {Recipe{Method::gmres, Preconditioner::jacobi},
+                                    {Method::gmres, Preconditioner::ilu0},
+                                    {Method::cocg, Preconditioner::none}}) {
+            const Matrix a = sparse(matrixFor(recipe), scalar().complex);
+            SolveRequest settings = request(recipe);
+            settings.restart = 4;
+            const SolveResult own = solve(engine(), a, settings);
+            settings.kernels = VectorKernels::cublas;
+            const SolveResult result = solve(engine(), a, settings);
+            QCOMPARE_LE(difference(dense(result.solution), solveByLu(dense(a), rhs())), 1e-6);
+            QCOMPARE_LE(std::abs(result.history.at(traced).residual - own.history.at(traced).residual),
+                        2000 * epsilon());
+        }
+    }
+
+    void anArrangementAndManyRightHandSides() {
+        const Dense sizes = Column::LinSpaced(size, 1, 1000).asDiagonal();
+        const Dense a = sizes * randomPositiveDefinite(size, scalar().complex, 1) * sizes;
+        SolveRequest settings = request({Method::cg, Preconditioner::ic0});
+        settings.rhs.push_back(toVector(a.col(7), scalar().complex));
+        settings.arrangement = {Ordering::colour, Scaling::diagonal};
+        settings.tolerance = 1e-11;
+        const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE_LE(difference(dense(result.answers.at(0).solution), solveByLu(a, rhs())), 1e-8);
+        QCOMPARE_LE(difference(dense(result.answers.at(1).solution), Column::Unit(size, 7)), 1e-8);
+    }
+
+    // Large enough for the CPU to share each colour among its threads.
+    void sweepsByColourApplyTheFactors() {
+        const Matrix a = generate("gen:grid5:200");
+        for (const Preconditioner kind : {Preconditioner::ic0, Preconditioner::ilu0}) {
+            SolveRequest settings = request({Method::cg, kind});
+            settings.rhs = {toVector(randomDense(a.rows(), 1, 1, scalar().complex, 1), scalar().complex)};
+            settings.arrangement = {Ordering::colour};
+            settings.max_iterations = 1;
+            const Vector x = solve(engine(), a, settings).solution; // A multiple of M⁻¹ b.
+            const FactorResult m =
+                factor(engine(), a,
+                       {{Method::automatic, Preconditioner::ilu0}, {}, {Device::cpu}, {Ordering::colour}});
+            const Matrix p = permutation_matrix(m.order.rows, a.rows());
+            const Column image = dense(reference_product(
+                m.parts[0].matrix, reference_product(m.parts[1].matrix, reference_product(p, x))));
+            QCOMPARE_LE(
+                difference(image.normalized(), dense(reference_product(p, settings.rhs[0])).normalized()),
+                100 * epsilon());
+        }
     }
 
     void anyStorageServesForTheProducts() {
@@ -159,7 +289,7 @@ private slots:
         const Matrix a = generate("gen:grid5:70");
         const Column expected = randomDense(a.rows(), 1, 1, scalar().complex, 3);
         SolveRequest settings = request(recipe);
-        settings.rhs = reference_product(a, toVector(expected, scalar().complex));
+        settings.rhs = {reference_product(a, toVector(expected, scalar().complex))};
         settings.restart = 5;
         settings.tolerance = 1e-11;
         for (const std::optional<Storage> storage :
@@ -169,7 +299,7 @@ private slots:
             QCOMPARE(first.status, Status::solved);
             QCOMPARE_LE(difference(dense(first.solution), expected), 1e-8);
             const SolveResult second = solve(engine(), a, settings);
-            QVERIFY(second.history == first.history);
+            QVERIFY(std::ranges::equal(second.history, first.history, {}, &Step::residual, &Step::residual));
             QVERIFY(dense(second.solution) == dense(first.solution));
         }
     }
@@ -179,13 +309,13 @@ private slots:
     void anExactAnswerAtOnceIsNoBreakdown() {
         QFETCH(const Recipe, recipe);
         SolveRequest settings = request(recipe);
-        settings.rhs.reset();
+        settings.rhs.clear();
         for (const int rows : {1, 4}) {
             const SolveResult result =
                 solve(engine(), sparse(4 * Dense::Identity(rows, rows), scalar().complex), settings);
             QCOMPARE(result.status, Status::solved);
-            QCOMPARE(result.iterations, 1);
-            QVERIFY(dense(result.solution).isOnes());
+            QCOMPARE(result.iterations, 1 + result.restarts);
+            QVERIFY(dense(result.solution).isOnes(1e-7));
         }
     }
 };

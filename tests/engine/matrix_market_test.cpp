@@ -269,12 +269,12 @@ private slots:
     void vectorsAreRowsOrColumns() {
         Warnings warnings;
         const Vector x = toVector(randomDense(9, 1, 0.6, true, 2), true);
-        write_vector(scratch("x.mtx"), x);
-        QVERIFY(dense(read_vector(scratch("x.mtx"), {}, {}, warnings)) == dense(x));
-        QVERIFY(dense(read_vector(fileWith(general("1 3 1\n1 2 5\n").toStdString()), {}, {}, warnings)) ==
-                Column({{0, 5, 0}}));
+        write_columns(scratch("x.mtx"), {x});
+        QVERIFY(dense(read_columns(scratch("x.mtx"), {}, 0, {}, warnings).front()) == dense(x));
+        QVERIFY(dense(read_columns(fileWith(general("1 3 1\n1 2 5\n").toStdString()), {}, 0, {}, warnings)
+                          .front()) == Column({{0, 5, 0}}));
         VERIFY_CONTAINS(
-            faultOf([&] { read_vector(fileWith(general("2 3 0\n").toStdString()), {}, {}, warnings); }),
+            faultOf([&] { read_columns(fileWith(general("2 3 0\n").toStdString()), {}, 0, {}, warnings); }),
             "2 x 3 matrix");
     }
 };

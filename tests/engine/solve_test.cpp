@@ -6,7 +6,7 @@
 
 namespace sparsescope::test {
 
-/// What surrounds the methods: the verdict, the automatic choice, cancelling, and bad input.
+/// What surrounds the methods: the verdict, guesses, cancelling, and bad input.
 class SolveTest : public Suite {
     Q_OBJECT
 
@@ -33,49 +33,60 @@ private slots:
     void aStartingGuessIsImproved() {
         const Matrix a = generate("gen:grid5:20");
         const auto constant = [&](double value) { return Vector(Buffer<double>(a.rows(), value)); };
-        QCOMPARE(solved(a, {.guess = constant(1)}).iterations, 0);
-        const SolveResult near = solved(a, {.guess = constant(1 + 1e-5)});
+        QCOMPARE(solved(a, {.guess = {constant(1)}}).iterations, 0);
+        const SolveResult near = solved(a, {.recipe = plainCg, .guess = {constant(1 + 1e-5)}});
         QCOMPARE(near.status, Status::solved);
-        QCOMPARE_LT(near.iterations, solved(a).iterations);
-        QCOMPARE_LE(std::abs(near.history.front() - 1e-5), 1e-9);
+        QCOMPARE_LT(near.iterations, solved(a, {.recipe = plainCg}).iterations);
+        QCOMPARE_LE(std::abs(near.history.front().residual - 1e-5), 1e-9);
         QCOMPARE_LE(difference(dense(near.solution), Column::Ones(a.rows())), 1e-6);
         const Vector imaginary(Buffer<Complex>(a.rows(), Complex(0, 1)));
-        QCOMPARE_LE(difference(dense(solved(a, {.guess = imaginary}).solution), Column::Ones(a.rows())),
+        QCOMPARE_LE(difference(dense(solved(a, {.guess = {imaginary}}).solution), Column::Ones(a.rows())),
                     1e-6);
-        VERIFY_CONTAINS(faultOf([&] { return solved(a, {.guess = values({1})}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(a, {.guess = {values({1})}}); }),
                         "starting guess has the wrong length");
     }
 
-    void automaticChoosesFromTheMatrix() {
-        QCOMPARE(solved(generate("gen:grid7:8")).recipe.title(), "CG with Jacobi");
-        QCOMPARE(solved(real(Dense{{1, 2}, {2, 5}})).recipe.title(), "CG with IC(0)");
-        for (const char* source : {"gen:convdiff:30", "gen:helmholtz:20:1"}) {
-            const SolveResult result = solved(generate(source));
-            QCOMPARE(result.recipe.title(), "GMRES with ILU(0)");
-            QCOMPARE_LE(difference(dense(result.solution), Column::Ones(result.solution.size())), 1e-6);
-        }
+    void aHugeXCannotHideAResidual() {
+        // 3 x₁ is 2 more than -x₂, but rounds to 4 more, so that a plain residual is zero.
+        const Verdict verdict =
+            judge(real(Dense{{3, 1}}), values({0x1p53 + 2, -3 * 0x1p53 - 4}), values({4}));
+        QCOMPARE(verdict.relative_residual, 0.5);
     }
 
-    void automaticMovesOnAndSaysSo() {
-        const SolveResult result = solved(real(Dense{{1, 3}, {3, 2}}), {.rhs = values({1, 0})});
-        QCOMPARE(result.status, Status::solved);
-        QCOMPARE(result.recipe.method, Method::gmres);
-        VERIFY_CONTAINS(result.run.notes.at(1), "Tried CG with IC(0). CG broke down");
+    void theTrueResidualIsTakenAlongTheWay() {
+        for (const Method method :
+             {Method::cg, Method::minres, Method::bicgstab, Method::gmres, Method::lsmr}) {
+            const SolveResult result =
+                solved(generate("gen:grid5:12"),
+                       {.recipe = {method, Preconditioner::none}, .restart = 5, .watches_truth = true});
+            int taken = 0;
+            for (const Step& step : result.history) {
+                taken += step.true_residual != Step::not_taken ? 1 : 0;
+                QVERIFY(step.true_residual == Step::not_taken ||
+                        std::abs(step.true_residual / step.residual - 1) < 1e-3);
+            }
+            QCOMPARE_GE(taken, 4);
+            QVERIFY(std::ranges::is_sorted(result.history, {}, &Step::seconds));
+        }
     }
 
     void aSystemWithoutASolutionIsNeverSolved() {
         for (const Choice<Method>& method : methods()) {
+            if (method.id == Method::triangular) {
+                continue;
+            }
             const SolveResult result =
-                solved(real(Dense{{1, 2}, {2, 4}}), {.recipe = {method.id}, .rhs = values({1, 0})});
-            QVERIFY(!is_good(result.status));
+                solved(real(Dense{{1, 2}, {2, 4}}), {.recipe = {method.id}, .rhs = {values({1, 0})}});
+            QVERIFY(!is_good(result.status) ||
+                    (result.status == Status::least_squares && is_least_squares(method.id)));
             QCOMPARE_GE(result.relative_residual, 0.89); // The distance from b to the range is 2 / sqrt(5).
         }
-        QCOMPARE(solved(real(Dense{{1, 1}, {0, 0}}), {.rhs = values({1, 1})}).status, Status::singular);
+        QCOMPARE(solved(real(Dense{{1, 1}, {0, 0}}), {.rhs = {values({1, 1})}}).status, Status::singular);
     }
 
     void theVerdictOverrulesTheMethod() {
         const SolveResult result = solved(generate("gen:grid5:20"), {.recipe = plainCg, .tolerance = 1e-19});
-        QCOMPARE_LE(result.history.back(), 1e-19);
+        QCOMPARE_LE(result.history.back().residual, 1e-19);
         QCOMPARE(result.status, Status::inaccurate);
         QCOMPARE_GT(result.relative_residual, 1e-19);
     }
@@ -92,7 +103,7 @@ private slots:
         const SolveResult result =
             solved(real(Dense{{1, 1}, {1, 0}}), {.recipe = {Method::gmres, Preconditioner::jacobi}});
         QCOMPARE(result.status, Status::breakdown);
-        QCOMPARE(result.factor.bad_pivot_row, 1);
+        QCOMPARE(result.bad_pivot_row, 1);
     }
 
     void extremeScalesDoNotOverflow() {
@@ -101,7 +112,7 @@ private slots:
         for (const double scale : {1e-250, 1e250}) {
             for (const Precision precision : {Precision::float32, Precision::float64}) {
                 const SolveResult result = solved(
-                    real(a), {.rhs = toVector(scale * b, false), .execution = {.precision = precision}});
+                    real(a), {.rhs = {toVector(scale * b, false)}, .execution = {.precision = precision}});
                 QCOMPARE(result.status, Status::solved);
                 QCOMPARE_LE(difference(dense(result.solution) * (1 / scale), solveByLu(a, b)), 1e-6);
             }
@@ -111,44 +122,46 @@ private slots:
     void aRealMatrixTakesAComplexRightHandSide() {
         const Dense a = randomDominant(30, false, 1);
         const Column b = randomDense(30, 1, 1, true, 2);
-        QCOMPARE_LE(difference(dense(solved(real(a), {.rhs = toVector(b, true)}).solution), solveByLu(a, b)),
-                    1e-6);
+        QCOMPARE_LE(
+            difference(dense(solved(real(a), {.rhs = {toVector(b, true)}}).solution), solveByLu(a, b)), 1e-6);
     }
 
     void nothingToSolve() {
-        const SolveResult zero = solved(real(Dense::Identity(2, 2)), {.rhs = values({0, 0})});
+        const SolveResult zero = solved(real(Dense::Identity(2, 2)), {.rhs = {values({0, 0})}});
         QCOMPARE(zero.status, Status::solved);
         QVERIFY(zero.solution.size() == 2 && dense(zero.solution).isZero());
         QCOMPARE(solved(Matrix()).status, Status::solved);
-        QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = values({1, 1})}).status, Status::singular);
+        QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = {values({1, 1})}}).status, Status::singular);
     }
 
     void residualsArriveWhileItRunsAndCancelKeepsTheIterate() {
         for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
             std::stop_source stop;
-            std::vector<double> live;
-            const auto watch = [&](int first, std::span<const double> residuals) {
+            std::vector<Step> live;
+            const auto watch = [&](int first, std::span<const Step> steps) {
                 live.resize(first);
-                live.insert(live.end(), residuals.begin(), residuals.end());
+                live.insert(live.end(), steps.begin(), steps.end());
                 return live.size() > 10 && stop.request_stop();
             };
             const SolveResult result = solved(generate("gen:grid5:500"),
                                               {.recipe = {method, Preconditioner::none}, .tolerance = 1e-13},
                                               {stop.get_token(), {}, watch});
             QCOMPARE(result.status, Status::cancelled);
-            QVERIFY(live == result.history);
-            QCOMPARE_LT(std::abs(result.relative_residual / live.back() - 1), 1e-4);
+            QVERIFY(std::ranges::equal(live, result.history, {}, &Step::residual, &Step::residual));
+            QCOMPARE_LT(std::abs(result.relative_residual / live.back().residual - 1), 1e-4);
         }
     }
 
     void cancelKeepsTheBestOfAllAttempts() {
         std::stop_source stop;
         int attempts = 0;
-        const auto stopTheSecond = [&](int first, std::span<const double>) {
+        const auto stopTheSecond = [&](int first, std::span<const Step>) {
             return first == 0 && ++attempts == 2 && stop.request_stop();
         };
         const SolveResult result =
-            solved(generate("gen:grid5:20"), {.tolerance = 1e-19}, {stop.get_token(), {}, stopTheSecond});
+            solved(generate("gen:grid5:20"),
+                   {.recipe = {Method::automatic, Preconditioner::jacobi}, .tolerance = 1e-19},
+                   {stop.get_token(), {}, stopTheSecond});
         QCOMPARE(result.status, Status::cancelled);
         QCOMPARE(result.recipe.method, Method::cg);
         QCOMPARE_LT(result.relative_residual, 1e-13);
@@ -156,7 +169,8 @@ private slots:
 
     void singlePrecisionSaysWhatItCannotHold() {
         const SolveResult result =
-            solved(real(1e-200 * Dense::Identity(2, 2)), {.execution = {.precision = Precision::float32}});
+            solved(real(1e-200 * Dense::Identity(2, 2)),
+                   {.recipe = plainCg, .execution = {.precision = Precision::float32}});
         QVERIFY(!is_good(result.status));
         VERIFY_CONTAINS(result.run.notes.back(), "become zero in single precision");
     }
@@ -186,11 +200,15 @@ private slots:
             "CG needs a symmetric matrix, but row 1, column 2 differs from row 2, column 1. Use GMRES");
         VERIFY_CONTAINS(faultOf([&] { return solved(generate("gen:helmholtz:3"), {.recipe = plainCg}); }),
                         "Hermitian");
-        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = values({1, 2, 3})}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = {values({1, 2, 3})}}); }),
                         "it has 3 values, and the matrix has 2 rows");
-        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = values({1, std::nan("")})}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = {values({1, std::nan("")})}}); }),
                         "row 2 is nan");
-        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3))); }), "needs a square matrix");
+        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3)), {.recipe = {Method::lu}}); }),
+                        "2 x 3. Use QR or LSMR");
+        VERIFY_CONTAINS(
+            faultOf([&] { return solved(unsymmetric, {.recipe = {Method::lu, Preconditioner::ilu0}}); }),
+            "LU takes no preconditioner");
         VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense{{1, 0}, {std::nan(""), 1}})); }),
                         "row 2, column 1 is nan");
     }
@@ -200,10 +218,10 @@ private slots:
         if (!path) {
             QSKIP("The public matrices are absent.");
         }
-        const SolveResult result = solved(load_matrix(*path).matrix);
+        const SolveResult result = solved(load_matrix(*path).matrix, {.recipe = {Method::cg}});
         QCOMPARE(result.status, Status::solved);
         QCOMPARE(result.recipe.title(), "CG with IC(0)");
-        QCOMPARE(result.factor.shift, 0.2);
+        QCOMPARE(result.shift, 0.2);
         QCOMPARE_LE(std::abs(result.iterations - 390), 20);
     }
 };

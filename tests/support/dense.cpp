@@ -79,6 +79,14 @@ Dense inverseByLu(const Dense& a) {
     return a.inverse();
 }
 
+Dense pseudoInverse(const Dense& a) {
+    const Eigen::SelfAdjointEigenSolver<Dense> gram(a.adjoint() * a);
+    const Eigen::ArrayXd squares = gram.eigenvalues();
+    const Column inverses =
+        (squares > 1e-10 * squares.maxCoeff()).select(squares.inverse(), 0).cast<Complex>();
+    return gram.eigenvectors() * inverses.asDiagonal() * gram.eigenvectors().adjoint() * a.adjoint();
+}
+
 double smallestEigenvalue(const Dense& hermitian) {
     return Eigen::SelfAdjointEigenSolver<Dense>(hermitian, Eigen::EigenvaluesOnly).eigenvalues()[0];
 }

@@ -25,6 +25,8 @@ Dense randomPositiveDefinite(int size, bool complex, unsigned seed);
 
 Column solveByLu(const Dense& a, const Column& b);
 Dense inverseByLu(const Dense& a);
+/// For a matrix whose singular values are either zero or above 1e-5 of the largest.
+Dense pseudoInverse(const Dense& a);
 double smallestEigenvalue(const Dense& hermitian);
 /// The least |b - A x| / |b| over x in the span of b, A b, ..., A^(k-1) b.
 double leastKrylovResidual(const Dense& a, const Column& b, int k);

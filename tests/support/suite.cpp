@@ -96,9 +96,10 @@ bool registerSuite(const char* name, Devices devices, std::unique_ptr<Suite> (*m
     if (devices == Once) {
         return runs().insert({name, {Device::cpu, make}}).second;
     }
-    runs().insert({{std::string(name) + ".cpu", {Device::cpu, make}},
-                   {std::string(name) + ".gpu", {Device::gpu, make}}});
-    return true;
+    if (devices == OnEachDevice) {
+        runs().insert({std::string(name) + ".cpu", {Device::cpu, make}});
+    }
+    return runs().insert({std::string(name) + ".gpu", {Device::gpu, make}}).second;
 }
 
 void addScalarRows() {

@@ -31,7 +31,7 @@ private:
 /// Shared by all suites, since starting a GPU takes time.
 Engine& engine();
 
-enum Devices { Once, OnEachDevice };
+enum Devices { Once, OnEachDevice, OnTheGpu };
 
 bool registerSuite(const char* name, Devices devices, std::unique_ptr<Suite> (*make)());
 
@@ -69,6 +69,6 @@ Q_DECLARE_METATYPE(sparsescope::ScalarType)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const std::string& whole_{text};                                                                     \
+        const std::string whole_ = std::string() + (text);                                                   \
         QVERIFY2(whole_.find(part) != std::string::npos, whole_.c_str());                                    \
     } while (false)

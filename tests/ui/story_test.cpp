@@ -4,13 +4,16 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
 #include "ui/views/matrix_tree.hpp"
+#include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/residual_plot.hpp"
 #include "ui/views/runs_table.hpp"
 #include "ui/views/summary_view.hpp"
 #include "ui/views/timing_plot.hpp"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QDir>
 
 namespace sparsescope::test {
 
@@ -65,7 +68,7 @@ class StoryTest : public Suite {
         int pointsWhileRunning = 0;
         const QObject watcher;
         connect(&user.document(), &ui::Document::runChanged, &watcher, [&] {
-            pointsWhileRunning = user.lastRun().status ? pointsWhileRunning : plot.graph()->dataCount();
+            pointsWhileRunning = user.lastRun().status ? pointsWhileRunning : plot.graph(0)->dataCount();
         });
         user.openTab("Solve");
         user.choose("method", "CG");
@@ -78,7 +81,7 @@ class StoryTest : public Suite {
         QCOMPARE(run.record.device.gpu, device() == Device::gpu);
         QCOMPARE_GT(pointsWhileRunning, 5);
         QCOMPARE(plot.yAxis->scaleType(), QCPAxis::stLogarithmic);
-        QCOMPARE_LE(plot.graph()->dataMainValue(plot.graph()->dataCount() - 1), 1e-8);
+        QCOMPARE_LE(plot.graph(0)->dataMainValue(plot.graph(0)->dataCount() - 1), 1e-8);
         VERIFY_CONTAINS(panelText(user), "BSR");
         QVERIFY(user.find<ui::TimingPlot>().yAxis2->tickVectorLabels().contains(
             format_seconds(run.record.timings[Phase::solve]).c_str()));
@@ -94,7 +97,7 @@ class StoryTest : public Suite {
         QVERIFY(identical(read_file(scratch("exported.mtx")).matrix, matrix));
 
         Warnings warnings;
-        const Vector x = read_vector(scratch("x.mtx"), {}, {}, warnings);
+        const Vector x = read_columns(scratch("x.mtx"), {}, 0, {}, warnings).front();
         Column b = Column::Zero(matrix.rows());
         Column product = b;
         for (Index i = 0, k = 0; i < matrix.rows(); ++i) {
@@ -104,6 +107,48 @@ class StoryTest : public Suite {
             }
         }
         QCOMPARE_LE(difference(product, b), 1e-8);
+    }
+
+    void factorWithFill(User& user, const Matrix& reordered) const {
+        user.openTab("Factor");
+        user.click("start");
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(panelText(user), "Cholesky");
+        user.click("show");
+        user.waitUntilIdle();
+        VERIFY_CONTAINS(panelText(user), "Condition");
+        QCOMPARE(user.shownMatrix().matrix.nnz(), forecast_factor(reordered.pattern()).nnz);
+        const auto& view = user.find<ui::PatternView>();
+        const QImage& image = view.scene().picture->image;
+        QCOMPARE(image.pixelColor(0, 0), view.theme().accent);
+        const auto* const pixels = reinterpret_cast<const QRgb*>(image.constBits());
+        QCOMPARE_GT(std::count(pixels, pixels + image.width() * image.height(), view.theme().fillIn.rgb()),
+                    100);
+        user.photograph("fill");
+        QDir().mkdir(scratch("factors").c_str());
+        user.click("export");
+        user.answerFileDialog(scratch("factors"));
+        user.waitUntilIdle();
+        QCOMPARE(read_file(scratch("factors/Pr.mtx")).matrix.nnz(), reordered.rows());
+    }
+
+    static void solveWithTheKeptFactor(User& user, const Matrix& matrix) {
+        user.openTab("Solve");
+        user.choose("method", "Cholesky");
+        user.click("start");
+        user.waitUntilIdle();
+        QCOMPARE(user.lastRun().record.timings[Phase::factor], 0.0);
+        QCOMPARE_LE(difference(dense(user.lastRun().solutions.at(0)), Column::Ones(matrix.rows())), 1e-6);
+        user.choose("method", "CG");
+        user.click("start");
+        user.waitUntilIdle();
+        user.click("againstTime");
+        auto& plot = user.find<ui::ResidualPlot>();
+        QCOMPARE(plot.graphCount(), 3); // Both runs, and the true residual of the second.
+        QCOMPARE_GT(plot.graph(2)->dataCount(), 5);
+        QVERIFY(plot.xAxis->label().endsWith("seconds"));
+        user.waitUntilIdle();
+        user.photograph("solves");
     }
 
 private slots:
@@ -137,6 +182,33 @@ private slots:
         user.waitUntilIdle();
         user.photograph(QString("story-") + QTest::currentDataTag());
         exportAndCheck(user, matrix);
+    }
+
+    void compareReorderFactorSolve() {
+        const std::string source = publicMatrix("bcsstk13.mtx").value_or("gen:block3:7");
+        User user(device());
+        user.window().start({source.c_str()});
+        user.waitUntilIdle();
+        const Matrix matrix = user.shownMatrix().matrix;
+        user.openTab("Reorder");
+        user.waitUntilIdle();
+        QCOMPARE(user.find<ui::OrderingGallery>().findChildren<QAbstractButton*>().size(), 7);
+        user.click("nd");
+        user.photograph("orderings");
+        user.choose("scaling", "Diagonal");
+        user.click("start");
+        user.waitUntilIdle();
+        QCOMPARE(user.shownMatrix().name, "Nested dissection, Diagonal scaling");
+        const Matrix reordered = user.shownMatrix().matrix;
+        user.click("export");
+        user.answerFileDialog(scratch("order.mtx"));
+        user.waitUntilIdle();
+        const SharedBuffer<Index> order = load_permutation(scratch("order.mtx"));
+        QVERIFY(permuted(matrix.pattern(), {*order, *order}) == reordered.pattern());
+
+        factorWithFill(user, reordered);
+        user.clickRow(user.find<ui::MatrixTree>(), "Nested");
+        solveWithTheKeptFactor(user, matrix);
     }
 };
 

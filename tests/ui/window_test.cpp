@@ -47,7 +47,7 @@ private slots:
         user.window().start({});
         user.waitUntilIdle();
         user.photograph("start");
-        for (const Qt::Key key : {Qt::Key_F5, Qt::Key_F6, Qt::Key_F7}) {
+        for (const Qt::Key key : {Qt::Key_F5, Qt::Key_F6, Qt::Key_F8}) {
             user.press(key);
             user.waitUntilIdle();
             QVERIFY(is_good(user.lastRun().status.value()));
@@ -133,7 +133,7 @@ private slots:
         VERIFY_CONTAINS(contentsOf(scratch("blocks.h")), "blocks_block_cols = 4");
 
         user.press(Qt::CTRL | Qt::Key_M);
-        write_vector(scratch("x.mtx"), Vector(Buffer<double>(81, 1.0)));
+        write_columns(scratch("x.mtx"), {Vector(Buffer<double>(81, 1.0))});
         user.answerFileDialog(scratch("x.mtx"));
         user.answerFileDialog(scratch("y.mtx"));
         user.waitUntilIdle();
@@ -188,7 +188,7 @@ private slots:
     void aBadFileIsExplainedAndNothingIsLost() {
         User user(device());
         open(user, "gen:grid5:6");
-        user.press(Qt::Key_F7);
+        user.press(Qt::Key_F8);
         user.drop(fileWith("%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n"));
         user.waitUntilIdle();
         VERIFY_CONTAINS(message(user), "Line 3: The row index 3 is out of range");
@@ -202,7 +202,7 @@ private slots:
         open(user, "gen:grid5:2");
         user.openTab("Solve");
         const auto solveWith = [&](const Buffer<double>& b) {
-            write_vector(scratch("b.mtx"), Vector(b));
+            write_columns(scratch("b.mtx"), {Vector(b)});
             QTest::keyClick(&user.find<QComboBox>("rhs"), Qt::Key_End);
             user.answerFileDialog(scratch("b.mtx"));
             user.click("start");
@@ -212,7 +212,7 @@ private slots:
         VERIFY_CONTAINS(message(user), "wrong length");
         QVERIFY(user.document().runs().empty());
         solveWith({1, 2, 3, 4});
-        QCOMPARE_LE(difference(dense(user.shownMatrix().matrix) * dense(user.lastRun().solution.value()),
+        QCOMPARE_LE(difference(dense(user.shownMatrix().matrix) * dense(user.lastRun().solutions.at(0)),
                                Column({{1, 2, 3, 4}})),
                     1e-8);
         QVERIFY(!user.window().findChild<ui::MessageBar*>()->isVisible());
@@ -284,10 +284,10 @@ private slots:
     void runsLeadBackToTheirMatrix() {
         User user(device());
         open(user, "gen:grid5:6");
-        user.press(Qt::Key_F7);
+        user.press(Qt::Key_F8);
         open(user, "gen:arrow:9");
         QVERIFY(user.document().currentRun() == nullptr);
-        user.clickRow(user.find<ui::RunsTable>(), "CG");
+        user.clickRow(user.find<ui::RunsTable>(), user.lastRun().title);
         QCOMPARE(user.shownMatrix().name, "gen:grid5:6");
         QCOMPARE(user.find<ui::MatrixTree>().currentItem()->text(0), "gen:grid5:6");
     }
@@ -295,7 +295,7 @@ private slots:
     void followsADarkPaletteAndExportsThePicture() {
         User user(device());
         open(user, publicMatrix("bcsstk13.mtx").value_or("gen:block3:5"));
-        user.press(Qt::Key_F7);
+        user.press(Qt::Key_F8);
         const QPalette light = QApplication::palette();
         const auto restore = qScopeGuard([&] { QApplication::setPalette(light); });
         QPalette dark(QColor(0x35, 0x37, 0x3A));

@@ -24,7 +24,10 @@ const Run* Document::run(Id id) const {
 const Run* Document::relevantRun(RunKind kind) const {
     const Run* relevant = nullptr;
     for (const Run& candidate : m_runs) {
-        if (candidate.kind == kind && original(candidate.matrix) == original(m_currentMatrix)) {
+        // A factor keeps the run that made it in view.
+        const bool made =
+            kind == RunKind::Factor && currentMatrix() != nullptr && currentMatrix()->madeBy == candidate.id;
+        if (candidate.kind == kind && (made || original(candidate.matrix) == original(m_currentMatrix))) {
             relevant = &candidate;
             if (candidate.id == m_currentRun) {
                 break;
@@ -37,6 +40,11 @@ const Run* Document::relevantRun(RunKind kind) const {
 Id Document::original(Id matrixId) const {
     const MatrixItem* item = matrix(matrixId);
     return item != nullptr && item->storage ? item->parent : matrixId;
+}
+
+const MatrixItem* Document::source(std::optional<Id> matrixId) const {
+    const MatrixItem* item = matrix(original(matrixId.value_or(m_currentMatrix)));
+    return item != nullptr && item->arrangement ? matrix(item->parent) : item;
 }
 
 QString Document::fullName(Id matrixId) const {

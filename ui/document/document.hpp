@@ -12,10 +12,11 @@ namespace sparsescope::ui {
 using Id = int;
 inline constexpr Id noId = 0;
 
-/// A matrix as it was opened, one of its factors, or the same matrix in another storage.
+/// A matrix as it was opened, one that was made from it, or the same matrix in another storage.
 struct MatrixItem {
     Id id = noId;
     Id parent = noId;
+    Id madeBy = noId; ///< For a factor, its run.
     QString name{};
     QString origin{}; ///< Where it came from, in words.
     QStringList warnings{};
@@ -24,9 +25,12 @@ struct MatrixItem {
     Histogram rowLengths{};
     std::optional<Storage> storage{}; ///< Set for a converted matrix, whose solves and exports then use it.
     std::optional<Vector> rhs{};      ///< The file's own.
+    /// Set for a reordered or scaled matrix. Solves and factors then work on the parent, with this.
+    std::optional<Arrangement> arrangement{};
+    std::shared_ptr<const Pattern> beforeFill{}; ///< For a factor: where the matrix itself has entries.
 };
 
-enum class RunKind { Convert, Factor, Solve };
+enum class RunKind { Convert, Reorder, Factor, Solve };
 
 struct Run {
     Id id = noId;
@@ -38,10 +42,14 @@ struct Run {
     Summary summary{};
     Id product = noId; ///< The first matrix that it made.
 
+    std::shared_ptr<const Ordered> order{};
+    std::shared_ptr<const FactorResult> factors{};
+
     double tolerance = 0;
-    std::vector<double> history{};
+    std::vector<Step> history{};
+    std::optional<int> iterations{};
     std::optional<double> residual{};
-    std::optional<Vector> solution{};
+    Columns solutions{};
 };
 
 /// Everything that is open, and what is selected. It lives on the UI thread.
@@ -62,6 +70,8 @@ public:
     [[nodiscard]] const Run* relevantRun(RunKind kind) const;
     /// The item that holds the same matrix in no particular storage.
     [[nodiscard]] Id original(Id matrixId) const;
+    /// The item that holds it in the user's own numbering and scale; for the selected matrix by default.
+    [[nodiscard]] const MatrixItem* source(std::optional<Id> matrixId = {}) const;
     /// "bcsstk13.mtx › L"
     [[nodiscard]] QString fullName(Id matrixId) const;
 

@@ -85,14 +85,14 @@ Monitor JobLane::makeMonitor() {
             post([this, text = toQt(stage), fraction] { emit progressed(text, fraction); });
         }
     };
-    const auto residuals = [this](int first, std::span<const double> values) {
+    const auto steps = [this](int first, std::span<const Step> values) {
         post([this, first, copy = std::vector(values.begin(), values.end())] {
-            if (m_running && m_running->residualsArrived) {
-                m_running->residualsArrived(first, copy);
+            if (m_running && m_running->stepsArrived) {
+                m_running->stepsArrived(first, copy);
             }
         });
     };
-    return {m_stop.get_token(), progress, residuals};
+    return {m_stop.get_token(), progress, steps};
 }
 
 Job::Delivery JobLane::attempt(const std::function<Job::Delivery(const Monitor&)>& work,

@@ -19,7 +19,7 @@ struct Job {
     std::function<Delivery(const Monitor&)> work;
     /// These two run on the UI thread. `abandoned` takes the place of the delivery after a fault or a cancel.
     std::function<void()> abandoned{};
-    std::function<void(int first, const std::vector<double>& residuals)> residualsArrived{};
+    std::function<void(int first, const std::vector<Step>& steps)> stepsArrived{};
     /// Whether it still has a purpose. `dropUnwanted` asks, on the UI thread.
     std::function<bool()> wanted{};
     bool savesData = false;

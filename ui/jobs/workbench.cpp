@@ -2,11 +2,22 @@
 
 #include "engine/operations/files.hpp"
 #include "engine/storage/formats.hpp"
-#include "ui/document/qt_text.hpp"
 
 #include <QFileInfo>
 
 namespace sparsescope::ui {
+
+Workbench::Workbench() {
+    m_engine.outlive_the_gpu();
+    connect(
+        &m_lane, &JobLane::busyChanged, this,
+        [this] {
+            if (!m_lane.isBusy() && m_engine.has_lost_the_gpu() && !std::exchange(m_toldOfLostGpu, true)) {
+                findDevices();
+            }
+        },
+        Qt::QueuedConnection);
+}
 
 void Workbench::findDevices() {
     m_lane.submit({tr("Looking for a GPU"), [this](const Monitor&) -> Job::Delivery {
@@ -87,31 +98,15 @@ void Workbench::survey(SurveyRequest request) {
 void Workbench::submitRun(Run run, const QString& activity,
                           const std::function<Job::Delivery(Id, const Monitor&)>& work) {
     const Id id = m_document.addRun(std::move(run));
-    const auto extendHistory = [this, id](int first, const std::vector<double>& residuals) {
+    const auto extendHistory = [this, id](int first, const std::vector<Step>& steps) {
         m_document.changeRun(id, [&](Run& live) {
             live.history.resize(first);
-            live.history.insert(live.history.end(), residuals.begin(), residuals.end());
+            live.history.insert(live.history.end(), steps.begin(), steps.end());
         });
     };
     m_lane.submit({activity, [id, work](const Monitor& monitor) { return work(id, monitor); },
                    [this, id] { m_document.removeRun(id); }, extendHistory,
                    [this, id] { return m_document.run(id) != nullptr; }});
-}
-
-template <class Result>
-void Workbench::finishRun(Id run, const std::string& title, const Result& result, Id product) {
-    m_document.changeRun(run, [&](Run& finished) {
-        finished.title = toQt(title);
-        finished.status = result.status;
-        finished.record = result.run;
-        finished.summary = summarise(result);
-        finished.product = product;
-        if constexpr (std::is_same_v<Result, SolveResult>) {
-            finished.history = result.history;
-            finished.residual = result.relative_residual;
-            finished.solution = result.solution;
-        }
-    });
 }
 
 Id Workbench::adoptStorage(Id original, const Storage& storage) {
@@ -127,6 +122,7 @@ Id Workbench::adoptStorage(Id original, const Storage& storage) {
     item.parent = original;
     item.name = title;
     item.storage = storage;
+    item.arrangement.reset();
     const Id id = known != items.end() ? known->id : m_document.addMatrix(std::move(item));
     if (const MatrixItem* shown = m_document.currentMatrix();
         shown != nullptr && m_document.original(shown->id) == original) {
@@ -149,64 +145,6 @@ void Workbench::convert(const Storage& storage) {
         };
     };
     submitRun({.matrix = original, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"), work);
-}
-
-void Workbench::factor(FactorRequest request) {
-    const MatrixItem* item = m_document.currentMatrix();
-    if (item == nullptr) {
-        return;
-    }
-    request.execution = m_execution;
-    const Id original = m_document.original(item->id);
-    const auto work = [this, original, request,
-                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
-        const FactorResult result = sparsescope::factor(m_engine, matrix, request, monitor);
-        const std::string kind(row_for(preconditioners(), result.kind).title);
-        std::vector<MatrixItem> factors;
-        for (const NamedMatrix& named : result.factors) {
-            MatrixItem& added = factors.emplace_back(examine(named.matrix, monitor));
-            added.parent = original;
-            added.name = tr("%1 of %2").arg(toQt(named.name), toQt(kind));
-            added.origin = tr("Factored on the %1").arg(toQt(describe_execution(result.run)));
-            added.warnings = toQt(result.run.notes);
-        }
-        return [this, run, kind, result, factors] {
-            Id first = noId;
-            for (const MatrixItem& added : factors) {
-                const Id id = m_document.addMatrix(added);
-                first = first == noId ? id : first;
-            }
-            finishRun(run, kind, result, first);
-        };
-    };
-    submitRun({.matrix = original, .kind = RunKind::Factor, .title = tr("Factor")}, tr("Factoring"), work);
-}
-
-void Workbench::solve(SolveRequest request, const QString& rhsFile, const QString& guessFile) {
-    const MatrixItem* item = m_document.currentMatrix();
-    if (item == nullptr) {
-        return;
-    }
-    request.execution = m_execution;
-    request.storage = item->storage;
-    request.rhs = item->rhs;
-    const auto work = [this, request, rhsFile, guessFile,
-                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
-        SolveRequest complete = request;
-        Warnings warnings;
-        if (!rhsFile.isEmpty()) {
-            complete.rhs = read_vector(rhsFile.toStdString(), {}, {}, warnings, monitor);
-        }
-        if (!guessFile.isEmpty()) {
-            complete.guess = read_vector(guessFile.toStdString(), {}, {}, warnings, monitor);
-        }
-        SolveResult result = sparsescope::solve(m_engine, matrix, complete, monitor);
-        result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());
-        return [this, run, result] { finishRun(run, result.recipe.title(), result, noId); };
-    };
-    submitRun(
-        {.matrix = item->id, .kind = RunKind::Solve, .title = tr("Solve"), .tolerance = request.tolerance},
-        tr("Solving"), work);
 }
 
 void Workbench::submitExport(const QString& path,
@@ -263,10 +201,25 @@ void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vec
     submitRun({.matrix = id, .kind = RunKind::Convert, .title = tr("Multiply")}, tr("Multiplying"), work);
 }
 
-void Workbench::exportSolution(const Vector& solution, const QString& path) {
-    submitExport(path, [solution](const std::string& file, const Monitor& monitor) {
-        write_vector(file, solution, monitor);
+void Workbench::exportSolutions(const Columns& solutions, const QString& path) {
+    submitExport(path, [solutions](const std::string& file, const Monitor& monitor) {
+        write_columns(file, solutions, monitor);
     });
+}
+
+void Workbench::exportOrder(const Permutation& order, Index size, const QString& path) {
+    submitExport(path, [order, size](const std::string& file, const Monitor& monitor) {
+        write_permutation(file, order, size, monitor);
+    });
+}
+
+void Workbench::exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder) {
+    const auto work = [this, factors, folder](const Monitor& monitor) -> Job::Delivery {
+        return [this, folder, warnings = toQt(export_factors(*factors, folder.toStdString(), monitor))] {
+            emit exported(folder, warnings);
+        };
+    };
+    m_lane.submit({.title = tr("Exporting the factors"), .work = work, .savesData = true});
 }
 
 void Workbench::exportBytes(const QByteArray& bytes, const QString& path) {

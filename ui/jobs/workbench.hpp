@@ -2,6 +2,7 @@
 
 #include "engine/io/contents.hpp"
 #include "ui/document/document.hpp"
+#include "ui/document/qt_text.hpp"
 #include "ui/jobs/job_lane.hpp"
 
 namespace sparsescope {
@@ -16,6 +17,8 @@ class Workbench : public QObject {
     Q_OBJECT
 
 public:
+    Workbench();
+
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] JobLane& lane() { return m_lane; }
     /// Applies to the jobs that are submitted from then on.
@@ -28,6 +31,10 @@ public:
 
     void survey(SurveyRequest request);
     void convert(const Storage& storage);
+    /// `permutationFile` may be empty.
+    void compareOrderings(const QString& permutationFile, int thumbnailBins);
+    void reorder(const Arrangement& arrangement, const QString& permutationFile);
+    void formGram(bool unconjugated);
     void factor(FactorRequest request);
     /// With no `rhsFile`, b is the matrix file's own, or A times ones.
     void solve(SolveRequest request, const QString& rhsFile, const QString& guessFile);
@@ -35,7 +42,9 @@ public:
     void exportMatrix(Id id, const QString& path);
     void exportArrays(Id id, const Storage& storage, const QString& path);
     void exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile, const QString& path);
-    void exportSolution(const Vector& solution, const QString& path);
+    void exportSolutions(const Columns& solutions, const QString& path);
+    void exportOrder(const Permutation& order, Index size, const QString& path);
+    void exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder);
     void exportBytes(const QByteArray& bytes, const QString& path);
 
 signals:
@@ -44,26 +53,41 @@ signals:
     /// The file can be read in several ways.
     void needsOptions(const QString& path);
     void surveyed(Id matrix, const sparsescope::SurveyResult& result);
-    void exported(const QString& path);
+    void compared(Id matrix, const std::vector<sparsescope::OrderingReport>& reports);
+    void exported(const QString& path, const QStringList& warnings = {});
 
 private:
     /// A job that shows in the table of runs. `work` is given the run's id.
     void submitRun(Run run, const QString& activity,
                    const std::function<Job::Delivery(Id, const Monitor&)>& work);
     template <class Result>
-    void finishRun(Id run, const std::string& title, const Result& result, Id product);
+    void finishRun(Id run, std::string_view title, const Result& result, Id product) {
+        m_document.changeRun(run, [&](Run& finished) {
+            finished.title = toQt(title);
+            finished.status = result.status;
+            finished.record = result.run;
+            finished.summary = summarise(result);
+            finished.product = product;
+        });
+    }
     Job::Delivery adopt(const LoadedMatrix& loaded, const Monitor& monitor);
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
 
     /// On the worker: what the views need to know about a new matrix.
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
+    /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.
+    [[nodiscard]] Arrangement inherit(Arrangement arrangement) const;
+    /// Unless its parent has that very matrix under that name already.
+    Id addChild(MatrixItem item);
+    std::vector<MatrixItem> examineFactors(const FactorResult& result, const Monitor& monitor);
     /// Selects or adds the item for a matrix in some storage.
     Id adoptStorage(Id original, const Storage& storage);
 
     Document m_document;
     Execution m_execution;
-    Engine m_engine; ///< Only jobs touch it.
+    Engine m_engine; ///< Only jobs touch it, unless there are none.
+    bool m_toldOfLostGpu = false;
     /// Last, so that its thread has ended before anything that a job uses is destroyed.
     JobLane m_lane{JobLane::Policy::InOrder};
 };

@@ -49,9 +49,11 @@ QString RunsModel::text(const Run& run, int column) const {
     case RunStatus:
         return run.status ? toQt(row_for(statuses, *run.status).title) : tr("Running…");
     case Iterations:
-        return iterates ? toQt(format_count(std::ssize(run.history) - 1)) : QString();
+        return iterates ? toQt(format_count(run.iterations.value_or(std::ssize(run.history) - 1)))
+                        : QString();
     case Residual:
-        return iterates ? QString::number(run.residual.value_or(run.history.back()), 'e', 1) : QString();
+        return iterates ? QString::number(run.residual.value_or(run.history.back().residual), 'e', 1)
+                        : QString();
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
     default:

@@ -8,10 +8,13 @@ namespace sparsescope::ui {
 
 FactorPanel::FactorPanel(Workbench& workbench, QWidget* parent)
     : OperationPanel(workbench, RunKind::Factor, tr("Factor"), parent),
-      m_show(addButton(tr("Show factor"), "show")) {
-    m_show->setToolTip(tr("Open the factor as a matrix of its own."));
+      m_show(addButton(tr("Show factor"), "show")),
+      m_export(addButton(tr("Export…"), "export")) {
+    m_show->setToolTip(tr("Open the factor as a matrix of its own, with its fill-in in orange."));
+    m_export->setToolTip(tr("Write the factors, the permutations and the scalings into a folder."));
     connect(m_show, &QPushButton::clicked, this, [this] { document().selectMatrix(m_factor); });
-    setForm(new ParameterForm(parameters(m_request)));
+    connect(m_export, &QPushButton::clicked, this, &FactorPanel::exportRequested);
+    setForm(new ParameterForm(withoutFileOrdering(parameters(m_request))));
 }
 
 void FactorPanel::start() {
@@ -21,6 +24,7 @@ void FactorPanel::start() {
 void FactorPanel::runShown(const Run* run) {
     m_factor = run != nullptr ? run->product : noId;
     m_show->setEnabled(document().matrix(m_factor) != nullptr);
+    m_export->setEnabled(run != nullptr && run->factors);
 }
 
 } // namespace sparsescope::ui

@@ -10,6 +10,9 @@ class FactorPanel : public OperationPanel {
 public:
     explicit FactorPanel(Workbench& workbench, QWidget* parent = nullptr);
 
+signals:
+    void exportRequested();
+
 protected:
     void start() override;
     void runShown(const Run* run) override;
@@ -17,6 +20,7 @@ protected:
 private:
     FactorRequest m_request;
     QPushButton* m_show;
+    QPushButton* m_export;
     Id m_factor = noId;
 };
 

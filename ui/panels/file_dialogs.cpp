@@ -40,6 +40,12 @@ void askForFiles(QWidget* parent, const QString& title, Selection selection,
     dialog->open();
 }
 
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                     const QStringList& filters, const std::function<void(const QString&)>& chosen) {
     QFileDialog* dialog = makeDialog(parent, title, chosen);

@@ -15,6 +15,8 @@ enum class Selection { One, Many };
 void askForFiles(QWidget* parent, const QString& title, Selection selection,
                  const std::function<void(const QString&)>& chosen);
 
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
+
 /// `filters` are like "PNG image (*.png)". A name without an extension gets that of the chosen filter.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                     const QStringList& filters, const std::function<void(const QString&)>& chosen);

@@ -1,5 +1,6 @@
 #include "ui/panels/parameter_form.hpp"
 
+#include "engine/solve/methods.hpp"
 #include "ui/document/qt_text.hpp"
 
 #include <QCheckBox>
@@ -31,6 +32,14 @@ QComboBox* makeChoiceBox(const Parameter& parameter, QWidget* parent) {
     return box;
 }
 
+Parameters withoutFileOrdering(Parameters parameters) {
+    for (Parameter& parameter : parameters) {
+        std::erase_if(parameter.options,
+                      [](const Parameter::Option& option) { return option.name == "file"; });
+    }
+    return parameters;
+}
+
 ParameterForm::ParameterForm(Parameters parameters, QWidget* parent)
     : QWidget(parent), m_layout(new QFormLayout(this)) {
     m_layout->setContentsMargins({});
@@ -48,6 +57,7 @@ ParameterForm::ParameterForm(Parameters parameters, QWidget* parent)
     if (m_plainRows < m_layout->rowCount()) {
         addAdvancedToggle();
     }
+    connect(this, &ParameterForm::changed, this, &ParameterForm::showRows);
 }
 
 QWidget* ParameterForm::makeEditor(std::size_t row) {
@@ -80,12 +90,23 @@ void ParameterForm::addAdvancedToggle() {
     m_layout->insertRow(m_plainRows, toggle);
     const auto reveal = [this, toggle](bool shown) {
         toggle->setArrowType(shown ? Qt::DownArrow : Qt::RightArrow);
-        for (int row = m_plainRows + 1; row < m_layout->rowCount(); ++row) {
-            m_layout->setRowVisible(row, shown);
-        }
+        m_showsAdvanced = shown;
+        showRows();
     };
     connect(toggle, &QToolButton::toggled, this, reveal);
     reveal(false);
+}
+
+// A plain setting that does not apply is only disabled, so that the buttons stay where they are.
+void ParameterForm::showRows() {
+    for (int line = m_plainRows + 1; line < m_layout->rowCount(); ++line) {
+        const QWidget* editor = m_layout->itemAt(line, QFormLayout::FieldRole)->widget();
+        const auto row = std::ranges::find(m_rows, editor, &Row::editor);
+        m_layout->setRowVisible(line, m_showsAdvanced && (row == m_rows.end() || row->applies()));
+    }
+    for (const Row& row : m_rows) {
+        row.editor->setEnabled(row.applies());
+    }
 }
 
 void ParameterForm::addRow(const QString& label, QWidget* editor) {
@@ -126,7 +147,7 @@ QString ParameterForm::problem() const {
     for (const Row& row : m_rows) {
         const auto* box = qobject_cast<QComboBox*>(row.editor);
         if (QString found = box != nullptr ? box->currentData(whyUnsuitableRole).toString() : row.problem;
-            !found.isEmpty()) {
+            !found.isEmpty() && row.applies()) {
             return found;
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/facts.hpp"
 #include "engine/operations/parameter.hpp"
 
 #include <QWidget>
@@ -11,6 +12,9 @@ namespace sparsescope::ui {
 
 /// A drop-down list that writes to a choice parameter. Its object name is the parameter's name.
 QComboBox* makeChoiceBox(const Parameter& parameter, QWidget* parent);
+
+/// Only the Reorder panel reads a permutation. The other panels get it with the reordered matrix.
+Parameters withoutFileOrdering(Parameters parameters);
 
 /// Editors for some parameters. A good value goes straight to the field that the parameter is bound to.
 class ParameterForm : public QWidget {
@@ -39,15 +43,19 @@ private:
         Parameter parameter;
         QWidget* editor = nullptr;
         QString problem{};
+
+        [[nodiscard]] bool applies() const { return !parameter.applies || parameter.applies(); }
     };
 
     QWidget* makeEditor(std::size_t row);
     void addAdvancedToggle();
+    void showRows();
     void edit(std::size_t row, const QString& text);
 
     std::vector<Row> m_rows;
     QFormLayout* m_layout;
     int m_plainRows = 0;
+    bool m_showsAdvanced = false;
 };
 
 } // namespace sparsescope::ui

@@ -28,6 +28,18 @@ PatternPicture paintPicture(BinnedPattern bins, const Theme& theme) {
     return {std::move(bins), image};
 }
 
+void paintFill(PatternPicture& picture, const BinnedPattern& beforeFill, const Theme& theme) {
+    for (int row = 0; row < picture.image.height(); ++row) {
+        for (int column = 0; column < picture.image.width(); ++column) {
+            if (picture.bins.count(row, column) > 0) {
+                picture.image.setPixel(
+                    column, row, (beforeFill.count(row, column) > 0 ? theme.accent : theme.fillIn).rgb());
+            }
+        }
+    }
+    picture.showsFill = true;
+}
+
 void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme) {
     picture.blockImage = QImage(blocks.cols.bins(), blocks.rows.bins(), QImage::Format_ARGB32_Premultiplied);
     const QRgb padding = blend(theme.paper, theme.series(1), 0.45).rgb();

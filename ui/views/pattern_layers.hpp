@@ -14,10 +14,14 @@ struct PatternPicture {
     /// The same for the blocks that are stored, if a form of blocks is shown closely enough.
     BinnedPattern blocks{};
     QImage blockImage{};
+    bool showsFill = false;
 };
 
 /// One pixel for each bin, coloured by the logarithm of its count. Any thread may call it.
 PatternPicture paintPicture(BinnedPattern bins, const Theme& theme);
+
+/// Recolours the bins that are empty in `beforeFill`, which has the same axes.
+void paintFill(PatternPicture& picture, const BinnedPattern& beforeFill, const Theme& theme);
 
 /// `blocks` has a bin for each block. Where no entry covers a stored block, it is padding.
 void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme);

@@ -54,8 +54,8 @@ PatternView::PatternView(QWidget* parent)
     clearMatrix();
 }
 
-void PatternView::setMatrix(const QString& name, const Matrix& matrix,
-                            const std::optional<Storage>& storage) {
+void PatternView::setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage,
+                            std::shared_ptr<const Pattern> beforeFill) {
     if (matrix.rows() != m_scene.rows || matrix.cols() != m_scene.cols) {
         m_viewport = Viewport(QSizeF(matrix.cols(), matrix.rows()));
     }
@@ -65,6 +65,7 @@ void PatternView::setMatrix(const QString& name, const Matrix& matrix,
     }
     m_scene.storage = storage;
     m_matrix = matrix;
+    m_beforeFill = std::move(beforeFill);
     m_title->setText(name);
     setPlaceholder({});
     restyle();
@@ -143,16 +144,20 @@ std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> PatternView
     const QSizeF block = eachEntryShows && storage.format == Format::bsr
                              ? QSizeF(storage.block_cols, storage.block_rows)
                              : QSizeF();
-    return
-        [pattern = m_matrix.shared_pattern(), colours = theme(), axes, step, block](const Monitor& monitor) {
-            PatternPicture picture =
-                paintPicture(bin_pattern(*pattern, axes(step).first, axes(step).second, monitor), colours);
-            if (!block.isEmpty()) {
-                paintBlocks(picture, bin_pattern(*pattern, axes(block).first, axes(block).second, monitor),
-                            colours);
-            }
-            return std::make_shared<const PatternPicture>(std::move(picture));
-        };
+    return [pattern = m_matrix.shared_pattern(), beforeFill = m_beforeFill, colours = theme(), axes, step,
+            block](const Monitor& monitor) {
+        PatternPicture picture =
+            paintPicture(bin_pattern(*pattern, axes(step).first, axes(step).second, monitor), colours);
+        if (beforeFill) {
+            paintFill(picture, bin_pattern(*beforeFill, picture.bins.rows, picture.bins.cols, monitor),
+                      colours);
+        }
+        if (!block.isEmpty()) {
+            paintBlocks(picture, bin_pattern(*pattern, axes(block).first, axes(block).second, monitor),
+                        colours);
+        }
+        return std::make_shared<const PatternPicture>(std::move(picture));
+    };
 }
 
 // Until the new picture arrives, the old one is drawn scaled to the new axes.
@@ -176,6 +181,11 @@ QString PatternView::caption(const PatternPicture& picture) const {
     const BinnedPattern& bins = picture.bins;
     if (m_matrix.nnz() == 0) {
         return tr("no entries");
+    }
+    if (picture.showsFill && picture.blockImage.isNull()) {
+        return bins.rows.step == 1 && bins.cols.step == 1
+                   ? tr("blue is an entry of the matrix; orange is fill-in")
+                   : tr("blue holds entries of the matrix; orange only fill-in");
     }
     if (bins.rows.step == 1 && bins.cols.step == 1) {
         return picture.blockImage.isNull() ? tr("a dot is one entry")

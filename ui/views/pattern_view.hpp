@@ -15,7 +15,9 @@ public:
     explicit PatternView(QWidget* parent = nullptr);
 
     /// Keeps the zoom if the size is that of the matrix before, so that a factor can be compared in place.
-    void setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage = {});
+    /// Entries that `beforeFill` lacks are drawn as fill-in.
+    void setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage = {},
+                   std::shared_ptr<const Pattern> beforeFill = {});
     void clearMatrix();
     /// Draws its blocks or slices.
     void setStorage(const std::optional<Storage>& storage);
@@ -63,6 +65,7 @@ private:
     [[nodiscard]] QString describeAt(QPointF position) const;
 
     Matrix m_matrix;
+    std::shared_ptr<const Pattern> m_beforeFill;
     PatternScene m_scene;
     Viewport m_viewport;
     QCPTextElement* m_title;

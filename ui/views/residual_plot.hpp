@@ -5,12 +5,14 @@
 
 namespace sparsescope::ui {
 
-/// The residual against the iteration, live, for the latest solves with the selected matrix.
+/// The residual against the iteration or the time, live, for the latest solves with the selected matrix.
 class ResidualPlot : public Plot {
     Q_OBJECT
 
 public:
     explicit ResidualPlot(const Document& document, QWidget* parent = nullptr);
+
+    void setAgainstTime(bool on);
 
 protected:
     void restyle() override;
@@ -18,10 +20,12 @@ protected:
 private:
     [[nodiscard]] std::vector<const Run*> runsToShow() const;
     void refresh();
-    void addCurve(const Run& run, const QPen& pen);
+    void addCurve(const Run& run, const QPen& pen, bool withTruth);
 
     const Document& m_document;
     QCPItemStraightLine* m_tolerance;
+    bool m_againstTime = false;
+    double m_ticksPerSecond = 1;
 };
 
 } // namespace sparsescope::ui

@@ -14,6 +14,7 @@ Theme::Theme(const QPalette& palette)
       rule(blend(ink, paper, 0.87)),
       sparse(dark ? 0x2F7FB8 : 0x6FB3E0),
       dense(dark ? 0xCDEBFF : 0x06305C),
+      fillIn(dark ? 0xC98A10 : 0xF2B44C),
       accent(dark ? 0x56B4E9 : 0x0072B2),
       good(dark ? 0x3CC9A0 : 0x007A59),
       warning(dark ? 0xE69F00 : 0x8F6000),

@@ -18,6 +18,7 @@ struct Theme {
     QColor rule;
     QColor sparse; ///< A bin with one entry.
     QColor dense;  ///< The fullest bin.
+    QColor fillIn; ///< Entries of a factor that its matrix lacks.
     QColor accent;
     QColor good;
     QColor warning;

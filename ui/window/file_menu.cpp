@@ -9,12 +9,15 @@
 #include "ui/views/picture_export.hpp"
 #include "ui/window/import_dialog.hpp"
 
+#include <QAbstractButton>
 #include <QClipboard>
+#include <QDir>
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QMessageBox>
 #include <QSettings>
 
 namespace sparsescope::ui {
@@ -128,7 +131,7 @@ void FileMenu::enableActions() {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     const Run* run = document.relevantRun(RunKind::Solve);
-    m_exportSolution->setEnabled(run != nullptr && run->solution);
+    m_exportSolution->setEnabled(run != nullptr && !run->solutions.empty());
 }
 
 QString FileMenu::suggestedName(const QString& ending) const {
@@ -173,17 +176,66 @@ void FileMenu::exportProduct(const MultiplyRequest& request) {
 
 void FileMenu::exportSolution() {
     const Run* run = m_workbench.document().relevantRun(RunKind::Solve);
-    if (run == nullptr || !run->solution) {
+    if (run == nullptr || run->solutions.empty()) {
         return;
     }
-    const bool solved = run->status == Status::solved;
+    const bool solved = run->status && is_good(*run->status);
     askWhereToSave(parentWidget(),
                    solved ? tr("Export the solution")
                           : tr("Export the last iterate, which is not a solution"),
                    suggestedName(solved ? QStringLiteral("x") : QStringLiteral("x_unsolved")),
-                   matrixFilters(), [this, solution = *run->solution](const QString& path) {
-                       m_workbench.exportSolution(solution, path);
+                   matrixFilters(), [this, solutions = run->solutions](const QString& path) {
+                       m_workbench.exportSolutions(solutions, path);
                    });
+}
+
+void FileMenu::exportOrder() {
+    const Document& document = m_workbench.document();
+    const std::shared_ptr<const Ordered> order = document.relevantRun(RunKind::Reorder)->order;
+    const Facts facts = document.currentMatrix()->facts;
+    const auto ask = [this](const QString& title, const QString& name,
+                            const std::function<void(const QString&)>& write) {
+        askWhereToSave(parentWidget(), title, name, matrixFilters(), write);
+    };
+    const auto askForColumns = [=, this, name = suggestedName(QStringLiteral("columns"))] {
+        ask(tr("Export the order of the columns"), name,
+            [=, this](const QString& path) { m_workbench.exportOrder(order->cols, facts.cols, path); });
+    };
+    if (order->rows.empty() && !order->cols.empty()) {
+        askForColumns();
+        return;
+    }
+    const bool separate = !order->is_symmetric() && !order->cols.empty();
+    ask(order->is_symmetric() ? tr("Export the order") : tr("Export the order of the rows"),
+        suggestedName(order->is_symmetric() ? QStringLiteral("order") : QStringLiteral("rows")),
+        [=, this](const QString& path) {
+            m_workbench.exportOrder(order->rows, facts.rows, path);
+            if (separate) {
+                askForColumns();
+            }
+        });
+}
+
+void FileMenu::exportFactors() {
+    askForFolder(parentWidget(), tr("Choose a folder for the factors"),
+                 [this, factors = m_workbench.document().relevantRun(RunKind::Factor)->factors](
+                     const QString& folder) {
+                     const auto exists = [&](std::string_view name) {
+                         return QDir(folder).exists(toQt(name) + QStringLiteral(".mtx"));
+                     };
+                     if (std::ranges::none_of(factor_file_names, exists)) {
+                         m_workbench.exportFactors(factors, folder);
+                         return;
+                     }
+                     auto* question =
+                         new QMessageBox(QMessageBox::Question, tr("Replace the factors?"),
+                                         tr("%1 holds factors already. Replace them?").arg(folder),
+                                         QMessageBox::Yes | QMessageBox::No, parentWidget());
+                     question->setAttribute(Qt::WA_DeleteOnClose);
+                     connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, this,
+                             [this, factors, folder] { m_workbench.exportFactors(factors, folder); });
+                     question->open();
+                 });
 }
 
 void FileMenu::exportPicture() {

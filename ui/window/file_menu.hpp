@@ -28,6 +28,9 @@ public:
     [[nodiscard]] QAction* closeAction() const { return m_close; }
 
     void exportSolution();
+    /// These two need a run of their kind that has something to export.
+    void exportOrder();
+    void exportFactors();
     /// Asks for the vectors, and then where to write the result.
     void exportProduct(const MultiplyRequest& request);
     void exportArrays(const Storage& storage);

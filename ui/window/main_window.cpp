@@ -3,11 +3,12 @@
 #include "ui/document/qt_text.hpp"
 #include "ui/panels/factor_panel.hpp"
 #include "ui/panels/parameter_form.hpp"
+#include "ui/panels/reorder_panel.hpp"
 #include "ui/panels/solve_panel.hpp"
 #include "ui/panels/storage_panel.hpp"
-#include "ui/views/format_timings.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/matrix_tree.hpp"
+#include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/residual_plot.hpp"
 #include "ui/views/runs_table.hpp"
@@ -17,7 +18,9 @@
 #include "ui/window/message_bar.hpp"
 #include "ui/window/sections.hpp"
 #include "ui/window/status_bar.hpp"
+#include "ui/window/view_tabs.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -47,6 +50,7 @@ QStringList localFiles(const QMimeData& data) {
 
 MainWindow::MainWindow(const Execution& execution)
     : m_pattern(new PatternView),
+      m_views(new ViewTabs(m_workbench, m_pattern)),
       m_fileMenu(new FileMenu(m_workbench, *m_pattern, this)),
       m_messages(new MessageBar),
       m_facts(new SummaryView),
@@ -107,49 +111,36 @@ QWidget* MainWindow::makeSidebar() {
 }
 
 QWidget* MainWindow::makePanels() {
+    auto* reorder = new ReorderPanel(m_workbench);
+    auto* factor = new FactorPanel(m_workbench);
     auto* solve = new SolvePanel(m_workbench);
+    connect(m_views->gallery(), &OrderingGallery::chosen, reorder, &ReorderPanel::choose);
+    connect(m_views->gallery(), &OrderingGallery::activated, reorder, &ReorderPanel::trigger);
+    connect(m_panels, &QTabWidget::currentChanged, this,
+            [this, reorder] { m_views->showOrderings(m_panels->currentWidget() == reorder); });
+    connect(reorder, &ReorderPanel::exportRequested, m_fileMenu, &FileMenu::exportOrder);
+    connect(factor, &FactorPanel::exportRequested, m_fileMenu, &FileMenu::exportFactors);
     connect(solve, &SolvePanel::exportRequested, m_fileMenu, &FileMenu::exportSolution);
     m_panels->setDocumentMode(true);
     m_panels->tabBar()->setExpanding(true);
     m_panels->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
     connect(m_storage, &StoragePanel::exportRequested, m_fileMenu, &FileMenu::exportArrays);
     m_panels->addTab(m_storage, tr("Storage"));
-    m_panels->addTab(new FactorPanel(m_workbench), tr("Factor"));
+    m_panels->addTab(reorder, tr("Reorder"));
+    m_panels->addTab(factor, tr("Factor"));
     m_panels->addTab(solve, tr("Solve"));
     return m_panels;
 }
 
-QWidget* MainWindow::makeViews() {
-    auto* views = new QTabWidget;
-    auto* timings = new FormatTimings;
-    views->setDocumentMode(true);
-    views->setTabBarAutoHide(true);
-    views->addTab(m_pattern, tr("Pattern"));
-    timings->setParent(views);
-    timings->hide();
-    // Timings have a tab until their matrix or a setting changes.
-    connect(&m_workbench, &Workbench::surveyed, views,
-            [this, views, timings](Id matrix, const SurveyResult& result) {
-                views->removeTab(1);
-                if (result.copy_bandwidth > 0 && matrix == m_shownOriginal) {
-                    timings->display(result);
-                    views->setCurrentIndex(views->addTab(timings, tr("Timings")));
-                }
-            });
-    connect(&m_workbench.document(), &Document::currentMatrixChanged, views, [this, views] {
-        const MatrixItem* item = m_workbench.document().currentMatrix();
-        const Id original = item != nullptr ? m_workbench.document().original(item->id) : noId;
-        if (std::exchange(m_shownOriginal, original) != original) {
-            views->removeTab(1);
-        }
-    });
-    return views;
-}
-
 QWidget* MainWindow::makeResults() {
     Document& document = m_workbench.document();
+    auto* residual = new ResidualPlot(document);
+    auto* againstTime = new QCheckBox(tr("against time"));
+    againstTime->setObjectName("againstTime");
+    againstTime->setToolTip(tr("Plot against the time since the method started, set-up included."));
+    connect(againstTime, &QCheckBox::toggled, residual, &ResidualPlot::setAgainstTime);
     return split(Qt::Horizontal, {{titled(tr("Runs"), new RunsTable(document)), 560, 1},
-                                  {titled(tr("Residual"), new ResidualPlot(document)), 340, 1},
+                                  {titled(tr("Residual"), residual, againstTime), 340, 1},
                                   {titled(tr("Time by phase"), new TimingPlot(document)), 210}});
 }
 
@@ -159,7 +150,7 @@ void MainWindow::arrange() {
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_messages);
-    layout->addWidget(makeViews(), 1);
+    layout->addWidget(m_views, 1);
     QWidget* work = split(Qt::Horizontal, {{picture, 790, 1}, {makePanels(), 320}});
     QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {makeResults(), 175}});
     setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 250}, {right, 1110, 1}}));
@@ -188,6 +179,8 @@ void MainWindow::addMenus() {
     run->addSeparator();
     run->addAction(tr("&Multiply by a File…"), Qt::CTRL | Qt::Key_M, this,
                    [this] { m_fileMenu->exportProduct(m_storage->productRequest()); });
+    run->addAction(tr("&Gram Matrix A'A"), this, [this] { m_workbench.formGram(false); });
+    run->addAction(tr("&Unconjugated Gram Matrix AᵀA"), this, [this] { m_workbench.formGram(true); });
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),
@@ -232,7 +225,7 @@ void MainWindow::showCurrentMatrix() {
     }
     const QString name = document.fullName(item->id);
     setWindowTitle(tr("%1 – SparseScope").arg(name));
-    m_pattern->setMatrix(name, item->matrix, item->storage);
+    m_pattern->setMatrix(name, item->matrix, item->storage, item->beforeFill);
     Summary facts = summarise(item->facts);
     facts.push_back({"Source", item->origin.toStdString()});
     m_facts->display(facts, item->warnings);

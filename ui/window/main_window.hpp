@@ -13,6 +13,7 @@ class FileMenu;
 class MessageBar;
 class PatternView;
 class SummaryView;
+class ViewTabs;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -34,7 +35,7 @@ protected:
 private:
     QWidget* makeSidebar();
     QWidget* makePanels();
-    QWidget* makeViews();
+
     QWidget* makeResults();
     void arrange();
     void addMenus();
@@ -44,12 +45,13 @@ private:
 
     Workbench m_workbench;
     PatternView* m_pattern;
+    ViewTabs* m_views;
     FileMenu* m_fileMenu;
     MessageBar* m_messages;
     SummaryView* m_facts;
     QTabWidget* m_panels;
     StoragePanel* m_storage;
-    Id m_shownOriginal = noId;
+
     bool m_closeWhenIdle = false;
 };
 

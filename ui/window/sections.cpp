@@ -20,7 +20,7 @@ QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes) {
     return splitter;
 }
 
-QWidget* titled(const QString& title, QWidget* content) {
+QWidget* titled(const QString& title, QWidget* content, QWidget* corner) {
     auto* heading = new QLabel(title);
     QFont bold = heading->font();
     bold.setBold(true);
@@ -31,7 +31,13 @@ QWidget* titled(const QString& title, QWidget* content) {
     auto* layout = new QVBoxLayout(section);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(heading);
+    auto* top = new QHBoxLayout;
+    top->addWidget(heading, 1);
+    if (corner != nullptr) {
+        top->addWidget(corner);
+        top->addSpacing(6);
+    }
+    layout->addLayout(top);
     layout->addWidget(content, 1);
     return section;
 }

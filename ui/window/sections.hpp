@@ -16,7 +16,8 @@ struct Pane {
 };
 
 QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes);
-QWidget* titled(const QString& title, QWidget* content);
+/// `corner` goes to the right of the title.
+QWidget* titled(const QString& title, QWidget* content, QWidget* corner = nullptr);
 QWidget* scrollable(QWidget* content);
 
 } // namespace sparsescope::ui

@@ -38,8 +38,9 @@ StatusBar::StatusBar(Workbench& workbench, QWidget* parent)
     connect(&lane, &JobLane::progressed, this, &StatusBar::showProgress);
     connect(cancel, &QToolButton::clicked, &lane, &JobLane::cancel);
     connect(&workbench, &Workbench::devicesFound, this, &StatusBar::showDevices);
-    connect(&workbench, &Workbench::exported, this,
-            [this](const QString& path) { showMessage(tr("Exported %1").arg(path)); });
+    connect(&workbench, &Workbench::exported, this, [this](const QString& path, const QStringList& warnings) {
+        showMessage((QStringList{tr("Exported %1").arg(path)} + warnings).join(QStringLiteral(". ")));
+    });
 }
 
 void StatusBar::showProgress(const QString& stage, double fraction) {

@@ -1,5 +1,7 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 
+#include "engine/backend/cpu/direct/blas.hpp"
+#include "engine/backend/cpu/direct/host_direct.hpp"
 #include "engine/backend/cpu/eigen_product.hpp"
 #include "engine/backend/cpu/host_krylov.hpp"
 #include "engine/backend/sampling.hpp"
@@ -31,6 +33,22 @@ template <class T>
 bool shares_values(const Matrix& a, const Storage& storage) {
     return std::is_same_v<T, Wide<T>> && is_complex<T> == a.is_complex() &&
            (storage.format == Format::csr || storage.format == Format::coo);
+}
+
+Decomposer decomposer_for(const DirectSettings& settings) {
+    if (is_dense(settings.method)) {
+        return factor_densely;
+    }
+    if (settings.method == Method::triangular) {
+        return prepare_substitution;
+    }
+    if (settings.method == Method::qr) {
+        return factor_by_spqr;
+    }
+    if (settings.precision == Precision::float32) {
+        return factor_by_eigen;
+    }
+    return settings.method == Method::lu ? factor_by_umfpack : factor_by_cholmod;
 }
 
 constexpr std::string_view eigen_kernel = "eigen";
@@ -124,7 +142,8 @@ public:
                         const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             const auto factor = factor_of<T>(a, job.settings, timings, monitor);
-            return FactorOutput{factor->report(), Vector(factor->values())};
+            return FactorOutput{factor->report(), factor->report().succeeded ? factor->combined() : Matrix(),
+                                factor->bytes()};
         });
     }
 
@@ -139,20 +158,42 @@ public:
             // Converting costs 10 to 30 products. It pays where memory bounds them, and they are most of the
             // work.
             const bool worth_choosing =
-                !job.storage && a.nnz() >= beyond_the_caches && factor->values().empty();
+                !job.storage && a.nnz() >= beyond_the_caches && !factor->preconditioning().has_factors;
             const auto form = worth_choosing
                                   ? form_for_solving<T>(a, timings, monitor)
                                   : form_of<T>(a, job.storage.value_or(Storage{}), timings, monitor);
             result.storage = form->storage;
+            const auto adjoint = job.adjoint ? form_of<T>(*job.adjoint, {}, timings, monitor) : nullptr;
             monitor.report("Solving");
-            Buffer<T> x(a.rows(), T{});
+            Buffer<T> x(a.cols(), T{});
             result.end = cache_.with_room([&] {
                 return timings.measure(Phase::solve, [&] {
-                    return iterate_on_host(*form, *factor, *job.b.as<T>(), x, job.iteration, monitor.stop);
+                    return iterate_on_host(*form, adjoint.get(), *factor, *job.b.as<T>(), x, job.iteration,
+                                           monitor.stop);
                 });
             });
             result.x = Vector(std::move(x));
             return result;
+        });
+    }
+
+    [[nodiscard]] std::string why_not_direct(Method /*method*/) const override { return {}; }
+
+    std::shared_ptr<Decomposition> decompose(const Matrix& a, const DirectSettings& settings,
+                                             Timings& timings, const Monitor& monitor) override {
+        return decompose_once(cache_, decomposer_for(settings), a, settings, timings, monitor);
+    }
+
+    [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
+                                                                    Precision precision) const override {
+        return find_decomposition(cache_, a, precision);
+    }
+
+    Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
+                const Monitor& monitor) override {
+        return timings.measure(Phase::solve, [&] {
+            return abandonable(monitor,
+                               [=](const Monitor& /*relay*/) { return eigen_gram(a, operation, precision); });
         });
     }
 
@@ -200,6 +241,7 @@ private:
 } // namespace
 
 std::unique_ptr<Backend> make_cpu_backend() {
+    choose_blas_kernels();
     return std::make_unique<CpuBackend>();
 }
 

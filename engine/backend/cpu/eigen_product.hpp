@@ -10,4 +10,7 @@ struct EigenProduct {
     static void run(const CsrView<T>& a, const Product<T>& product);
 };
 
+/// A'A, or AᵀA if the operation is `transpose`.
+Matrix eigen_gram(const Matrix& a, Operation operation, Precision precision);
+
 } // namespace sparsescope

@@ -1,30 +1,36 @@
 #include "engine/backend/cpu/host_factor.hpp"
 
-#include "engine/core/memory.hpp"
+#include "engine/core/parallel.hpp"
 
 namespace sparsescope {
 namespace {
 
-/// Calls `work(in_own, in_other)` with the two positions of each column that both stretches of entries have.
-/// `position_in_row` maps a column to its position in the own row. It walks the other stretch, unless that
-/// is far longer: one full row would otherwise make the factorization quadratic.
-template <class Work>
-void for_common_columns(const Pattern& pattern, std::pair<Index, Index> own, std::pair<Index, Index> other,
-                        const Buffer<Index>& position_in_row, const Work& work) {
-    if ((other.second - other.first) / 16 <= own.second - own.first) {
-        for (Index k = other.first; k < other.second; ++k) {
-            if (const Index at = position_in_row[pattern.columns[k]]; at != Pattern::absent) {
-                work(at, k);
+/// Factors one block in place, without pivoting, and inverts it. Both are held column by column.
+template <class T>
+void invert_block(T* lu, T* inverse, Index size) {
+    const auto eliminate = [&](T* column, Index steps) {
+        for (Index k = 0; k < steps; ++k) {
+            for (Index i = k + 1; i < size; ++i) {
+                column[i] -= lu[k * size + i] * column[k];
             }
         }
-        return;
+    };
+    for (Index j = 0; j < size; ++j) {
+        eliminate(lu + j * size, j);
+        for (Index i = j + 1; i < size; ++i) {
+            lu[j * size + i] /= lu[j * size + j];
+        }
     }
-    const Index* const columns = pattern.columns.data();
-    for (Index at = own.first; at < own.second; ++at) {
-        const Index* const found =
-            std::lower_bound(columns + other.first, columns + other.second, columns[at]);
-        if (found != columns + other.second && *found == columns[at]) {
-            work(at, static_cast<Index>(found - columns));
+    for (Index j = 0; j < size; ++j) {
+        T* const column = inverse + j * size;
+        std::fill_n(column, size, T{});
+        column[j] = 1;
+        eliminate(column, size);
+        for (Index k = size - 1; k >= 0; --k) {
+            column[k] /= lu[k * size + k];
+            for (Index i = 0; i < k; ++i) {
+                column[i] -= lu[k * size + i] * column[k];
+            }
         }
     }
 }
@@ -33,115 +39,57 @@ void for_common_columns(const Pattern& pattern, std::pair<Index, Index> own, std
 
 template <class T>
 HostFactor<T>::HostFactor(const Matrix& a, const FactorSettings& settings, Timings& timings,
-                          const Monitor& monitor)
-    : kind_(settings.kind), pattern_(a.shared_pattern()) {
-    if (kind_ == Preconditioner::none) {
+                          const Monitor& monitor) {
+    if (settings.kind == Preconditioner::none) {
         return;
     }
-    FactorAttempt attempt = [&](double /*shift*/) { return invert_diagonal(a, inverse_pivots_); };
-    if (settings.is_incomplete()) {
-        require_memory((Count{a.nnz()} + 2 * Count{a.rows()}) * Count{sizeof(T)}, "The factor");
-        diagonal_ = timings.measure(Phase::analysis, [&] { return diagonal_positions(*pattern_); });
-        attempt = [&, values = a.values().as<T>()](double shift) { return factor(*values, shift, monitor); };
+    FactorAttempt attempt = [&](double /*shift*/) { return invert_diagonal(a, inverse_); };
+    if (settings.kind == Preconditioner::block_jacobi) {
+        attempt = [&](double shift) { return invert_blocks(a, settings.block, shift); };
+    } else if (!settings.is_diagonal()) {
+        // A block factorization without pivoting is the plain one on the pattern of the blocks.
+        const Matrix filled = timings.measure(Phase::analysis, [&] {
+            Matrix whole = settings.has_blocks() ? fill_blocks(a, settings.block) : a;
+            incomplete_.emplace(whole.shared_pattern(), settings.is_cholesky());
+            return whole;
+        });
+        attempt = [&, values = filled.values().as<T>()](double shift) {
+            return incomplete_->factor(*values, shift, monitor);
+        };
     }
-    report_ =
-        timings.measure(Phase::factor, [&] { return factor_with_shifts(a, settings, attempt, monitor); });
+    timings.measure(Phase::factor, [&] {
+        report_ = factor_with_shifts(a, settings, attempt, monitor);
+        polynomial_ = fit_polynomial(a, settings);
+    });
     if (!report_.succeeded) {
-        values_ = {};
+        incomplete_.reset();
     }
 }
 
 template <class T>
-const T* HostFactor<T>::inverse_diagonal() const {
-    return kind_ == Preconditioner::jacobi ? inverse_pivots_.data() : nullptr;
+std::optional<Index> HostFactor<T>::invert_blocks(const Matrix& a, Index block, double shift) {
+    blocks_.emplace(a, block, shift);
+    inverse_.resize(blocks_->values.size());
+    parallel_for(blocks_->count(), [&](Index k) {
+        const Count first = Count{k} * block * block;
+        invert_block(blocks_->values.data() + first, inverse_.data() + first, block);
+    });
+    return blocks_->first_bad_pivot();
 }
 
 template <class T>
-std::optional<Index> HostFactor<T>::factor(const Buffer<T>& a, double shift, const Monitor& monitor) {
-    const Pattern& pattern = *pattern_;
-    values_ = a;
-    inverse_pivots_.resize(pattern.rows);
-    Buffer<Index> position_in_row(pattern.cols, Pattern::absent);
-    for (Index i = 0; i < pattern.rows; ++i) {
-        if (i % 8192 == 8191) {
-            monitor.report("Factoring", static_cast<double>(i) / pattern.rows);
-        }
-        for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
-            position_in_row[pattern.columns[k]] = k;
-        }
-        T& pivot = values_[diagonal_[i]];
-        pivot *= static_cast<Real<T>>(1 + shift);
-        if (kind_ == Preconditioner::ic0) {
-            eliminate_cholesky_row(i, position_in_row);
-        } else {
-            eliminate_lu_row(i, position_in_row);
-        }
-        if (!is_good_pivot(pivot, kind_)) {
-            return i;
-        }
-        inverse_pivots_[i] = T(1) / pivot;
-        for (const Index column : pattern.row(i)) {
-            position_in_row[column] = Pattern::absent;
-        }
-    }
-    return std::nullopt;
-}
-
-// l(i,j) = (a(i,j) - Σ l(i,k) conj(l(j,k))) / l(j,j), over k < j; l(i,i)² = a(i,i) - Σ |l(i,j)|²
-template <class T>
-void HostFactor<T>::eliminate_cholesky_row(Index i, const Buffer<Index>& position_in_row) {
-    const Pattern& pattern = *pattern_;
-    double pivot = real_part(values_[diagonal_[i]]);
-    for (Index k = pattern.row_start[i]; k < diagonal_[i]; ++k) {
-        const Index j = pattern.columns[k];
-        T entry = values_[k];
-        for_common_columns(
-            pattern, {pattern.row_start[i], k}, {pattern.row_start[j], diagonal_[j]}, position_in_row,
-            [&](Index own, Index other) { entry -= values_[own] * conjugate(values_[other]); });
-        values_[k] = entry / values_[diagonal_[j]];
-        pivot -= squared_magnitude(values_[k]);
-    }
-    values_[diagonal_[i]] = make_scalar<T>(pivot > 0 ? std::sqrt(pivot) : pivot);
-}
-
-// Gaussian elimination in its IKJ order, which drops whatever falls outside the pattern.
-template <class T>
-void HostFactor<T>::eliminate_lu_row(Index i, const Buffer<Index>& position_in_row) {
-    const Pattern& pattern = *pattern_;
-    for (Index k = pattern.row_start[i]; k < diagonal_[i]; ++k) {
-        const Index j = pattern.columns[k];
-        const T multiplier = values_[k] /= values_[diagonal_[j]];
-        for_common_columns(pattern, {k + 1, pattern.row_start[i + 1]},
-                           {diagonal_[j] + 1, pattern.row_start[j + 1]}, position_in_row,
-                           [&](Index own, Index other) { values_[own] -= multiplier * values_[other]; });
-    }
+Count HostFactor<T>::bytes() const {
+    return bytes_of(inverse_) * (blocks_ ? 2 : 1) + (incomplete_ ? incomplete_->bytes() : 0);
 }
 
 template <class T>
-void HostFactor<T>::apply(const T* in, T* out) const {
-    const Pattern& pattern = *pattern_;
-    const bool cholesky = kind_ == Preconditioner::ic0;
-    const auto remainder = [&](T value, Index first, Index last) {
-        for (Index k = first; k < last; ++k) {
-            value -= values_[k] * out[pattern.columns[k]];
-        }
-        return value;
-    };
-    for (Index i = 0; i < pattern.rows; ++i) {
-        const T value = remainder(in[i], pattern.row_start[i], diagonal_[i]);
-        out[i] = cholesky ? value * inverse_pivots_[i] : value;
+Preconditioning<T> HostFactor<T>::preconditioning() const {
+    if (blocks_) {
+        return {.inverse_blocks = inverse_.data(), .block = blocks_->block};
     }
-    for (Index i = pattern.rows - 1; i >= 0; --i) {
-        if (!cholesky) {
-            out[i] = remainder(out[i], diagonal_[i] + 1, pattern.row_start[i + 1]) * inverse_pivots_[i];
-            continue;
-        }
-        // Row i of L is column i of its conjugate transpose.
-        const T value = out[i] *= inverse_pivots_[i];
-        for (Index k = pattern.row_start[i]; k < diagonal_[i]; ++k) {
-            out[pattern.columns[k]] -= conjugate(values_[k]) * value;
-        }
-    }
+    return {.inverse_diagonal = inverse_.empty() ? nullptr : inverse_.data(),
+            .polynomial = polynomial_,
+            .has_factors = incomplete_.has_value()};
 }
 
 SPARSESCOPE_INSTANTIATE(HostFactor)

@@ -17,10 +17,12 @@ public:
     using Scalar = T;
     using State = krylov::State<T>;
 
-    HostExecutor(const Form<T>& matrix, const HostFactor<T>& factor, Index size)
-        : matrix_(matrix), factor_(factor), size_(size) {}
+    HostExecutor(const Form<T>& matrix, const Form<T>* adjoint, const HostFactor<T>& factor, Index size,
+                 Index columns)
+        : matrix_(matrix), adjoint_(adjoint), factor_(factor), size_(size), columns_(columns) {}
 
     [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] Index columns() const { return columns_; }
 
     template <class U>
     U* allocate(Count count) {
@@ -31,9 +33,12 @@ public:
     }
 
     template <class Pass>
-    void run(const Pass& pass) {
-        over_ranges(pass, run_range<Pass>);
+    void run(const Pass& pass, std::optional<Index> length = {}) {
+        over_ranges(pass, run_range<Pass>, length);
     }
+
+    void multiply(const T* x, T* y) const { HostForms<T>::multiply(matrix_, {x, y}); }
+    void multiply_adjoint(const T* x, T* y) const { HostForms<T>::multiply(*adjoint_, {x, y}); }
 
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
@@ -52,14 +57,12 @@ public:
             };
             over_ranges(krylov::AfterProduct<T, Pass>{pass, y}, in_cache);
         } else {
-            HostForms<T>::multiply(matrix_, {x, y});
+            multiply(x, y);
             run(krylov::AfterProduct<T, Pass>{pass, y});
         }
     }
 
-    [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
-        return {factor_.inverse_diagonal(), !factor_.values().empty()};
-    }
+    [[nodiscard]] Preconditioning<T> preconditioning() const { return factor_.preconditioning(); }
 
     void apply_factors(const T* in, T* out) const {
         if (state_.running()) {
@@ -70,11 +73,15 @@ public:
     void write_state(const State& state) { state_ = state; }
 
     template <class Solver>
-    void advance(Solver& solver) {
-        for (const Stopwatch watch; state_.running() && watch.seconds() < krylov::seconds_between_reports;) {
+    void advance(Solver& solver, int most) {
+        const Stopwatch watch;
+        for (int step = 0;
+             step < most && state_.running() && watch.seconds() < krylov::seconds_between_reports; ++step) {
             solver.step(state_.iteration % solver.period());
         }
     }
+
+    Vector fetch(const T* x) const { return Vector(Buffer<T>(x, x + columns_)); }
 
     State read_state(std::vector<double>& norms) {
         norms.assign(state_.history + reported_, state_.history + state_.iteration);
@@ -108,7 +115,7 @@ private:
     /// `work` takes the pass and the state by value, so that no store to a vector can be thought to change
     /// them.
     template <class Pass, class Work>
-    void over_ranges(const Pass& pass, const Work& work) {
+    void over_ranges(const Pass& pass, const Work& work, std::optional<Index> length = {}) {
         if (!state_.running()) {
             return;
         }
@@ -121,15 +128,18 @@ private:
             std::ranges::transform(total, part, total.begin(), std::plus{});
             return total;
         };
-        [[maybe_unused]] const Sums<Pass> sums = parallel_reduce(Ranges(size_), Sums<Pass>{}, sum_range, add);
+        [[maybe_unused]] const Sums<Pass> sums =
+            parallel_reduce(Ranges(length.value_or(size_)), Sums<Pass>{}, sum_range, add);
         if constexpr (Pass::sum_count > 0) {
             pass.finish(state_, sums.data());
         }
     }
 
     const Form<T>& matrix_;
+    const Form<T>* adjoint_;
     const HostFactor<T>& factor_;
     Index size_;
+    Index columns_;
     State state_;
     int reported_ = 0;
     std::vector<std::shared_ptr<void>> workspace_;
@@ -138,15 +148,17 @@ private:
 } // namespace
 
 template <class T>
-IterationEnd iterate_on_host(const Form<T>& a, const HostFactor<T>& preconditioner, Buffer<T> b, Buffer<T>& x,
-                             const Iteration& iteration, const std::stop_token& stop) {
-    HostExecutor<T> executor(a, preconditioner, static_cast<Index>(b.size()));
+IterationEnd iterate_on_host(const Form<T>& a, const Form<T>* adjoint, const HostFactor<T>& preconditioner,
+                             Buffer<T> b, Buffer<T>& x, const Iteration& iteration,
+                             const std::stop_token& stop) {
+    HostExecutor<T> executor(a, adjoint, preconditioner, static_cast<Index>(b.size()),
+                             static_cast<Index>(x.size()));
     return krylov::drive(executor, b.data(), x.data(), iteration, stop);
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template IterationEnd iterate_on_host(const Form<T>&, const HostFactor<T>&, Buffer<T>, Buffer<T>&,       \
-                                          const Iteration&, const std::stop_token&);
+    template IterationEnd iterate_on_host(const Form<T>&, const Form<T>*, const HostFactor<T>&, Buffer<T>,   \
+                                          Buffer<T>&, const Iteration&, const std::stop_token&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope

@@ -6,9 +6,10 @@
 
 namespace sparsescope {
 
-/// Solves A x = b on the CPU. `x` must be zero.
+/// Solves A x = b on the CPU. `x` must be zero. Only LSMR needs `adjoint`.
 template <class T>
-IterationEnd iterate_on_host(const Form<T>& a, const HostFactor<T>& preconditioner, Buffer<T> b, Buffer<T>& x,
-                             const Iteration& iteration, const std::stop_token& stop);
+IterationEnd iterate_on_host(const Form<T>& a, const Form<T>* adjoint, const HostFactor<T>& preconditioner,
+                             Buffer<T> b, Buffer<T>& x, const Iteration& iteration,
+                             const std::stop_token& stop);
 
 } // namespace sparsescope

@@ -1,6 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu *.hpp *.cuh)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu *.hpp *.cuh direct/*.?pp)
 add_library(sparsescope-cuda MODULE ${sources})
-target_link_libraries(sparsescope-cuda PRIVATE sparsescope-backend CUDA::cudart_static CUDA::cusparse)
+target_link_libraries(sparsescope-cuda PRIVATE sparsescope-backend CUDA::cudart_static CUDA::cusparse CUDA::cublas
+                                               CUDA::cusolver ${CMAKE_DL_LIBS})
 target_link_options(sparsescope-cuda PRIVATE LINKER:--no-undefined)
 target_compile_options(sparsescope-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--extended-lambda;-lineinfo>")
 target_compile_definitions(sparsescope-cuda PRIVATE

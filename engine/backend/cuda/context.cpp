@@ -1,6 +1,6 @@
 #include "engine/backend/cuda/context.hpp"
 
-#include "engine/backend/cuda/sparse_api.hpp"
+#include "engine/backend/cuda/dense_api.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 
@@ -35,6 +35,15 @@ Count piece_length(Count piece, Count bytes) {
 
 } // namespace
 
+void check(cublasStatus_t status, const char* doing) {
+    if (status == CUBLAS_STATUS_ALLOC_FAILED) {
+        check(cudaErrorMemoryAllocation, doing);
+    }
+    if (status != CUBLAS_STATUS_SUCCESS) {
+        throw DeviceError(fmt::format("cuBLAS failed while {}: {}.", doing, cublasGetStatusString(status)));
+    }
+}
+
 Context::Context() {
     require_a_gpu();
     check(cudaGetDeviceProperties(&properties_, 0), "describing itself");
@@ -49,6 +58,16 @@ cusparseContext* Context::sparse() {
         sparse_ = std::move(handle);
     }
     return sparse_.get();
+}
+
+cublasContext* Context::blas() {
+    if (!blas_) {
+        auto handle = acquire<Owned<cublasHandle_t, cublasDestroy>>(
+            [](cublasHandle_t* made) { check(cublasCreate(made), "starting"); });
+        check(cublasSetStream(handle.get(), stream()), "starting");
+        blas_ = std::move(handle);
+    }
+    return blas_.get();
 }
 
 void Context::synchronize() const {

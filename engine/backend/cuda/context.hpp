@@ -5,11 +5,12 @@
 
 #include <array>
 
+struct cublasContext;
 struct cusparseContext;
 
 namespace sparsescope::gpu {
 
-/// The GPU in use, with the one stream on which all our work is ordered.
+/// The GPU in use, with one stream on which work is ordered. For one thread at a time.
 class Context {
 public:
     /// Takes the first visible GPU. Throws DeviceError with the reason if there is none.
@@ -17,8 +18,9 @@ public:
 
     [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
     [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
-    /// Made on first use: our own kernels should not wait for cuSPARSE to start.
+    /// Made on first use: our own kernels should not wait for a library to start.
     cusparseContext* sparse();
+    cublasContext* blas();
 
     void synchronize() const;
 
@@ -34,10 +36,21 @@ public:
     }
 
     template <class T>
-    Buffer<T> download(const DeviceArray<T>& device) {
-        Buffer<T> host(device.size());
-        copy_to_host(host.data(), device.data(), device.bytes());
+    Buffer<T> download(const T* device, Count size) {
+        Buffer<T> host(size);
+        copy_to_host(host.data(), device, bytes_of(host));
         return host;
+    }
+
+    template <class T>
+    Buffer<T> download(const DeviceArray<T>& device) {
+        return download(device.data(), device.size());
+    }
+
+    /// Enqueues a copy from device memory to device memory.
+    template <class T>
+    void copy_within(T* to, const T* from, Count size) const {
+        check(cudaMemcpyAsync(to, from, size * sizeof(T), cudaMemcpyDeviceToDevice, stream()), "copying");
     }
 
     template <class T>
@@ -60,6 +73,7 @@ private:
     cudaDeviceProp properties_{};
     Stream stream_;
     std::shared_ptr<cusparseContext> sparse_;
+    std::shared_ptr<cublasContext> blas_;
     std::array<Stage, 2> stages_;
 };
 

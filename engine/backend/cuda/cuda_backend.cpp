@@ -1,5 +1,9 @@
+#include "engine/backend/cuda/dense_gram.hpp"
+#include "engine/backend/cuda/device_form.hpp"
 #include "engine/backend/cuda/device_krylov.hpp"
 #include "engine/backend/cuda/device_product.hpp"
+#include "engine/backend/cuda/direct/cudss_api.hpp"
+#include "engine/backend/cuda/direct/device_direct.hpp"
 #include "engine/backend/cuda/library_convert.hpp"
 #include "engine/backend/gpu_module.hpp"
 #include "engine/backend/sampling.hpp"
@@ -24,6 +28,10 @@ public:
 
     void prune() override { cache_.prune(); }
 
+    [[nodiscard]] bool is_lost() const override {
+        return cudaStreamSynchronize(context_.stream()) != cudaSuccess;
+    }
+
     double copy_bandwidth() override {
         const Count bytes = std::min(Count{1} << 30, free_device_memory() / 4);
         const DeviceArray<char> memory(2 * bytes);
@@ -31,9 +39,7 @@ public:
         check(cudaMemsetAsync(memory.data(), 0x5B, bytes, context_.stream()), "copying");
         return sample_bandwidth(bytes, [&](int repeats) {
             for (int repeat = 0; repeat < repeats; ++repeat) {
-                check(cudaMemcpyAsync(memory.data() + bytes, memory.data(), bytes, cudaMemcpyDeviceToDevice,
-                                      context_.stream()),
-                      "copying");
+                context_.copy_within(memory.data() + bytes, memory.data(), bytes);
             }
             context_.synchronize();
         });
@@ -122,7 +128,11 @@ public:
                         const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             const auto factor = factor_of<T>(a, job.settings, timings, monitor);
-            return FactorOutput{factor->report(), download(factor->values(), timings)};
+            return timings.measure(Phase::download, [&] {
+                return FactorOutput{factor->report(),
+                                    factor->report().succeeded ? factor->combined(a) : Matrix(),
+                                    factor->bytes()};
+            });
         });
     }
 
@@ -137,19 +147,56 @@ public:
             const auto form = job.storage ? form_of<T>(a, *job.storage, timings, monitor)
                                           : form_for_solving<T>(a, timings, monitor);
             result.storage = form->storage;
-            const std::string_view kernel = timings.measure(
-                Phase::analysis, [&] { return kernel_for_solving(form->storage, a.pattern()); });
+            const auto adjoint = job.adjoint ? form_of<T>(*job.adjoint, {}, timings, monitor) : nullptr;
+            const auto multiplier = [&](const Form<T>& of, const Matrix& matrix) {
+                return timings.measure(Phase::analysis, [&] {
+                    return prepare_product(context_, of, {},
+                                           kernel_for_solving(of.storage, matrix.pattern()));
+                });
+            };
             cache_.with_room([&] {
-                const DeviceArray<T> b = upload<T>(job.b, timings);
-                const DeviceArray<T> x = context_.zeros<T>(a.rows());
+                const DeviceSystem<T> system{*form,
+                                             multiplier(*form, a),
+                                             adjoint ? multiplier(*adjoint, *job.adjoint) : nullptr,
+                                             *factor,
+                                             upload<T>(job.b, timings),
+                                             context_.zeros<T>(a.cols())};
                 monitor.report("Solving");
                 result.end = timings.measure(Phase::solve, [&] {
-                    return iterate_on_device(context_, *form, kernel, *factor, b, x, job.iteration,
-                                             monitor.stop);
+                    return iterate_on_device(context_, system, job.iteration, monitor.stop);
                 });
-                result.x = download(x, timings);
+                result.x = download(system.x, timings);
             });
             return result;
+        });
+    }
+
+    [[nodiscard]] std::string why_not_direct(Method method) const override {
+        if (is_dense(method) || method == Method::triangular) {
+            return {};
+        }
+        return method == Method::qr ? "Sparse QR has no form for the GPU." : cudss::why_absent();
+    }
+
+    std::shared_ptr<Decomposition> decompose(const Matrix& a, const DirectSettings& settings,
+                                             Timings& timings, const Monitor& monitor) override {
+        const Decomposer decomposer = is_dense(settings.method)               ? factor_by_cusolver
+                                      : settings.method == Method::triangular ? prepare_sweeps
+                                                                              : factor_by_cudss;
+        return decompose_once(cache_, decomposer, a, settings, timings, monitor);
+    }
+
+    [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
+                                                                    Precision precision) const override {
+        return find_decomposition(cache_, a, precision);
+    }
+
+    Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
+                const Monitor& monitor) override {
+        return dispatch({precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
+            return cache_.with_room(
+                [&] { return dense_gram(context_, std::get<DenseView<T>>(form->view), operation, timings); });
         });
     }
 

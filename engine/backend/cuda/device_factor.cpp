@@ -1,8 +1,8 @@
 #include "engine/backend/cuda/device_factor.hpp"
 
-#include "engine/backend/cuda/kernels.hpp"
-#include "engine/backend/cuda/library_factor.hpp"
-#include "engine/backend/cuda/triangular_solve.hpp"
+#include "engine/backend/cuda/dense_api.hpp"
+#include "engine/backend/cuda/incomplete_factor.hpp"
+#include "engine/core/parallel.hpp"
 
 namespace sparsescope::gpu {
 
@@ -11,84 +11,98 @@ DeviceFactor<T>::DeviceFactor(Context& context, const Matrix& a, const FactorSet
                               const std::function<SharedCsr<T>()>& resident, Timings& timings,
                               const Monitor& monitor)
     : context_(context) {
-    if (settings.kind == Preconditioner::jacobi) {
-        invert(a, settings, timings, monitor);
-    } else if (settings.is_incomplete() && a.rows() > 0) {
-        pattern_ = resident();
-        factor(a, settings, timings, monitor);
-    }
-}
-
-template <class T>
-void DeviceFactor<T>::invert(const Matrix& a, const FactorSettings& settings, Timings& timings,
-                             const Monitor& monitor) {
-    Buffer<T> inverse;
-    const auto attempt = [&](double /*shift*/) { return invert_diagonal(a, inverse); };
-    report_ =
-        timings.measure(Phase::factor, [&] { return factor_with_shifts(a, settings, attempt, monitor); });
-    inverse_diagonal_ = timings.measure(Phase::upload, [&] { return context_.upload(inverse); });
-}
-
-template <class T>
-void DeviceFactor<T>::factor(const Matrix& a, const FactorSettings& settings, Timings& timings,
-                             const Monitor& monitor) {
-    values_ = DeviceArray<T>(pattern_->nnz);
-    const auto attempt = [&](double shift) {
-        Kernels<T>::copy_shifted(context_, pattern_->view(), shift, values_.data());
-        // Analysed anew each time: cuSPARSE does not promise that an analysis forgets a zero pivot.
-        const FactorInPlace factor_in_place = timings.measure(Phase::analysis, [&] {
-            return analyse_for_factoring(context_, *pattern_, values_.data(), settings.kind);
-        });
-        return timings.measure(Phase::factor,
-                               [&] { return first_bad_pivot(settings.kind, factor_in_place()); });
+    const auto factor_by = [&](const FactorAttempt& attempt) {
+        report_ = factor_with_shifts(a, settings, attempt, monitor);
     };
-    report_ = factor_with_shifts(a, settings, attempt, monitor);
+    if (settings.kind == Preconditioner::none || a.rows() == 0) {
+        return;
+    }
+    if (settings.is_diagonal()) {
+        Buffer<T> inverse;
+        timings.measure(Phase::factor, [&] {
+            factor_by([&](double /*shift*/) { return invert_diagonal(a, inverse); });
+            polynomial_ = fit_polynomial(a, settings);
+        });
+        inverse_ = timings.measure(Phase::upload, [&] { return context_.upload(inverse); });
+        return;
+    }
+    if (settings.kind == Preconditioner::block_jacobi) {
+        timings.measure(Phase::factor, [&] {
+            factor_by([&](double shift) { return invert_blocks(a, settings.block, shift); });
+        });
+        return;
+    }
+    const Matrix padded = settings.has_blocks() ? pad_to_whole_blocks(a, settings.block) : a;
+    const auto upload = [&] { return std::make_shared<const DeviceCsr<T>>(context, padded.as<T>()); };
+    incomplete_ = std::make_shared<IncompleteFactor<T>>(
+        context, padded.nnz() == a.nnz() ? resident() : timings.measure(Phase::upload, upload), a.rows(),
+        settings);
+    factor_by([&](double shift) { return incomplete_->factor(shift, timings); });
     if (report_.succeeded) {
         monitor.report("Analysing the factor");
-        timings.measure(Phase::analysis, [&] { analyse_sweeps(settings.kind); });
+        timings.measure(Phase::analysis, [&] { incomplete_->analyse_sweeps(); });
     } else {
-        values_ = {};
+        incomplete_.reset();
     }
 }
 
-// cuSPARSE promises to report only a pivot that is zero, not one that is negative or has overflowed.
+// With the inverses at hand, applying the preconditioner is one kernel and needs no solves.
 template <class T>
-std::optional<Index> DeviceFactor<T>::first_bad_pivot(Preconditioner kind, std::optional<Index> reported) {
-    const DeviceArray<Index> first_row = context_.upload(Buffer<Index>{reported.value_or(pattern_->rows)});
-    CsrView<T> factor = pattern_->view();
-    factor.values = values_.data();
-    Kernels<T>::find_bad_pivot(context_, factor, kind, first_row.data());
-    const Index row = context_.download(first_row).front();
-    return row < pattern_->rows ? std::optional(row) : std::nullopt;
-}
-
-template <class T>
-void DeviceFactor<T>::analyse_sweeps(Preconditioner kind) {
-    constexpr Triangle lower{CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_NON_UNIT};
-    constexpr Triangle lower_adjoint{CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_NON_UNIT, true};
-    constexpr Triangle unit_lower{CUSPARSE_FILL_MODE_LOWER, CUSPARSE_DIAG_TYPE_UNIT};
-    constexpr Triangle upper{CUSPARSE_FILL_MODE_UPPER, CUSPARSE_DIAG_TYPE_NON_UNIT};
-    const SparseArrays arrays{
-        pattern_->rows,           pattern_->cols, pattern_->nnz, pattern_->row_start.data(),
-        pattern_->columns.data(), values_.data(), data_type<T>()};
-    between_sweeps_ = context_.zeros<T>(pattern_->rows);
-    const auto sweep = [&](Triangle triangle) {
-        return std::make_shared<TriangularSolve<T>>(context_, arrays, triangle, between_sweeps_.data());
+std::optional<Index> DeviceFactor<T>::invert_blocks(const Matrix& a, Index block, double shift) {
+    constexpr const char* doing = "inverting the diagonal blocks";
+    Buffer<T>& host = blocks_.emplace(a, block, shift).values;
+    const Index count = blocks_->count();
+    const DeviceArray<T> factors = context_.upload(host);
+    parallel_for(count * block, [&](Index j) {
+        std::fill_n(host.begin() + Count{j} * block, block, T{});
+        host[Count{j} * block + j % block] = 1;
+    });
+    inverse_ = context_.upload(host);
+    const auto list_blocks = [&](const DeviceArray<T>& all) {
+        Buffer<VendorScalar<T>*> starts(count);
+        parallel_for(count, [&](Index k) { starts[k] = vendor(all.data() + Count{k} * block * block); });
+        return context_.upload(starts);
     };
-    forward_ = sweep(kind == Preconditioner::ic0 ? lower : unit_lower);
-    backward_ = sweep(kind == Preconditioner::ic0 ? lower_adjoint : upper);
+    const auto factor_list = list_blocks(factors);
+    const auto inverse_list = list_blocks(inverse_);
+    const DeviceArray<int> statuses(count); // The pivots themselves are examined below.
+    check(BLAS(getrfBatched)(context_.blas(), block, factor_list.data(), block, nullptr, statuses.data(),
+                             count),
+          doing);
+    for (const DenseTriangle triangle :
+         {DenseTriangle{CUBLAS_FILL_MODE_LOWER, CUBLAS_DIAG_UNIT}, {CUBLAS_FILL_MODE_UPPER}}) {
+        check(BLAS(trsmBatched)(context_.blas(), CUBLAS_SIDE_LEFT, triangle.part, CUBLAS_OP_N,
+                                triangle.diagonal, block, block, vendor(&one<T>), factor_list.data(), block,
+                                inverse_list.data(), block, count),
+              doing);
+    }
+    host = context_.download(factors);
+    return blocks_->first_bad_pivot();
 }
 
 template <class T>
 Count DeviceFactor<T>::bytes() const {
-    return bytes_of(inverse_diagonal_, values_, between_sweeps_) +
-           (backward_ ? forward_->bytes() + backward_->bytes() : 0);
+    return inverse_.bytes() + (incomplete_ ? incomplete_->bytes() : 0);
+}
+
+template <class T>
+Preconditioning<T> DeviceFactor<T>::preconditioning() const {
+    if (blocks_) {
+        return {.inverse_blocks = inverse_.data(), .block = blocks_->block};
+    }
+    return {.inverse_diagonal = inverse_.data(),
+            .polynomial = polynomial_,
+            .has_factors = incomplete_ != nullptr};
+}
+
+template <class T>
+Matrix DeviceFactor<T>::combined(const Matrix& a) const {
+    return blocks_ ? blocks_->as_matrix() : incomplete_ ? incomplete_->combined(a) : a;
 }
 
 template <class T>
 void DeviceFactor<T>::apply(const T* in, T* out) const {
-    forward_->solve(in, between_sweeps_.data());
-    backward_->solve(between_sweeps_.data(), out);
+    incomplete_->apply(in, out);
 }
 
 SPARSESCOPE_INSTANTIATE(DeviceFactor)

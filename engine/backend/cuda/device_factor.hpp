@@ -2,14 +2,15 @@
 
 #include "engine/backend/cuda/device_csr.hpp"
 #include "engine/core/timings.hpp"
+#include "engine/solve/blocks.hpp"
 #include "engine/solve/incomplete.hpp"
 
 namespace sparsescope::gpu {
 
 template <class T>
-struct TriangularSolve;
+struct IncompleteFactor;
 
-/// A preconditioner on the GPU: none, Jacobi, IC(0) or ILU(0).
+/// Any preconditioner, on the GPU.
 template <class T>
 struct DeviceFactor {
     /// `resident` gives the matrix's CSR copy on the device.
@@ -18,29 +19,22 @@ struct DeviceFactor {
 
     [[nodiscard]] const FactorReport& report() const { return report_; }
     [[nodiscard]] Count bytes() const;
+    [[nodiscard]] Preconditioning<T> preconditioning() const;
 
-    /// An incomplete factorization's values, on A's pattern. Empty for the other kinds.
-    [[nodiscard]] const DeviceArray<T>& values() const { return values_; }
-    /// Null unless this is Jacobi.
-    [[nodiscard]] const T* inverse_diagonal() const { return inverse_diagonal_.data(); }
-
+    /// L and U as one matrix on the host, for the kinds that have them.
+    [[nodiscard]] Matrix combined(const Matrix& a) const;
     /// Enqueues out = (L U)⁻¹ in, for an incomplete factorization.
     void apply(const T* in, T* out) const;
 
 private:
-    void invert(const Matrix& a, const FactorSettings& settings, Timings& timings, const Monitor& monitor);
-    void factor(const Matrix& a, const FactorSettings& settings, Timings& timings, const Monitor& monitor);
-    std::optional<Index> first_bad_pivot(Preconditioner kind, std::optional<Index> reported);
-    void analyse_sweeps(Preconditioner kind);
+    std::optional<Index> invert_blocks(const Matrix& a, Index block, double shift);
 
     Context& context_;
     FactorReport report_;
-    DeviceArray<T> inverse_diagonal_;
-    SharedCsr<T> pattern_;
-    DeviceArray<T> values_;
-    DeviceArray<T> between_sweeps_;
-    std::shared_ptr<TriangularSolve<T>> forward_;
-    std::shared_ptr<TriangularSolve<T>> backward_;
+    Polynomial polynomial_;
+    DeviceArray<T> inverse_; ///< Of the diagonal, or of the blocks.
+    std::optional<DiagonalBlocks<T>> blocks_;
+    std::shared_ptr<IncompleteFactor<T>> incomplete_;
 };
 
 } // namespace sparsescope::gpu

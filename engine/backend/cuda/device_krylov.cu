@@ -1,6 +1,7 @@
 #include "engine/backend/cuda/device_krylov.hpp"
 #include "engine/backend/cuda/device_product.hpp"
 #include "engine/backend/cuda/graph.hpp"
+#include "engine/backend/cuda/library_krylov.hpp"
 #include "engine/backend/cuda/own_products.hpp"
 #include "engine/backend/cuda/pacing.hpp"
 #include "engine/backend/cuda/pass_kernel.cuh"
@@ -17,19 +18,17 @@ public:
     using T = Scalar;
     using State = krylov::State<T>;
 
-    DeviceExecutor(Context& context, const Form<Host>& matrix, std::string_view kernel,
-                   const DeviceFactor<Host>& factor, Index size, const Iteration& iteration)
+    DeviceExecutor(Context& context, const DeviceSystem<Host>& system, const Iteration& iteration)
         : context_(context),
-          matrix_(matrix),
-          multiplier_(prepare_product(context, matrix, {}, kernel)),
-          factor_(factor),
-          size_(size),
+          system_(system),
+          size_(static_cast<Index>(system.b.size())),
           pacing_(iteration.target, iteration.limit, krylov::seconds_between_reports),
           state_(allocate<State>(1)),
           rendezvous_{allocate<double>(Count{most_sums} * resident_blocks(most_blocks_per_processor())),
                       allocate<unsigned>(1)} {}
 
     [[nodiscard]] Index size() const { return size_; }
+    [[nodiscard]] Index columns() const { return static_cast<Index>(system_.x.size()); }
 
     template <class U>
     U* allocate(Count count) {
@@ -39,7 +38,8 @@ public:
     }
 
     template <class Pass>
-    void run(const Pass& pass) {
+    void run(const Pass& pass, std::optional<Index> length = {}) {
+        const Index size = length.value_or(size_);
         static const KernelFacts kernel = examine(run_pass<T, Pass>);
         cudaLaunchAttribute overlap{};
         overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -47,40 +47,46 @@ public:
 
         cudaLaunchConfig_t launch{};
         launch.gridDim =
-            std::min(divide_up(size_, pass_threads), resident_blocks(kernel.blocks_per_processor));
+            std::min(divide_up(size, pass_threads), resident_blocks(kernel.blocks_per_processor));
         launch.blockDim = pass_threads;
         launch.stream = context_.stream();
         launch.attrs = &overlap;
         launch.numAttrs = kernel.waits_for_predecessor && after_own_kernel_ ? 1 : 0;
-        check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size_, rendezvous_), "iterating");
+        check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size, rendezvous_), "iterating");
         after_own_kernel_ = true;
     }
 
+    void multiply(const T* x, T* y) { enqueue_foreign(system_.multiply, x, y); }
+    void multiply_adjoint(const T* x, T* y) { enqueue_foreign(system_.multiply_adjoint, x, y); }
+
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
-        if (const auto* dia = std::get_if<DiaView<Host>>(&matrix_.view)) {
+        if (const auto* dia = std::get_if<DiaView<Host>>(&system_.form.view)) {
             run(WithProduct<T, DiaView<T>, Pass>{pass, native(*dia), x, y});
-        } else if (const auto* slices = std::get_if<PackedView<Host>>(&matrix_.view)) {
+        } else if (const auto* slices = std::get_if<PackedView<Host>>(&system_.form.view)) {
             if (slices->piece_count > 0) {
                 OwnProducts<Host>::sum_pieces(context_, *slices, reinterpret_cast<const Host*>(x));
                 after_own_kernel_ = false;
             }
             run(WithProduct<T, PackedView<T>, Pass>{pass, native(*slices), x, y});
         } else {
-            multiplier_(reinterpret_cast<const Host*>(x), reinterpret_cast<Host*>(y));
-            after_own_kernel_ = false;
+            multiply(x, y);
             run(krylov::AfterProduct<T, Pass>{pass, y});
         }
     }
 
-    [[nodiscard]] krylov::Preconditioning<T> preconditioning() const {
-        return {native(factor_.inverse_diagonal()), factor_.values().size() > 0};
+    [[nodiscard]] Preconditioning<T> preconditioning() const {
+        return native(system_.preconditioner.preconditioning());
     }
 
     void apply_factors(const T* in, T* out) {
-        factor_.apply(reinterpret_cast<const Host*>(in), reinterpret_cast<Host*>(out));
-        after_own_kernel_ = false;
+        enqueue_foreign(std::bind_front(&DeviceFactor<Host>::apply, &system_.preconditioner), in, out);
     }
+
+    /// After any work on the stream that is not a pass, which the next pass must not overlap.
+    void follow_foreign_work() { after_own_kernel_ = false; }
+
+    Vector fetch(const T* /*x*/) { return Vector(context_.download(system_.x)); }
 
     void write_state(const State& state) {
         context_.copy_to_device(state_, &state, sizeof state);
@@ -88,9 +94,9 @@ public:
     }
 
     template <class Solver>
-    void advance(Solver& solver) {
+    void advance(Solver& solver, int most) {
         const int period = solver.period();
-        const int wanted = pacing_.has_observed() ? pacing_.next_batch() : 1;
+        const int wanted = pacing_.has_observed() ? std::min(most, pacing_.next_batch()) : 1;
         // Recording costs as much as launching directly, so it waits until there is enough to replay.
         const int graph_steps = divide_up(steps_worth_a_graph, period) * period;
         if (!graph_ && wanted >= 2 * graph_steps && next_step_ == 0) {
@@ -147,6 +153,12 @@ private:
         return per_processor * context_.properties().multiProcessorCount;
     }
 
+    template <class Operator>
+    void enqueue_foreign(const Operator& apply, const T* in, T* out) {
+        apply(reinterpret_cast<const Host*>(in), reinterpret_cast<Host*>(out));
+        follow_foreign_work();
+    }
+
     template <class Solver>
     void enqueue_steps(Solver& solver, int count) {
         for (int step = 0; step < count; ++step) {
@@ -156,9 +168,7 @@ private:
     }
 
     Context& context_;
-    const Form<Host>& matrix_;
-    Multiplier<Host> multiplier_;
-    const DeviceFactor<Host>& factor_;
+    const DeviceSystem<Host>& system_;
     Index size_;
     Pacing pacing_;
     std::vector<DeviceArray<char>> workspace_;
@@ -171,23 +181,35 @@ private:
     int reported_ = 0;
 };
 
+/// The executor serves only to apply the preconditioner.
+template <class T>
+IterationEnd drive_by_cublas(Context& context, DeviceExecutor<T>& executor, const DeviceSystem<T>& system,
+                             const Iteration& iteration, const std::stop_token& stop) {
+    executor.write_state({});
+    krylov::Inverse inverse(executor);
+    const auto precondition = [&](const T* in, T* out) {
+        executor.follow_foreign_work();
+        return reinterpret_cast<const T*>(inverse.apply(native(in), native(out)));
+    };
+    return LibraryKrylov<T>{context, system, precondition, iteration, stop}.run();
+}
+
 } // namespace
 
 template <class T>
-IterationEnd iterate_on_device(Context& context, const Form<T>& a, std::string_view kernel,
-                               const DeviceFactor<T>& preconditioner, const DeviceArray<T>& b,
-                               const DeviceArray<T>& x, const Iteration& iteration,
+IterationEnd iterate_on_device(Context& context, const DeviceSystem<T>& system, const Iteration& iteration,
                                const std::stop_token& stop) {
-    DeviceExecutor<T> executor(context, a, kernel, preconditioner, static_cast<Index>(b.size()), iteration);
-    const IterationEnd end = krylov::drive(executor, native(b.data()), native(x.data()), iteration, stop);
+    DeviceExecutor<T> executor(context, system, iteration);
+    const IterationEnd end = iteration.by_cublas ? drive_by_cublas(context, executor, system, iteration, stop)
+                                                 : krylov::drive(executor, native(system.b.data()),
+                                                                 native(system.x.data()), iteration, stop);
     context.synchronize();
     return end;
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template IterationEnd iterate_on_device(                                                                 \
-        Context&, const Form<T>&, std::string_view, const DeviceFactor<T>&, const DeviceArray<T>&,           \
-        const DeviceArray<T>&, const Iteration&, const std::stop_token&);
+    template IterationEnd iterate_on_device(Context&, const DeviceSystem<T>&, const Iteration&,              \
+                                            const std::stop_token&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

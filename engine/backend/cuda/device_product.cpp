@@ -1,5 +1,6 @@
 #include "engine/backend/cuda/device_product.hpp"
 
+#include "engine/backend/cuda/dense_api.hpp"
 #include "engine/backend/cuda/library_blocks.hpp"
 #include "engine/backend/cuda/library_product.hpp"
 #include "engine/backend/cuda/own_products.hpp"
@@ -9,6 +10,8 @@ namespace sparsescope::gpu {
 namespace {
 
 using Names = std::vector<std::string_view>;
+
+constexpr std::string_view dense_kernel = "cublas";
 
 Names block_kernels(const Storage& storage, const ProductShape& shape) {
     if (!has_block_products || storage.block_rows != storage.block_cols || storage.block_rows == 1 ||
@@ -34,6 +37,16 @@ std::pair<Index, Index> size_of(const View& view) {
     }
 }
 
+template <class T>
+std::function<void(const Product<T>&)> prepare_dense_product(Context& context, const DenseView<T>& a) {
+    context.blas(); // It must not start while a graph is being recorded.
+    return [&context, a](const Product<T>& p) {
+        Blas<T>{context}.multiply(T(1), {const_cast<T*>(a.values), a.rows, a.cols}, p.operation,
+                                  {const_cast<T*>(p.x), static_cast<Index>(p.x_stride), p.vectors}, T(0),
+                                  {p.y, static_cast<Index>(p.y_stride), p.vectors});
+    };
+}
+
 } // namespace
 
 Count padded_length(const Storage& storage, Index length) {
@@ -56,6 +69,8 @@ std::vector<std::string_view> device_kernels(const Storage& storage, const Produ
     case Format::csc:
         return shape.operation == Operation::adjoint ? Names{own_kernel}
                                                      : Names{default_algorithm, own_kernel};
+    case Format::dense:
+        return {dense_kernel, own_kernel};
     case Format::sell:
         return shape.is_simple() ? Names{own_kernel, default_algorithm} : Names{own_kernel};
     default:
@@ -94,7 +109,8 @@ Multiplier<T> prepare_product(Context& context, const Form<T>& form, const Produ
     };
     // cuSPARSE refuses some matrices that have no entries, or leaves y as it was.
     if (kernel != own_kernel && form.set.arrays.back().count > 0) {
-        run = kernel.starts_with("bsr")
+        run = kernel == dense_kernel ? prepare_dense_product(context, std::get<DenseView<T>>(form.view))
+              : kernel.starts_with("bsr")
                   ? LibraryBlocks<T>::prepare_product(context, std::get<BsrView<T>>(form.view), shape)
                   : LibraryProduct<T>::prepare(context, form, product, kernel);
     }

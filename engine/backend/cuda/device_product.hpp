@@ -13,7 +13,7 @@ using Multiplier = std::function<void(const T* x, T* y)>;
 /// The room for one vector of this length. cuSPARSE's block routines go to the end of the last block.
 Count padded_length(const Storage& storage, Index length);
 
-/// Ours and cuSPARSE's, with the usual one first.
+/// Ours and the libraries', with the usual one first.
 std::vector<std::string_view> device_kernels(const Storage& storage, const ProductShape& shape);
 
 /// Chosen without timing anything.

@@ -14,14 +14,14 @@ __global__ void shift_diagonal(CsrView<T> a, Real<T> factor, T* shifted) {
     }
 }
 
-template <class T>
-__global__ void lower_to_bad_pivot(CsrView<T> factor, Preconditioner kind, Index* first_row) {
-    if (const Count i = thread_index(); i < factor.rows) {
-        for (Index k = factor.row_start[i]; k < factor.row_start[i + 1]; ++k) {
-            if (factor.columns[k] == i && !is_good_pivot(factor.values[k], kind)) {
-                atomicMin(first_row, static_cast<Index>(i));
+template <class View>
+__global__ void lower_to_bad_pivot(View factor, bool cholesky, Index* first_row) {
+    if (const Count row = thread_index(); row < factor.rows) {
+        factor.walk(static_cast<Index>(row), [=](Index i, Index j, auto value, Count /*slot*/) {
+            if (i == j && !is_good_pivot(value, cholesky)) {
+                atomicMin(first_row, i);
             }
-        }
+        });
     }
 }
 
@@ -34,9 +34,15 @@ void Kernels<T>::copy_shifted(const Context& context, const CsrView<T>& a, doubl
 }
 
 template <class T>
-void Kernels<T>::find_bad_pivot(const Context& context, const CsrView<T>& factor, Preconditioner kind,
+void Kernels<T>::find_bad_pivot(const Context& context, const CsrView<T>& factor, bool cholesky,
                                 Index* first_row) {
-    launch(context, factor.rows, lower_to_bad_pivot<Native<T>>, native(factor), kind, first_row);
+    launch(context, factor.rows, lower_to_bad_pivot<CsrView<Native<T>>>, native(factor), cholesky, first_row);
+}
+
+template <class T>
+void Kernels<T>::find_bad_pivot(const Context& context, const BsrView<T>& factor, bool cholesky,
+                                Index* first_row) {
+    launch(context, factor.rows, lower_to_bad_pivot<BsrView<Native<T>>>, native(factor), cholesky, first_row);
 }
 
 SPARSESCOPE_INSTANTIATE(Kernels)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backend/cuda/device_csr.hpp"
-#include "engine/solve/methods.hpp"
+#include "engine/storage/bsr.hpp"
 
 // Kernels that serve the incomplete factors. Each function only enqueues work on the context's stream.
 namespace sparsescope::gpu {
@@ -12,7 +12,9 @@ struct Kernels {
     static void copy_shifted(const Context& context, const CsrView<T>& a, double shift, T* shifted);
 
     /// Lowers `*first_row` to the first row whose diagonal entry is not a good pivot.
-    static void find_bad_pivot(const Context& context, const CsrView<T>& factor, Preconditioner kind,
+    static void find_bad_pivot(const Context& context, const CsrView<T>& factor, bool cholesky,
+                               Index* first_row);
+    static void find_bad_pivot(const Context& context, const BsrView<T>& factor, bool cholesky,
                                Index* first_row);
 };
 

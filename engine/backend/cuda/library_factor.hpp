@@ -1,20 +1,19 @@
 #pragma once
 
-#include "engine/backend/cuda/device_csr.hpp"
-#include "engine/solve/methods.hpp"
+#include "engine/backend/cuda/context.hpp"
+#include "engine/storage/bsr.hpp"
 
 #include <functional>
 #include <optional>
 
 namespace sparsescope::gpu {
 
-/// Factors values in place. Returns the row of a zero pivot, if the library noticed one.
+/// Factors values in place. If the library noticed a zero pivot, returns the last row in which it may be.
 using FactorInPlace = std::function<std::optional<Index>()>;
 
-/// Analyses the pattern of `a` for cuSPARSE's csric02 or csrilu02, which will work on `values`.
-/// Those routines are deprecated, and only this file calls them. Throws DeviceError if the toolkit lacks
-/// them.
-template <class T>
-FactorInPlace analyse_for_factoring(Context& context, const DeviceCsr<T>& a, T* values, Preconditioner kind);
+/// Analyses a pattern for cuSPARSE's csric02, csrilu02, bsric02 or bsrilu02, which will overwrite the view's
+/// values. They are deprecated, and only this file calls them. Throws DeviceError if the toolkit lacks them.
+template <template <class> class View, class T>
+FactorInPlace analyse_for_factoring(Context& context, const View<T>& a, bool cholesky);
 
 } // namespace sparsescope::gpu

@@ -7,7 +7,6 @@
 namespace sparsescope::gpu {
 namespace {
 
-using BlockDescriptor = Owned<cusparseDnMatDescr_t, cusparseDestroyDnMat>;
 constexpr const char* preparing = "preparing a product";
 
 cusparseSpMVAlg_t algorithm_for(Format format, std::string_view name) {

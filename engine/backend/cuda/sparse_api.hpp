@@ -4,6 +4,7 @@
 
 #include <cusparse.h>
 
+#include <bit>
 #include <tuple>
 
 // Checked calls and owners for cuSPARSE.
@@ -14,6 +15,7 @@ void check(cusparseStatus_t status, const char* doing);
 using SparseDescriptor = Owned<cusparseSpMatDescr_t, cusparseDestroySpMat>;
 using VectorDescriptor = Owned<cusparseDnVecDescr_t, cusparseDestroyDnVec>;
 
+using BlockDescriptor = Owned<cusparseDnMatDescr_t, cusparseDestroyDnMat>;
 using GeneralDescriptor = Owned<cusparseMatDescr_t, cusparseDestroyMatDescr>;
 
 /// Picks among a routine's S, D, C and Z forms.
@@ -33,10 +35,16 @@ VendorScalar<T>* vendor(const T* values) {
     return reinterpret_cast<VendorScalar<T>*>(const_cast<T*>(values));
 }
 
+/// The library's complex types are aligned more strictly than ours.
 template <class T>
-inline constexpr T one{1};
+VendorScalar<T> aligned(T value) {
+    return std::bit_cast<VendorScalar<T>>(value);
+}
+
 template <class T>
-inline constexpr T zero{0};
+alignas(VendorScalar<T>) inline constexpr T one{1};
+template <class T>
+alignas(VendorScalar<T>) inline constexpr T zero{0};
 
 /// A general matrix that counts from 0, for the typed routines.
 GeneralDescriptor describe_general();

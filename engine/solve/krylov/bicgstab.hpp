@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/solve/krylov/passes.hpp"
+#include "engine/solve/krylov/inverse.hpp"
 
 // BiCGStab (van der Vorst, 1992), preconditioned on the right, so that r is the system's own residual.
 namespace sparsescope::krylov {
@@ -123,24 +123,25 @@ public:
     /// `b` becomes the residual. `x` must be zero.
     Bicgstab(Executor& executor, T* b, T* x)
         : executor_(executor),
+          inverse_(executor),
           x_(x),
           r_(b),
-          shadow_(new_vector()),
-          p_(new_vector()),
-          v_(new_vector()),
-          t_(new_vector()),
-          y_(preconditioned_twin(executor, p_)),
-          z_(preconditioned_twin(executor, r_)) {
+          shadow_(new_vector(executor)),
+          p_(new_vector(executor)),
+          v_(new_vector(executor)),
+          t_(new_vector(executor)),
+          y_(inverse_.twin_of(p_)),
+          z_(inverse_.twin_of(r_)) {
         executor_.run(bicgstab::Start<T>{r_, shadow_, p_});
     }
 
     [[nodiscard]] static int period() { return 1; }
 
     void step(int /*within_period*/) {
-        precondition(executor_, p_, y_);
+        inverse_.apply(p_, y_);
         executor_.multiply(y_, v_, bicgstab::StepLength<T>{shadow_});
         executor_.run(bicgstab::HalfStep<T>{v_, r_});
-        precondition(executor_, r_, z_);
+        inverse_.apply(r_, z_);
         executor_.multiply(z_, t_, bicgstab::Smoothing<T>{r_});
         executor_.run(bicgstab::FullStep<T>{shadow_, y_, z_, t_, r_, x_});
         executor_.run(bicgstab::UpdateDirection<T>{r_, v_, p_});
@@ -153,9 +154,8 @@ public:
     }
 
 private:
-    T* new_vector() { return executor_.template allocate<T>(executor_.size()); }
-
     Executor& executor_;
+    Inverse<Executor> inverse_;
     T* x_;
     T* r_;
     T* shadow_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/solve/krylov/passes.hpp"
+#include "engine/solve/krylov/inverse.hpp"
 
 // Preconditioned conjugate gradients (Hestenes and Stiefel, 1952).
 // Beside the matrix, an iteration moves 10 vectors: 2 in the product, 3 for r, and 5 for x and p.
@@ -124,13 +124,14 @@ public:
     /// `b` becomes the residual. `x` must be zero.
     Cg(Executor& executor, T* b, T* x)
         : executor_(executor),
+          inverse_(executor),
           x_(x),
           r_(b),
-          p_(executor.template allocate<T>(executor.size())),
-          q_(executor.template allocate<T>(executor.size())),
-          z_{executor.preconditioning().has_factors ? q_ : r_, executor.preconditioning().inverse_diagonal} {
-        if (executor_.preconditioning().has_factors) {
-            executor_.apply_factors(r_, q_);
+          p_(new_vector(executor)),
+          q_(new_vector(executor)),
+          z_{inverse_.is_separate() ? q_ : r_, inverse_.diagonal()} {
+        if (inverse_.is_separate()) {
+            inverse_.apply(r_, q_);
         }
         executor_.run(cg::Start<T>{r_, z_, p_});
     }
@@ -140,8 +141,8 @@ public:
     void step(int /*within_period*/) {
         executor_.multiply(p_, q_, cg::StepLength<T>{p_});
         executor_.run(cg::UpdateResidual<T>{q_, r_, z_});
-        if (executor_.preconditioning().has_factors) {
-            executor_.apply_factors(r_, q_); // q is spent, and holds z from here on.
+        if (inverse_.is_separate()) {
+            inverse_.apply(r_, q_); // q is spent, and holds z from here on.
             executor_.run(cg::NextRho<T>{r_, q_});
         }
         executor_.run(cg::UpdateDirection<T>{z_, p_, x_});
@@ -155,6 +156,7 @@ public:
 
 private:
     Executor& executor_;
+    Inverse<Executor> inverse_;
     T* x_;
     T* r_;
     T* p_;

@@ -3,7 +3,10 @@
 #include "engine/solve/iteration.hpp"
 #include "engine/solve/krylov/bicgstab.hpp"
 #include "engine/solve/krylov/cg.hpp"
+#include "engine/solve/krylov/cocg.hpp"
 #include "engine/solve/krylov/gmres.hpp"
+#include "engine/solve/krylov/lsmr.hpp"
+#include "engine/solve/krylov/minres.hpp"
 
 #include <algorithm>
 #include <stop_token>
@@ -11,25 +14,36 @@
 
 // To be driven, an executor also supplies
 //   write_state(state)
-//   advance(method)            takes steps for about `seconds_between_reports`, or until the state stops;
-//   read_state(norms)          waits for them, and also returns the norms recorded since the last call.
+//   advance(method, most)      takes steps for about `seconds_between_reports`, and at most so many;
+//   read_state(norms)          waits for them, and also returns the norms recorded since the last call;
+//   fetch(x)                   a copy of x on the host.
 namespace sparsescope::krylov {
 
 inline constexpr double seconds_between_reports = 0.025;
 
-template <class Executor, class Solver>
-IterationEnd run_to_end(Executor& executor, Solver solver, const Iteration& iteration,
+/// Looks at x come at intervals that grow with the run, and at the end of a period, when x is up to date.
+inline int steps_to_next_look(int done, int period) {
+    const int steps = std::max(1, done / 6);
+    return steps + (period - (done + steps) % period) % period;
+}
+
+template <class Executor, class Solver, class T>
+IterationEnd run_to_end(Executor& executor, Solver solver, const T* x, const Iteration& iteration,
                         const std::stop_token& stop) {
-    State<typename Executor::Scalar> state;
+    State<T> state;
     std::vector<double> norms;
-    while (state.running() && !stop.stop_requested()) {
-        executor.advance(solver);
+    bool wanted = true;
+    while (state.running() && wanted && !stop.stop_requested()) {
+        executor.advance(solver, iteration.on_iterate ? steps_to_next_look(state.iteration, solver.period())
+                                                      : iteration.limit);
         state = executor.read_state(norms);
-        if (iteration.on_norms) {
-            iteration.on_norms(norms);
+        wanted = !iteration.on_norms || iteration.on_norms(norms);
+        if (iteration.on_iterate && state.running() && state.columns == 0) {
+            iteration.on_iterate([&] { return executor.fetch(x); });
         }
     }
-    const IterationEnd end{state.running() ? Outcome::cancelled : state.outcome, state.iteration};
+    const Outcome interrupted = stop.stop_requested() ? Outcome::cancelled : Outcome::given_up;
+    const IterationEnd end{state.running() ? interrupted : state.outcome, state.iteration};
     // The passes that bring x up to date would do nothing on a stopped state.
     state.outcome = Outcome::running;
     executor.write_state(state);
@@ -43,14 +57,24 @@ IterationEnd drive(Executor& executor, T* b, T* x, const Iteration& iteration, c
     executor.write_state({.limit = iteration.limit,
                           .target = iteration.target,
                           .history = executor.template allocate<double>(iteration.limit)});
-    if (iteration.method == Method::cg) {
-        return run_to_end(executor, Cg(executor, b, x), iteration, stop);
-    }
-    if (iteration.method == Method::bicgstab) {
-        return run_to_end(executor, Bicgstab(executor, b, x), iteration, stop);
-    }
+    const auto run = [&](auto solver) { return run_to_end(executor, solver, x, iteration, stop); };
     const int restart = std::min({iteration.restart, executor.size(), iteration.limit});
-    return run_to_end(executor, Gmres(executor, b, x, restart), iteration, stop);
+    switch (iteration.method) {
+    case Method::cg:
+        return run(Cg(executor, b, x));
+    case Method::minres:
+        return run(Minres(executor, b, x));
+    case Method::cocg:
+        return run(Cocg(executor, b, x));
+    case Method::bicgstab:
+        return run(Bicgstab(executor, b, x));
+    case Method::lsmr:
+        return run(Lsmr(executor, b, x, iteration.slope_target));
+    case Method::fgmres:
+        return run(Gmres(executor, b, x, restart, iteration.inner_steps));
+    default:
+        return run(Gmres(executor, b, x, restart, std::nullopt));
+    }
 }
 
 } // namespace sparsescope::krylov

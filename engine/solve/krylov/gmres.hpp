@@ -1,9 +1,12 @@
 #pragma once
 
-#include "engine/solve/krylov/passes.hpp"
+#include "engine/solve/krylov/inner.hpp"
+
+#include <optional>
 
 // Restarted GMRES (Saad and Schultz, 1986) with modified Gram-Schmidt and Givens rotations.
 // It is preconditioned on the right, so the least-squares residual is the system's own.
+// The flexible form (Saad, 1993) keeps each preconditioned vector, so that the preconditioner may vary.
 namespace sparsescope::krylov {
 namespace gmres {
 
@@ -182,20 +185,26 @@ class Gmres {
     using T = typename Executor::Scalar;
 
 public:
-    /// `x` must be zero.
-    Gmres(Executor& executor, const T* b, T* x, int restart)
+    /// `x` must be zero. With `inner_steps`, even 0, it is the flexible form.
+    Gmres(Executor& executor, const T* b, T* x, int restart, std::optional<int> inner_steps)
         : executor_(executor),
+          inverse_(executor),
           restart_(restart),
+          flexible_(inner_steps && (*inner_steps > 0 || !inverse_.is_identity())),
           stride_((executor.size() + Count{31}) / 32 * 32 + 32),
           b_(b),
           x_(x),
           basis_(executor.template allocate<T>(stride_ * restart)),
           w_(executor.template allocate<T>(stride_)),
-          z_(preconditioned_twin(executor, w_)),
+          z_(flexible_ ? executor.template allocate<T>(stride_ * restart) : inverse_.twin_of(w_)),
           projection_{executor.template allocate<Wide<T>>(restart * (restart + 1) / 2),
                       executor.template allocate<Wide<T>>(restart + 1),
                       executor.template allocate<Wide<T>>(restart),
-                      executor.template allocate<double>(restart)} {}
+                      executor.template allocate<double>(restart)} {
+        if (inner_steps > 0) {
+            inner_.emplace(executor, *inner_steps);
+        }
+    }
 
     [[nodiscard]] int period() const { return restart_; }
 
@@ -204,8 +213,8 @@ public:
             executor_.multiply(x_, w_, gmres::OpenCycle<T>{b_, w_, projection_});
         }
         executor_.run(gmres::Normalise<T>{w_, v(j)});
-        T* const z = executor_.preconditioning().is_identity() ? v(j) : z_;
-        precondition(executor_, v(j), z);
+        T* const room = flexible_ ? z_ + j * stride_ : z_;
+        const T* const z = inner_ ? inner_->apply(inverse_, v(j), room) : inverse_.apply(v(j), room);
         Wide<T>* const h = projection_.column(j);
         executor_.multiply(z, w_, gmres::Project<T>{v(0), h});
         for (int k = 1; k <= j; ++k) {
@@ -229,19 +238,21 @@ private:
     /// x += M⁻¹ V y
     void update_solution() {
         executor_.run(gmres::SolveProjection<T>{projection_});
-        executor_.run(gmres::Combine<T>{basis_, stride_, projection_.g, w_});
-        precondition(executor_, w_, z_);
-        executor_.run(TakeStep<T>{z_, x_});
+        executor_.run(gmres::Combine<T>{flexible_ ? z_ : basis_, stride_, projection_.g, w_});
+        executor_.run(TakeStep<T>{flexible_ ? w_ : inverse_.apply(w_, z_), x_});
     }
 
     Executor& executor_;
+    Inverse<Executor> inverse_;
+    std::optional<InnerIteration<Executor>> inner_;
     int restart_;
+    bool flexible_;
     Count stride_; ///< Aligned, and off any power of two, at which the basis vectors would share cache sets.
     const T* b_;
     T* x_;
     T* basis_;
     T* w_;
-    T* z_;
+    T* z_; ///< M⁻¹ v; in the flexible form, of every v.
     gmres::Projection<T> projection_;
 };
 

@@ -5,19 +5,6 @@
 // Passes that more than one method or executor uses.
 namespace sparsescope::krylov {
 
-/// out = diag(d) in
-template <class T>
-struct ScaleByDiagonal {
-    static constexpr int sum_count = 0;
-    const T* d;
-    const T* in;
-    T* out;
-
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* /*sums*/) const {
-        out[i] = d[i] * in[i];
-    }
-};
-
 /// x += alpha direction
 template <class T>
 struct TakeStep {
@@ -40,29 +27,14 @@ struct AfterProduct : Pass {
     }
 };
 
-/// How the preconditioner M is applied.
 template <class T>
-struct Preconditioning {
-    const T* inverse_diagonal = nullptr; ///< Set if M is diagonal.
-    bool has_factors = false;
-
-    [[nodiscard]] bool is_identity() const { return inverse_diagonal == nullptr && !has_factors; }
-};
-
-/// Where `precondition` leaves its result for `in`: a new vector, or `in` itself if M is the identity.
-template <class Executor, class T>
-T* preconditioned_twin(Executor& executor, T* in) {
-    return executor.preconditioning().is_identity() ? in : executor.template allocate<T>(executor.size());
+SPARSESCOPE_PORTABLE T times(double factor, T value) {
+    return static_cast<Real<T>>(factor) * value;
 }
 
-/// out = M⁻¹ in. If M is the identity, `out` must be `in`.
-template <class Executor, class T>
-void precondition(Executor& executor, const T* in, T* out) {
-    if (executor.preconditioning().has_factors) {
-        executor.apply_factors(in, out);
-    } else if (const T* d = executor.preconditioning().inverse_diagonal) {
-        executor.run(ScaleByDiagonal<T>{d, in, out});
-    }
+template <class Executor>
+typename Executor::Scalar* new_vector(Executor& executor) {
+    return executor.template allocate<typename Executor::Scalar>(executor.size());
 }
 
 } // namespace sparsescope::krylov

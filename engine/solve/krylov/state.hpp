@@ -13,10 +13,11 @@
 // Passes do nothing once the state has stopped, so an executor may queue many steps without looking.
 //
 // An executor supplies
-//   Scalar, size()             the vectors' type and length;
+//   Scalar, size(), columns()  the vectors' type, and the lengths of b and of x;
 //   allocate<U>(count)         zeroed memory that lives as long as the executor;
-//   run(pass)
-//   multiply(x, y, pass)       y = A x, and then the pass, which may change y. A stop may not spare y;
+//   run(pass[, length])
+//   multiply(x, y[, pass])     y = A x, and then the pass, which may change y. A stop may not spare y;
+//   multiply_adjoint(x, y)     y = A'x, for LSMR;
 //   preconditioning()          how the preconditioner is applied;
 //   apply_factors(in, out)     the triangular solves of an incomplete factorization.
 namespace sparsescope::krylov {

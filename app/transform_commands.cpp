@@ -1,0 +1,125 @@
+#include "app/permutation_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sparsescope::app {
+namespace {
+
+std::string as_table(const std::vector<OrderingReport>& reports) {
+    constexpr std::string_view row = "{:<20}{:>12}{:>18}{:>14}{:>12}  {}";
+    const auto line = [&](const auto&... cells) {
+        return fmt::format("{}\n", trim(fmt::format(fmt::runtime(row), cells...)));
+    };
+    std::string text = line("Ordering", "Bandwidth", "Factor entries", "Flops", "Memory", "");
+    for (const OrderingReport& report : reports) {
+        text += line(row_for(orderings(), report.ordering).title, format_count(report.bandwidth),
+                     format_count(report.forecast.nnz), format_flops(report.forecast.flops),
+                     format_bytes(report.bytes), report.fits ? describe_groups(report) : "does not fit");
+    }
+    return reports.empty() ? "" : text + '\n';
+}
+
+class ReorderCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"reorder",
+                "Reorder and scale a matrix, and forecast its factor. With no ordering, compare all.",
+                {"bcsstk13.mtx", "bcsstk13.mtx --ordering rcm -o banded.mtx --rows-out p.mtx",
+                 "west0479.mtx --ordering btf --scaling equilibrate -o b.mtx"},
+                {matrix_argument(source_),
+                 {"-o,--output", "A file for the reordered matrix.", output_},
+                 {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
+                 {"--columns-out", "The same for the columns.", columns_},
+                 permutation_.argument()},
+                {ordering_parameter(request_.arrangement, false),
+                 scaling_parameter(request_.arrangement, false)}};
+    }
+
+    ExitStatus run(Session& session) override {
+        const Monitor& monitor = session.console.monitor();
+        std::vector<std::string> taken{source_, permutation_.path};
+        for (const std::string& target : {output_, rows_, columns_}) {
+            if (!target.empty()) {
+                session.prepare_output(target, taken);
+            }
+        }
+        if ((!output_.empty() && (output_ == rows_ || output_ == columns_)) ||
+            (!rows_.empty() && rows_ == columns_)) {
+            refuse("Each output needs a file of its own.");
+        }
+        const LoadedMatrix loaded = session.load(source_);
+        permutation_.apply_to(request_.arrangement, monitor);
+        request_.execution = session.execution;
+        const ReorderResult result = reorder(session.engine, loaded.matrix, request_, monitor);
+        for (const std::string& note : result.run.notes) {
+            session.console.message("note", note);
+        }
+        if (!output_.empty()) {
+            write_file(output_, result.arranged.matrix, {}, monitor);
+        }
+        if (!rows_.empty()) {
+            write_permutation(rows_, result.arranged.order->rows, loaded.matrix.rows(), monitor);
+        }
+        if (!columns_.empty()) {
+            write_permutation(columns_, result.arranged.order->cols, loaded.matrix.cols(), monitor);
+        }
+        session.console.result(merged(to_json(loaded), to_json(result)),
+                               as_table(result.compared) + as_text(summarise(result)));
+        return ExitStatus::done;
+    }
+
+private:
+    std::string source_;
+    std::string output_;
+    std::string rows_;
+    std::string columns_;
+    PermutationFile permutation_;
+    ReorderRequest request_;
+};
+
+class GramCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {
+            "gram",
+            "Form the Gram matrix A'A, and check it.",
+            {"illc1850.mtx -o normal.mtx", "a.mtx --unconjugated --device gpu -o g.npz"},
+            {matrix_argument(source_), {"-o,--output", "A file for the Gram matrix.", output_}},
+            {flag_parameter({"unconjugated", "Unconjugated", "Transpose a complex A without conjugating it."},
+                            request_.unconjugated)}};
+    }
+
+    ExitStatus run(Session& session) override {
+        if (!output_.empty()) {
+            session.prepare_output(output_, {source_});
+        }
+        const LoadedMatrix loaded = session.load(source_);
+        request_.execution = session.execution;
+        const GramResult result =
+            gram_matrix(session.engine, loaded.matrix, request_, session.console.monitor());
+        session.explain(result.run);
+        if (!output_.empty() && is_good(result.status)) {
+            write_file(output_, result.gram, {}, session.console.monitor());
+        }
+        session.console.result(merged(to_json(loaded), to_json(result)),
+                               as_text(summarise(result), result.run));
+        return exit_status(result.status);
+    }
+
+private:
+    std::string source_;
+    std::string output_;
+    GramRequest request_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_reorder_command() {
+    return std::make_unique<ReorderCommand>();
+}
+
+std::unique_ptr<Command> make_gram_command() {
+    return std::make_unique<GramCommand>();
+}
+
+} // namespace sparsescope::app

@@ -1,0 +1,236 @@
+#include "engine/backend/cpu/direct/blas.hpp"
+#include "engine/backend/cpu/direct/host_direct.hpp"
+#include "engine/backend/cpu/direct/suitesparse.hpp"
+#include "engine/core/memory.hpp"
+#include "engine/ordering/orderings.hpp"
+#include "engine/ordering/symbolic.hpp"
+#include "engine/solve/eigen_view.hpp"
+#include "engine/solve/verdict.hpp"
+
+#include <SuiteSparseQR.hpp>
+
+namespace sparsescope {
+namespace {
+
+/// M E = Q R, where R has as many rows as M's rank. If that leaves R wide, R' is factored in turn, which
+/// makes a complete orthogonal decomposition: both solves then apply a pseudo-inverse.
+template <class T>
+class Householder {
+public:
+    /// `tolerance` is the norm below which what is left of a column counts as zero.
+    Householder(const Matrix& m_adjoint, int ordering, double tolerance) : rows_(m_adjoint.cols()) {
+        LongColumns<T> columns = LongColumns<T>::adjoint_of(m_adjoint);
+        cholmod_sparse m = columns.view();
+        cholmod_sparse* r = nullptr;
+        cholmod_sparse* vectors = nullptr;
+        cholmod_dense* coefficients = nullptr;
+        Long* column_order = nullptr;
+        Long* row_order = nullptr;
+        {
+            const BlasThreads threads;
+            SuiteSparseQR<T>(ordering, tolerance, Long{0}, &m, &r, &column_order, &vectors, &row_order,
+                             &coefficients, common_.get());
+        }
+        // After a failure they are all null.
+        const auto owned_order = own_indices(column_order, m.ncol);
+        row_order_ = own_indices(row_order, m.nrow);
+        vectors_ = common_.own(vectors, cholmod_l_free_sparse);
+        coefficients_ = common_.own(coefficients, cholmod_l_free_dense);
+        const auto owned_r = common_.own(r, cholmod_l_free_sparse);
+        require_index(static_cast<Count>(r->nzmax), "entries of the factor");
+        r_ = from_columns<T>(*r, [](Index /*i*/, Index /*j*/, T& /*value*/) {});
+        order_ = column_order != nullptr ? Permutation(column_order, column_order + m.ncol) : Permutation();
+        if (rank() > 0 && rank() < r_.cols()) {
+            inner_ = std::make_unique<Householder>(r_, SPQR_ORDERING_DEFAULT, SPQR_NO_TOL);
+        }
+    }
+
+    [[nodiscard]] Index rank() const { return r_.rows(); }
+    [[nodiscard]] const Matrix& r() const { return r_; }
+    [[nodiscard]] const Permutation& order() const { return order_; }
+    [[nodiscard]] double flops() { return common_->SPQR_flopcount_bound; }
+    [[nodiscard]] Count bytes() const {
+        return static_cast<Count>(vectors_->nzmax * (sizeof(T) + sizeof(Long))) +
+               r_.nnz() * Count{sizeof(T) + sizeof(Index)} + (inner_ ? inner_->bytes() : 0);
+    }
+
+    /// Q x, where x is padded with zeros.
+    [[nodiscard]] Buffer<T> rotate(Buffer<T> x) const {
+        x.resize(rows_, T{});
+        for (auto k = static_cast<Long>(vectors_->ncol); k-- > 0;) {
+            reflect(k, false, x);
+        }
+        Buffer<T> y(rows_);
+        parallel_for(rows_, [&](Index i) { y[i] = x[row_order_.get()[i]]; });
+        return y;
+    }
+
+    /// Q'y
+    [[nodiscard]] Buffer<T> rotate_back(const Buffer<T>& y) const {
+        Buffer<T> x(rows_);
+        parallel_for(rows_, [&](Index i) { x[row_order_.get()[i]] = y[i]; });
+        for (Long k = 0; k < static_cast<Long>(vectors_->ncol); ++k) {
+            reflect(k, true, x);
+        }
+        return x;
+    }
+
+    /// M⁺ b
+    [[nodiscard]] Buffer<T> solve(const Buffer<T>& b) const {
+        Buffer<T> x(r_.cols(), T{});
+        if (rank() == 0) {
+            return x;
+        }
+        Buffer<T> z = rotate_back(b);
+        z.resize(rank());
+        if (inner_) {
+            z = inner_->solve_adjoint(z);
+        } else {
+            auto values = eigen_view(z);
+            eigen_view(r_.as<T>()).template triangularView<Eigen::Upper>().solveInPlace(values);
+        }
+        for (Index j = 0; j < r_.cols(); ++j) {
+            x[old_index(order_, j)] = z[j];
+        }
+        return x;
+    }
+
+    /// M'⁺ c
+    [[nodiscard]] Buffer<T> solve_adjoint(const Buffer<T>& c) const {
+        if (rank() == 0) {
+            return Buffer<T>(rows_, T{});
+        }
+        Buffer<T> y(c.size());
+        for (Index j = 0; j < r_.cols(); ++j) {
+            y[j] = c[old_index(order_, j)];
+        }
+        if (inner_) {
+            return rotate(inner_->solve(y));
+        }
+        auto values = eigen_view(y);
+        values = values.conjugate();
+        eigen_view(r_.as<T>()).transpose().template triangularView<Eigen::Lower>().solveInPlace(values);
+        values = values.conjugate();
+        return rotate(std::move(y));
+    }
+
+private:
+    /// x -= tau v v'x. For one vector, SPQR's own routine spends far longer on forming dense panels.
+    void reflect(Long k, bool adjoint, Buffer<T>& x) const {
+        const auto* const starts = static_cast<const Long*>(vectors_->p);
+        const auto* const rows = static_cast<const Long*>(vectors_->i);
+        const auto* const v = static_cast<const T*>(vectors_->x);
+        T share{};
+        for (Long at = starts[k]; at < starts[k + 1]; ++at) {
+            share += conjugate(v[at]) * x[rows[at]];
+        }
+        const T tau = static_cast<const T*>(coefficients_->x)[k];
+        share *= adjoint ? conjugate(tau) : tau;
+        for (Long at = starts[k]; at < starts[k + 1]; ++at) {
+            x[rows[at]] -= share * v[at];
+        }
+    }
+
+    std::shared_ptr<Long> own_indices(Long* indices, std::size_t count) {
+        return {indices,
+                [this, count](Long* array) { cholmod_l_free(count, sizeof(Long), array, common_.get()); }};
+    }
+
+    Index rows_;
+    Cholmod common_;
+    std::shared_ptr<cholmod_sparse> vectors_;
+    std::shared_ptr<cholmod_dense> coefficients_;
+    std::shared_ptr<Long> row_order_;
+    Matrix r_;
+    Permutation order_;
+    std::unique_ptr<Householder> inner_;
+};
+
+/// Factors A, or A' if A is wide.
+template <class T>
+class SpqrFactor final : public Decomposition {
+public:
+    SpqrFactor(const Matrix& a, const DirectSettings& settings, const Monitor& monitor)
+        : Decomposition(a, settings, "SPQR"), flipped_(a.rows() < a.cols()) {
+        report_.precision = Precision::float64;
+        monitor.report("Ordering");
+        const Matrix ordered = timings_.measure(Phase::analysis, [&] { return order(a); });
+        monitor.report("Factoring");
+        timings_.measure(Phase::factor, [&] {
+            qr_.emplace(flipped_ ? ordered : adjoint(ordered), SPQR_ORDERING_NATURAL, SPQR_DEFAULT_TOL);
+        });
+        report_.rank = qr_->rank();
+        report_.bytes = qr_->bytes();
+        Buffer<T> pivots(qr_->rank());
+        const Csr<T> r = qr_->r().template as<T>();
+        parallel_for(qr_->rank(), [&](Index i) { pivots[i] = r.at(i, i); });
+        report_.pivots = Vector(std::move(pivots));
+    }
+
+    [[nodiscard]] bool solves_adjoint() const override { return true; }
+
+private:
+    /// Orders the shorter side here, since SPQR would not tell the size of its factor beforehand.
+    Matrix order(const Matrix& a) {
+        if (!settings_.keep_order) {
+            const Ordered found = compute_ordering(a.pattern(), Ordering::colamd);
+            order_ = flipped_ ? found.rows : found.cols;
+            report_.ordering = "COLAMD";
+        }
+        Matrix ordered = permuted(a, on_shorter_side(order_));
+        const FactorForecast forecast = forecast_qr(ordered.pattern());
+        constexpr Count copies = 4; // R in SPQR's form and in ours, with indices.
+        require_room_for_factor(settings_, forecast.nnz, saturating_product(forecast.nnz, copies * sizeof(T)),
+                                available_memory(), false);
+        return ordered;
+    }
+
+    [[nodiscard]] Renumbering on_shorter_side(const Permutation& order) const {
+        return flipped_ ? Renumbering{.rows = order} : Renumbering{.cols = order};
+    }
+
+    Vector solve_one(const Buffer<T>& b, bool adjoint) {
+        if (adjoint != flipped_) {
+            Buffer<T> c(b.size());
+            parallel_for(static_cast<Index>(c.size()), [&](Index j) { c[j] = b[old_index(order_, j)]; });
+            return Vector(qr_->solve_adjoint(c));
+        }
+        const Buffer<T> z = qr_->solve(b);
+        Buffer<T> x(z.size());
+        parallel_for(static_cast<Index>(x.size()), [&](Index j) { x[old_index(order_, j)] = z[j]; });
+        return Vector(std::move(x));
+    }
+
+    Vector solve_joined(const Vector& b, Index count, bool adjoint) override {
+        Columns columns = split(b, count);
+        parallel_tasks(count, [&](int k) { columns[k] = solve_one(*columns[k].as<T>(), adjoint); });
+        return join(columns);
+    }
+
+    FactorSet extract(const Matrix& a, Count most_entries) override {
+        const Matrix& r = qr_->r();
+        FactorSet set{
+            .order = on_shorter_side(composed(order_, qr_->order())), .nnz = r.nnz(), .flops = qr_->flops()};
+        const Matrix m = flipped_ ? adjoint(permuted(a, set.order)) : permuted(a, set.order);
+        set.error = probe_error(m, [&](const Vector& z) {
+            return judge(m, z, Vector(qr_->rotate(*reference_product(r, z).template as<T>()))).residual_norm;
+        });
+        if (set.nnz <= most_entries) {
+            set.parts = {flipped_ ? NamedMatrix{"L", adjoint(r)} : NamedMatrix{"R", r}};
+        }
+        return set;
+    }
+
+    bool flipped_;
+    Permutation order_;
+    std::optional<Householder<T>> qr_;
+};
+
+} // namespace
+
+std::shared_ptr<Decomposition> factor_by_spqr(const Matrix& a, const DirectSettings& settings,
+                                              const Monitor& monitor) {
+    return make_in<SpqrFactor, double>(a, settings, monitor);
+}
+
+} // namespace sparsescope

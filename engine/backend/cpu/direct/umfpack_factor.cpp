@@ -1,0 +1,179 @@
+#include "engine/backend/cpu/direct/blas.hpp"
+#include "engine/backend/cpu/direct/host_direct.hpp"
+#include "engine/backend/cpu/direct/suitesparse.hpp"
+#include "engine/core/memory.hpp"
+#include "engine/core/text.hpp"
+
+#include <umfpack.h>
+
+#include <array>
+
+namespace sparsescope {
+namespace {
+
+/// UMFPACK's complex routines take a second array after each array of values. Null means interleaved parts.
+template <class T, class Argument>
+auto spread(Argument argument) {
+    if constexpr (is_complex<T> && std::is_convertible_v<Argument, const T*>) {
+        return std::tuple(reinterpret_cast<double*>(const_cast<T*>(static_cast<const T*>(argument))),
+                          nullptr);
+    } else {
+        return std::tuple(argument);
+    }
+}
+
+#define UMFPACK(routine)                                                                                     \
+    std::get<is_complex<T> ? 1 : 0>(std::pair(&umfpack_dl_##routine, &umfpack_zl_##routine))
+
+template <class T>
+class UmfpackFactor final : public Decomposition {
+public:
+    UmfpackFactor(const Matrix& a, const DirectSettings& settings, const Monitor& monitor)
+        : Decomposition(a, settings, "UMFPACK"), size_(a.rows()) {
+        watch_suitesparse_memory();
+        const LongColumns<T> columns =
+            timings_.measure(Phase::convert, [&] { return LongColumns<T>::adjoint_of(adjoint(a)); });
+        UMFPACK(defaults)(control_.data());
+        control_[UMFPACK_IRSTEP] = 0; // The caller refines, against the matrix as it was loaded.
+        control_[UMFPACK_ORDERING] = settings.keep_order ? UMFPACK_ORDERING_NONE : UMFPACK_ORDERING_CHOLMOD;
+        if (settings.keep_order) {
+            control_[UMFPACK_FIXQ] = 1;
+            control_[UMFPACK_SINGLETONS] = 0;
+        }
+        const BlasThreads threads;
+        monitor.report("Ordering");
+        const Object symbolic = timings_.measure(Phase::analysis, [&] {
+            return make(UMFPACK(symbolic), UMFPACK(free_symbolic), size_, size_, columns.starts.data(),
+                        columns.indices.data(), columns.values.data());
+        });
+        examine_analysis();
+        monitor.report("Factoring");
+        numeric_ = timings_.measure(Phase::factor, [&] {
+            return make(UMFPACK(numeric), UMFPACK(free_numeric), columns.starts.data(),
+                        columns.indices.data(), columns.values.data(), symbolic.get());
+        });
+        if (info_[UMFPACK_STATUS] == UMFPACK_WARNING_singular_matrix) {
+            report_.fault = Fault::singular;
+            numeric_.reset();
+            return;
+        }
+        report_.bytes = static_cast<Count>(info_[UMFPACK_NUMERIC_SIZE] * info_[UMFPACK_SIZE_OF_UNIT]);
+        read_pivots();
+    }
+
+    [[nodiscard]] bool solves_adjoint() const override { return true; }
+
+private:
+    using Object = std::shared_ptr<void>;
+    static constexpr Long* no_indices = nullptr;
+    static constexpr T* no_values = nullptr;
+
+    static void call(auto routine, auto... arguments) {
+        const auto status = std::apply(routine, std::tuple_cat(spread<T>(arguments)...));
+        if (status == UMFPACK_ERROR_out_of_memory) {
+            throw MemoryError(
+                fmt::format("LU needs more than the {} of memory that is free. Use an iterative "
+                            "method such as GMRES.",
+                            format_bytes(available_memory())));
+        }
+        if (status < UMFPACK_OK) {
+            throw std::runtime_error(fmt::format("UMFPACK failed with status {}.", status));
+        }
+    }
+
+    Object make(auto routine, void (*release)(void**), auto... arguments) {
+        void* made = nullptr;
+        call(routine, arguments..., &made, control_.data(), info_.data());
+        return {made, [release](void* object) { release(&object); }};
+    }
+
+    /// With pivots from the diagonal the count is near the truth. Otherwise there is only a bound, often ten
+    /// times too high, and the allocator has the last word.
+    void examine_analysis() {
+        const bool symmetric = info_[UMFPACK_STRATEGY_USED] == UMFPACK_STRATEGY_SYMMETRIC;
+        if (!settings_.keep_order) {
+            report_.ordering = info_[UMFPACK_ORDERING_USED] == UMFPACK_ORDERING_METIS ? "Nested dissection"
+                               : symmetric                                            ? "AMD"
+                                                                                      : "COLAMD";
+        }
+        const bool counted = symmetric && info_[UMFPACK_SYMMETRIC_LUNZ] > 0;
+        const auto nnz =
+            static_cast<Count>(counted ? info_[UMFPACK_SYMMETRIC_LUNZ]
+                                       : info_[UMFPACK_LNZ_ESTIMATE] + info_[UMFPACK_UNZ_ESTIMATE]);
+        const Count bytes = saturating_product(nnz, sizeof(T));
+        if (counted || bytes / 20 > available_memory()) {
+            require_room_for_factor(settings_, nnz, bytes, available_memory(), false);
+        }
+    }
+
+    // UMFPACK factors P S A Q = L U, with S diagonal. With W = P S⁻¹ P', P A Q = (W L W⁻¹) (W U).
+    void read_pivots() {
+        Buffer<Long> rows(size_);
+        Buffer<Long> cols(size_);
+        Buffer<T> pivots(size_);
+        Buffer<double> scales(size_);
+        Long multiplies = 0;
+        call(UMFPACK(get_numeric), no_indices, no_indices, no_values, no_indices, no_indices, no_values,
+             rows.data(), cols.data(), pivots.data(), &multiplies, scales.data(), numeric_.get());
+        order_ = {{rows.begin(), rows.end()}, {cols.begin(), cols.end()}};
+        weights_.resize(size_);
+        for (Index i = 0; i < size_; ++i) {
+            weights_[i] = multiplies != 0 ? 1 / scales[rows[i]] : scales[rows[i]];
+            pivots[i] *= weights_[i];
+        }
+        report_.pivots = Vector(std::move(pivots));
+    }
+
+    Vector solve_joined(const Vector& b, Index count, bool adjoint) override {
+        const SharedBuffer<T> values = b.as<T>();
+        Buffer<T> x(values->size());
+        parallel_tasks(count, [&](int k) {
+            call(UMFPACK(solve), adjoint ? UMFPACK_At : UMFPACK_A, no_indices, no_indices, no_values,
+                 x.data() + Count{k} * size_, values->data() + Count{k} * size_, numeric_.get(),
+                 control_.data(), static_cast<double*>(nullptr));
+        });
+        return Vector(std::move(x));
+    }
+
+    FactorSet extract(const Matrix& /*a*/, Count most_entries) override {
+        std::array<Long, 5> counts{};
+        call(UMFPACK(get_lunz), counts.data(), &counts[1], &counts[2], &counts[3], &counts[4],
+             numeric_.get());
+        FactorSet set{.order = order_,
+                      .nnz = counts[0] + counts[1] - size_,
+                      .flops = info_[UMFPACK_FLOPS] / (is_complex<T> ? 4 : 1)};
+        if (set.nnz > most_entries) {
+            return set;
+        }
+        const auto room = [&](Long nnz) {
+            return LongColumns<T>{size_, size_, Buffer<Long>(size_ + Count{1}), Buffer<Long>(nnz),
+                                  Buffer<T>(nnz)};
+        };
+        LongColumns<T> l = room(counts[0]); // By rows.
+        LongColumns<T> u = room(counts[1]);
+        call(UMFPACK(get_numeric), l.starts.data(), l.indices.data(), l.values.data(), u.starts.data(),
+             u.indices.data(), u.values.data(), no_indices, no_indices, no_values, no_indices,
+             static_cast<double*>(nullptr), numeric_.get());
+        const auto weigh_l = [&](Index j, Index i, T& value) { value *= weights_[i] / weights_[j]; };
+        const auto weigh_u = [&](Index i, Index /*j*/, T& value) { value *= weights_[i]; };
+        set.parts = {{"L", transpose(from_columns<T>(l.view(), weigh_l))},
+                     {"U", from_columns<T>(u.view(), weigh_u)}};
+        return set;
+    }
+
+    Index size_;
+    std::array<double, UMFPACK_CONTROL> control_{};
+    std::array<double, UMFPACK_INFO> info_{};
+    Object numeric_;
+    Renumbering order_;
+    Buffer<double> weights_;
+};
+
+} // namespace
+
+std::shared_ptr<Decomposition> factor_by_umfpack(const Matrix& a, const DirectSettings& settings,
+                                                 const Monitor& monitor) {
+    return make_in<UmfpackFactor, double>(a, settings, monitor);
+}
+
+} // namespace sparsescope

@@ -1,0 +1,150 @@
+#include "engine/operations/arrangement.hpp"
+
+#include "engine/core/abandon.hpp"
+#include "engine/core/parallel.hpp"
+
+namespace sparsescope {
+namespace {
+
+struct CachedOrder : Ordered {
+    [[nodiscard]] Count bytes() const { return bytes_of(rows, cols); }
+};
+
+struct CachedScaling {
+    Scales scales;
+    CachedMatrix scaled;
+
+    [[nodiscard]] Count bytes() const { return scaled.bytes(); }
+};
+
+std::string order_key(const Arrangement& arrangement) {
+    if (arrangement.ordering != Ordering::file) {
+        return std::string(row_for(orderings(), arrangement.ordering).name);
+    }
+    const Permutation& permutation = *arrangement.permutation;
+    const std::string_view bytes(reinterpret_cast<const char*>(permutation.data()), bytes_of(permutation));
+    return std::to_string(std::hash<std::string_view>{}(bytes));
+}
+
+void scale(Engine& engine, Arranged& arranged, Scaling scaling, bool least_squares, const Monitor& monitor) {
+    const Facts facts = engine.facts(arranged.unscaled, monitor);
+    const Keeping keeping = least_squares                        ? Keeping::least_squares
+                            : facts.hermitian || facts.symmetric ? Keeping::symmetry
+                                                                 : Keeping::nothing;
+    const std::string key = fmt::format("{} {}", static_cast<int>(scaling), static_cast<int>(keeping));
+    const auto found = engine.derived().get<CachedScaling>(arranged.unscaled, key, [&] {
+        monitor.report("Scaling");
+        const Scales scales = compute_scales(arranged.unscaled, scaling, keeping, monitor);
+        return std::make_shared<CachedScaling>(scales, CachedMatrix{scaled(arranged.unscaled, scales)});
+    });
+    arranged.scales = found->scales;
+    arranged.matrix = found->scaled.matrix;
+}
+
+/// The user's own matrix is blamed first, in the user's own numbering.
+void require_still_suitable(const Recipe& recipe, const Arrangement& arrangement, const Facts& before,
+                            const Facts& after) {
+    try {
+        require_suitable(recipe, after);
+    } catch (const InputError&) {
+        require_suitable(recipe, before);
+        refuse("After {}, the matrix is no longer {}. Choose another ordering, or another method.",
+               arrangement.title(), recipe.needs_symmetry() ? "symmetric" : "triangular");
+    }
+}
+
+} // namespace
+
+std::string Arrangement::title() const {
+    const std::string_view order = ordering == Ordering::file     ? "Permutation"
+                                   : ordering > Ordering::natural ? row_for(orderings(), ordering).title
+                                                                  : "";
+    const std::string_view scales = scaling == Scaling::none       ? ""
+                                    : scaling == Scaling::diagonal ? "Diagonal scaling"
+                                                                   : "Equilibration";
+    return fmt::format("{}{}{}", order, order.empty() || scales.empty() ? "" : ", ", scales);
+}
+
+Parameter ordering_parameter(Arrangement& arrangement, bool advanced) {
+    return choice_parameter({"ordering", "Ordering", "How rows and columns are renumbered.", advanced},
+                            arrangement.ordering, orderings());
+}
+
+Parameter scaling_parameter(Arrangement& arrangement, bool advanced) {
+    return choice_parameter({"scaling", "Scaling", "How rows and columns are scaled.", advanced},
+                            arrangement.scaling, scalings());
+}
+
+Vector Arranged::to_residual(const Vector& residual, double factor) const {
+    return residual.visit([&]<class T>(const Buffer<T>& values) {
+        Buffer<T> result(values.size());
+        parallel_for(residual.size(), [&](Index i) {
+            const T value = factor * values[old_index(order->rows, i)];
+            result[i] = scales.rows ? (*scales.rows)[i] * value : value;
+        });
+        return Vector(std::move(result));
+    });
+}
+
+Vector Arranged::add_solution(const Vector& base, double factor, const Vector& solution) const {
+    return solution.visit([&]<class T>(const Buffer<T>& values) {
+        const SharedBuffer<T> start = base.size() > 0 ? base.as<T>() : nullptr;
+        Buffer<T> sum(values.size());
+        parallel_for(solution.size(), [&](Index j) {
+            const Index old = old_index(order->cols, j);
+            sum[old] = (start ? (*start)[old] : T{}) +
+                       factor * (scales.cols ? (*scales.cols)[j] * values[j] : values[j]);
+        });
+        return Vector(std::move(sum));
+    });
+}
+
+std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
+                                          const Arrangement& arrangement, const Monitor& monitor) {
+    const Choice<Ordering>& choice = row_for(orderings(), arrangement.ordering);
+    if (const std::string why = why_unsuitable(choice.title, choice.needs, engine.facts(matrix, monitor));
+        !why.empty()) {
+        refuse("{} Use COLAMD.", why);
+    }
+    if (choice.id == Ordering::file) {
+        if (!arrangement.permutation) {
+            refuse("No file with a permutation was given.");
+        }
+        return std::make_shared<Ordered>(fit_permutation(*arrangement.permutation, matrix.pattern()));
+    }
+    if (choice.id <= Ordering::natural) {
+        return std::make_shared<Ordered>();
+    }
+    return engine.derived().get<CachedOrder>(matrix, order_key(arrangement), [&] {
+        monitor.report(fmt::format("Ordering: {}", choice.title));
+        return abandonable(monitor,
+                           [pattern = matrix.shared_pattern(), id = choice.id](const Monitor& /*relay*/) {
+                               return std::make_shared<CachedOrder>(compute_ordering(*pattern, id));
+                           });
+    });
+}
+
+Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrangement, const Recipe& recipe,
+                 Timings& timings, const Monitor& monitor) {
+    Arranged arranged{.order = {}, .unscaled = matrix};
+    const auto work = [&] {
+        arranged.order = find_order(engine, matrix, arrangement, monitor);
+        if (!arranged.order->is_empty()) {
+            const auto permute = [&] {
+                return std::make_shared<CachedMatrix>(permuted(matrix, *arranged.order));
+            };
+            arranged.unscaled =
+                engine.derived().get<CachedMatrix>(matrix, order_key(arrangement), permute)->matrix;
+        }
+        arranged.matrix = arranged.unscaled;
+        if (arrangement.scaling != Scaling::none) {
+            scale(engine, arranged, arrangement.scaling, is_least_squares(recipe.method), monitor);
+        }
+        arranged.facts = engine.facts(arranged.matrix, monitor);
+    };
+    arrangement.title().empty() ? work() : timings.measure(Phase::analysis, work);
+    require_still_suitable(recipe, arrangement, engine.facts(matrix, monitor), arranged.facts);
+    return arranged;
+}
+
+} // namespace sparsescope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/operations/engine.hpp"
+#include "engine/ordering/orderings.hpp"
+#include "engine/ordering/scaling.hpp"
+
+namespace sparsescope {
+
+/// How a matrix is reordered and scaled before it is factored or solved.
+struct Arrangement {
+    Ordering ordering = Ordering::automatic;
+    Scaling scaling = Scaling::none;
+    SharedBuffer<Index> permutation{}; ///< For the ordering `file`.
+
+    /// "RCM", "Equilibrate", or "RCM, Equilibrate"; empty if it changes nothing.
+    [[nodiscard]] std::string title() const;
+};
+
+Parameter ordering_parameter(Arrangement& arrangement, bool advanced);
+Parameter scaling_parameter(Arrangement& arrangement, bool advanced);
+
+/// A matrix after its arrangement, and the way there and back for vectors.
+struct Arranged {
+    std::shared_ptr<const Ordered> order;
+    Scales scales{}; ///< In the new numbering.
+    Matrix unscaled{};
+    Matrix matrix{};
+    Facts facts{};
+
+    /// A residual of the original system, as one of this system, times `factor`.
+    [[nodiscard]] Vector to_residual(const Vector& residual, double factor) const;
+    /// `base`, which may be empty, plus `factor` times a solution of this system.
+    [[nodiscard]] Vector add_solution(const Vector& base, double factor, const Vector& solution) const;
+};
+
+// The engine remembers the results of both.
+
+std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
+                                          const Arrangement& arrangement, const Monitor& monitor);
+
+/// Refuses an arrangement that does not suit the matrix, and a recipe that does not suit the result.
+Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrangement, const Recipe& recipe,
+                 Timings& timings, const Monitor& monitor);
+
+} // namespace sparsescope

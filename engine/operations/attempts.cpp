@@ -1,0 +1,204 @@
+#include "engine/operations/attempts.hpp"
+
+#include "engine/core/abandon.hpp"
+#include "engine/core/parallel.hpp"
+#include "engine/operations/refinement.hpp"
+
+namespace sparsescope {
+namespace {
+
+const Answer& worst_of(const std::vector<Answer>& answers) {
+    return *std::ranges::max_element(answers, {}, [](const Answer& answer) {
+        return std::tuple(answer.status == Status::cancelled, !is_good(answer.status),
+                          answer.relative_residual);
+    });
+}
+
+class Attempts {
+public:
+    Attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request, const Monitor& monitor)
+        : engine_(engine),
+          matrix_(matrix),
+          request_(request),
+          monitor_(monitor),
+          arranged_(
+              arrange(engine, matrix, request.arrangement, request.recipe, result_.run.timings, monitor)),
+          costs_(arranged_.facts, survey()) {}
+
+    SolveResult run() && {
+        const std::vector<Attempt> plan = make_plan();
+        several_ = plan.size() > 1;
+        for (auto attempt = plan.begin(); attempt != plan.end() && !settled_; ++attempt) {
+            if (!is_pointless(*attempt)) {
+                try_once(*attempt);
+            }
+        }
+        if (result_.answers.empty()) {
+            throw MemoryError(result_.tried.front().why_not_solved);
+        }
+        static_cast<Answer&>(result_) = worst_of(result_.answers);
+        result_.run.device = device_;
+        result_.run.scalar = {result_.direct ? result_.direct->precision : request_.execution.precision,
+                              matrix_.is_complex() || std::ranges::any_of(request_.rhs, &Vector::is_complex)};
+        if (cancelled_) {
+            result_.status = Status::cancelled;
+        } else if (singular_ && !is_good(result_.status) && !full_rank_) {
+            result_.status = Status::singular;
+        }
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
+
+    Situation survey() {
+        Backend& backend = engine_.backend(request_.execution.device);
+        Situation situation{.gpu = backend.info().gpu,
+                            .threads = thread_count(),
+                            .precision = request_.execution.precision,
+                            .right_hand_sides = static_cast<int>(request_.rhs.size()),
+                            .forecast = [this] { return forecast(); }};
+        if (is_automatic()) {
+            situation.sparse_factors_on_gpu = situation.gpu && backend.why_not_direct(Method::lu).empty();
+            const bool on_gpu = situation.sparse_factors_on_gpu && arranged_.facts.square();
+            situation.free_bytes = (on_gpu ? backend : engine_.backend(Device::cpu)).free_memory();
+        }
+        return situation;
+    }
+
+    FactorForecast forecast() {
+        const Matrix& a = arranged_.matrix;
+        const bool ordered = request_.arrangement.ordering != Ordering::automatic;
+        const Ordering ordering = ordered                    ? Ordering::natural
+                                  : arranged_.facts.square() ? Ordering::amd
+                                                             : Ordering::colamd;
+        try {
+            return abandonable(
+                monitor_,
+                [pattern = a.shared_pattern(), order = find_order(engine_, a, {ordering}, monitor_)](
+                    const Monitor& /*relay*/) { return forecast_factor(permuted(*pattern, *order)); });
+        } catch (const MemoryError&) {
+            return {Count{1} << 50, std::numeric_limits<double>::infinity()};
+        }
+    }
+
+    std::vector<Attempt> make_plan() {
+        if (!is_automatic()) {
+            return plan_solve(request_.recipe, arranged_.facts, costs_);
+        }
+        const auto kept = engine_.backend(request_.execution.device)
+                              .kept_decomposition(arranged_.matrix, request_.execution.precision);
+        if (kept && kept->settings().keep_order == (request_.arrangement.ordering != Ordering::automatic) &&
+            kept->settings().scales.is_empty()) {
+            return plan_solve({}, arranged_.facts, costs_, kept->settings().method);
+        }
+        return result_.run.timings.measure(Phase::analysis,
+                                           [&] { return plan_solve({}, arranged_.facts, costs_); });
+    }
+
+    [[nodiscard]] bool is_pointless(const Attempt& attempt) const {
+        const Method method = attempt.recipe.method;
+        // Whoever demands the GPU is told when it is too small, and not served by the CPU.
+        const bool needs_cpu =
+            attempt.on_cpu ||
+            (is_direct(method) && !engine_.backend(request_.execution.device).why_not_direct(method).empty());
+        return (singular_ && is_direct(method) && !is_least_squares(method)) ||
+               (too_large_ && needs_cpu && request_.execution.device == Device::gpu);
+    }
+
+    void try_once(const Attempt& attempt) {
+        RunRecord& run = result_.run;
+        Tried tried{attempt};
+        const double before = run.timings.total();
+        std::vector<Answer> answers;
+        try {
+            // Least squares allows only some scalings.
+            const Arranged arranged =
+                arrange(engine_, matrix_, request_.arrangement, attempt.recipe, run.timings, {});
+            const Trial trial{engine_, matrix_, request_, attempt, arranged, costs_, run, monitor_};
+            const Method method = attempt.recipe.method;
+            engine_.run_on(
+                attempt.on_cpu ? Device::cpu : device_for(engine_, request_.execution.device, method, run),
+                run, [&](Backend& backend) {
+                    answers = (is_direct(method) ? solve_directly : solve_iteratively)(trial, backend);
+                });
+        } catch (const MemoryError& error) {
+            too_large_ = true;
+            tried.why_not_solved = error.what();
+        }
+        tried.gpu = run.device.gpu;
+        tried.seconds = run.timings.total() - before;
+        if (!answers.empty()) {
+            weigh(std::move(answers), tried);
+        }
+        if (!tried.why_not_solved.empty()) {
+            run.add_note(several_ && !settled_
+                             ? fmt::format("Tried {}. {}", attempt.recipe.title(), tried.why_not_solved)
+                             : tried.why_not_solved);
+        }
+        result_.tried.push_back(std::move(tried));
+    }
+
+    /// A script that solves a square system must not take a least-squares answer for a solution.
+    void refuse_least_squares(std::vector<Answer>& answers) {
+        for (Answer& answer : answers) {
+            if (answer.status == Status::least_squares) {
+                answer.status = Status::singular;
+                answer.remarks.clear();
+                answer.why_not_solved =
+                    fmt::format("No x solves this system. The matrix is singular, with rank {} of {}, and b "
+                                "is outside its range: the "
+                                "least residual is {:.1e}. Choose the method QR to accept that x.",
+                                format_count(answer.direct ? answer.direct->rank.value_or(0) : 0),
+                                format_count(matrix_.rows()), answer.relative_residual);
+            }
+        }
+    }
+
+    void weigh(std::vector<Answer> answers, Tried& tried) {
+        settled_ = is_good(worst_of(answers).status);
+        if (is_automatic() && arranged_.facts.square()) {
+            refuse_least_squares(answers);
+        }
+        const Answer& worst = worst_of(answers);
+        tried.status = worst.status;
+        tried.relative_residual = worst.relative_residual;
+        tried.why_not_solved = worst.why_not_solved;
+        cancelled_ = worst.status == Status::cancelled;
+        // cuDSS's word, and single precision's, is not the last.
+        singular_ |= worst.status == Status::singular && request_.execution.precision == Precision::float64 &&
+                     arranged_.facts.square() && (!tried.gpu || is_dense(tried.recipe.method));
+        full_rank_ |= worst.direct && worst.direct->rank == matrix_.rows();
+        if (settled_ || result_.answers.empty() ||
+            worst.relative_residual < worst_of(result_.answers).relative_residual) {
+            result_.answers = std::move(answers);
+            result_.why = tried.why;
+            device_ = result_.run.device;
+        }
+        settled_ |= cancelled_;
+    }
+
+    Engine& engine_;
+    const Matrix& matrix_;
+    const SolveRequest& request_;
+    const Monitor& monitor_;
+    SolveResult result_;
+    Arranged arranged_;
+    CostModel costs_;
+    DeviceInfo device_; ///< Of the answers that are kept.
+    bool several_ = false;
+    bool settled_ = false;
+    bool cancelled_ = false;
+    bool singular_ = false;
+    bool full_rank_ = false; ///< By QR, which overrules a zero pivot.
+    bool too_large_ = false;
+};
+
+} // namespace
+
+SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,
+                         const Monitor& monitor) {
+    return Attempts(engine, matrix, request, monitor).run();
+}
+
+} // namespace sparsescope

@@ -1,0 +1,36 @@
+#include "engine/operations/gram.hpp"
+
+#include "engine/core/triplets.hpp"
+#include "engine/solve/verdict.hpp"
+
+namespace sparsescope {
+
+GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,
+                       const Monitor& monitor) {
+    const Facts facts = engine.facts(matrix, monitor);
+    require_finite(matrix, facts);
+    const auto [wanted, precision] = request.execution;
+    GramResult result{.run = {.scalar = {precision, matrix.is_complex()}}};
+    const Operation operation = request.unconjugated ? Operation::transpose : Operation::adjoint;
+    engine.run_on(wanted == Device::automatic && facts.density() < 0.05 ? Device::cpu : wanted, result.run,
+                  [&](Backend& backend) {
+                      monitor.report("Multiplying");
+                      result.gram = backend.gram(matrix, operation, precision, result.run.timings, monitor);
+                  });
+    result.run.timings.measure(Phase::verify, [&] {
+        const Matrix left = request.unconjugated ? transpose(matrix) : adjoint(matrix);
+        const auto difference = [&](const Vector& z) {
+            return judge(result.gram, z, reference_product(left, reference_product(matrix, z))).residual_norm;
+        };
+        result.error = probe_error(result.gram, difference).relative;
+    });
+    if (result.error <= (precision == Precision::float32 ? 1e-3 : 1e-10)) {
+        result.status = Status::multiplied;
+    } else {
+        result.run.add_note(
+            "The Gram matrix failed its check: its entries overflow, underflow or cancel in this precision.");
+    }
+    return result;
+}
+
+} // namespace sparsescope

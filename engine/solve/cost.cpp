@@ -1,0 +1,69 @@
+#include "engine/solve/cost.hpp"
+
+#include <cmath>
+
+namespace sparsescope {
+
+double cpu_flops_per_second(int threads) {
+    return 35e9 * std::pow(threads, 0.6);
+}
+
+double dissection_seconds(Index rows, Index nnz) {
+    return 2e-6 * rows + 3e-7 * nnz;
+}
+
+const FactorForecast& CostModel::forecast() {
+    if (!forecast_) {
+        forecast_ = situation_.forecast();
+        if (facts_.square() && !(facts_.hermitian && facts_.positive_diagonal)) {
+            forecast_ = forecast_->as_lu(facts_.rows);
+        }
+    }
+    return *forecast_;
+}
+
+double CostModel::iteration_seconds() const {
+    // Beside the matrix an iteration moves about ten vectors. Other methods than CG do thrice the work.
+    const double bytes = (12.0 * facts_.nnz + 80.0 * facts_.rows) * (facts_.complex ? 2 : 1);
+    const double seconds =
+        situation_.gpu ? 1e-5 + bytes / 2e12 : bytes / (1e10 * std::sqrt(situation_.threads));
+    return seconds * (facts_.hermitian ? 1 : 3) * situation_.right_hand_sides;
+}
+
+double CostModel::ordering_seconds() const {
+    return 3e-8 * facts_.nnz + 4e-7 * facts_.rows;
+}
+
+double CostModel::direct_seconds() {
+    constexpr double with_workspace = 1.5;
+    if (with_workspace * static_cast<double>(forecast().bytes({situation_.precision, facts_.complex})) >
+        static_cast<double>(situation_.free_bytes)) {
+        return std::numeric_limits<double>::infinity();
+    }
+    const double flops = forecast().flops * (facts_.complex ? 4 : 1) * (facts_.square() ? 1 : 10);
+    if (situation_.sparse_factors_on_gpu && facts_.square()) {
+        return 6 * ordering_seconds() + flops / 1e13;
+    }
+    // Eigen, which serves for single precision, has no dense kernels.
+    const bool simplicial = situation_.precision == Precision::float32 && facts_.square();
+    return 3 * ordering_seconds() + flops / (simplicial ? 3e9 : cpu_flops_per_second(situation_.threads));
+}
+
+bool CostModel::is_factoring_cheap() {
+    const double allowed = std::max(0.1, 200 * iteration_seconds());
+    return ordering_seconds() <= allowed && direct_seconds() <= allowed;
+}
+
+bool CostModel::should_give_up(std::span<const Step> history, double tolerance) {
+    const std::size_t half = history.size() / 2;
+    const double then = std::ranges::min(history.first(half), {}, &Step::residual).residual;
+    const double now = std::ranges::min(history, {}, &Step::residual).residual;
+    const double spent = static_cast<double>(history.size()) * iteration_seconds();
+    const double left = now < then ? spent / 2 * std::log(tolerance / now) / std::log(now / then)
+                                   : std::numeric_limits<double>::infinity();
+    constexpr double fair_share = 0.25;
+    return spent > ordering_seconds() && left > 3 * ordering_seconds() &&
+           spent > fair_share * direct_seconds() && left > direct_seconds();
+}
+
+} // namespace sparsescope

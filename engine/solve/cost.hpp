@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/analysis/facts.hpp"
+#include "engine/ordering/symbolic.hpp"
+
+namespace sparsescope {
+
+/// What a solve has to work with.
+struct Situation {
+    bool gpu = false;
+    bool sparse_factors_on_gpu = false;
+    int threads = 1;
+    Count free_bytes = 0; ///< Where a sparse factor would be.
+    Precision precision = Precision::float64;
+    int right_hand_sides = 1;
+    /// With an ordering for little fill. It costs about `ordering_seconds`.
+    std::function<FactorForecast()> forecast{};
+};
+
+/// Rough times from counts alone. Nothing is timed, so the same problem always gets the same choices.
+class CostModel {
+public:
+    CostModel(const Facts& facts, Situation situation) : facts_(facts), situation_(std::move(situation)) {}
+
+    [[nodiscard]] const Situation& situation() const { return situation_; }
+
+    /// Of the factors that the matrix needs. Made on first use.
+    const FactorForecast& forecast();
+
+    /// Whether factoring takes no time to speak of, or no more than a short iteration would.
+    bool is_factoring_cheap();
+
+    /// Whether an iteration should make way for a factorization: it has used a fair share of the time that
+    /// one takes, and at its present rate would need more than all of it. `history` has an even length.
+    bool should_give_up(std::span<const Step> history, double tolerance);
+
+private:
+    [[nodiscard]] double iteration_seconds() const;
+    [[nodiscard]] double ordering_seconds() const;
+    /// Infinite if the factors would not fit.
+    double direct_seconds();
+
+    Facts facts_;
+    Situation situation_;
+    std::optional<FactorForecast> forecast_;
+};
+
+/// What the CPU's sparse factorizations reach on large fronts.
+double cpu_flops_per_second(int threads);
+/// What METIS takes.
+double dissection_seconds(Index rows, Index nnz);
+
+} // namespace sparsescope

@@ -1,0 +1,166 @@
+#include "engine/core/abandon.hpp"
+#include "engine/io/generators/generators.hpp"
+#include "engine/operations/factor.hpp"
+#include "engine/operations/solve.hpp"
+#include "tests/support/dense.hpp"
+#include "tests/support/suite.hpp"
+
+#include <future>
+
+namespace sparsescope::test {
+
+/// The automatic choice of a method, and what it does with factors: keeping, refusing and cancelling them.
+class AutomaticTest : public Suite {
+    Q_OBJECT
+
+    [[nodiscard]] SolveResult solved(const Matrix& a, SolveRequest request = {},
+                                     const Monitor& monitor = {}) const {
+        request.execution.device = device();
+        return solve(engine(), a, request, monitor);
+    }
+
+    static Matrix real(const Dense& a) { return sparse(a, false); }
+    static Columns values(std::initializer_list<double> list) { return {Vector(Buffer<double>(list))}; }
+
+    /// Without cuDSS, a GPU takes the dense form of a method.
+    static std::string familyOf(const Recipe& recipe) {
+        const std::string_view name = row_for(methods(), recipe.method).name;
+        return std::string(name.substr(name.starts_with("dense-") ? 6 : 0));
+    }
+
+private slots:
+    void choosesFromTheMatrixAndSaysWhy_data() {
+        QTest::addColumn<QString>("family");
+        QTest::addColumn<QString>("why");
+        QTest::newRow("gen:grid5:20") << "cholesky" << "symmetric with a dominant diagonal";
+        QTest::newRow("gen:convdiff:20") << "lu" << "unsymmetric";
+        QTest::newRow("gen:helmholtz:20") << "lu" << "complex symmetric";
+        QTest::newRow("gen:banded:64:40") << "cholesky" << "nearly full";
+        QTest::newRow("gen:grid7:50") << "cg" << "iterating should be quicker";
+        QTest::newRow("gen:random:100000") << "gmres" << "iterating should be quicker";
+    }
+
+    void choosesFromTheMatrixAndSaysWhy() {
+        QFETCH(const QString, family);
+        QFETCH(const QString, why);
+        const SolveResult result = solved(generate(QTest::currentDataTag()));
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(result.tried.size(), 1);
+        QCOMPARE(familyOf(result.recipe), family.toStdString());
+        VERIFY_CONTAINS(result.why, why.toStdString());
+        QCOMPARE_LE(difference(dense(result.solution), Column::Ones(result.solution.size())), 1e-5);
+    }
+
+    void movesOnAndSaysSo() {
+        const SolveResult result = solved(real(Dense{{1, 3}, {3, 2}}), {.rhs = values({1, 0})});
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(result.tried.size(), 2);
+        QCOMPARE(result.tried[0].status, Status::breakdown);
+        VERIFY_CONTAINS(result.run.notes.at(0), "Cholesky. The matrix is not positive definite");
+    }
+
+    void aSlowIterationMakesWayForAFactor() {
+        const SolveResult result =
+            solved(generate("gen:helmholtz:400:60"),
+                   {.max_iterations = 100'000, .rhs = Columns(30, Vector(Buffer<double>(160'000, 1.0)))});
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(result.recipe.method, Method::lu);
+
+        Facts facts{.rows = 1'000'000, .cols = 1'000'000, .nnz = 5'000'000};
+        CostModel costs(facts, {.free_bytes = Count{1} << 40,
+                                .forecast = [] { return FactorForecast{50'000'000, 1e10}; }});
+        const auto history = [](double rate) {
+            std::vector<Step> steps(256);
+            for (std::size_t k = 1; k < steps.size(); ++k) {
+                steps[k].residual = steps[k - 1].residual * rate;
+            }
+            return steps;
+        };
+        QVERIFY(costs.should_give_up(history(0.999), 1e-8));
+        QVERIFY(!costs.should_give_up(history(0.935), 1e-8));
+        CostModel cramped(
+            facts, {.free_bytes = 1 << 20, .forecast = [] { return FactorForecast{50'000'000, 1e10}; }});
+        QVERIFY(!cramped.should_give_up(history(1), 1e-8));
+    }
+
+    void aSquareSystemWithoutASolutionIsSingular() {
+        const SolveResult result = solved(real(Dense{{1, 2}, {2, 4}}), {.rhs = values({1, 0})});
+        QCOMPARE(result.status, Status::singular);
+        VERIFY_CONTAINS(result.run.notes.back(), "rank 1 of 2");
+        QCOMPARE_LE(difference(dense(result.solution), Column({{0.04, 0.08}})), 1e-14);
+        QCOMPARE(solved(real(Dense{{1, 2}, {2, 4}}), {.rhs = values({1, 2})}).status, Status::solved);
+        QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = values({1, 1})}).status, Status::singular);
+    }
+
+    void aRectangularSystemGetsTheBestX() {
+        const SolveResult tall = solved(real(Dense::Ones(3, 1)), {.rhs = values({1, 2, 6})});
+        QCOMPARE(tall.status, Status::least_squares);
+        QCOMPARE_LE(std::abs(tall.solution[0] - 3.0), 1e-14);
+        QCOMPARE(solved(real(Dense::Zero(3, 2)), {.rhs = values({1, 2, 6})}).status, Status::least_squares);
+        QCOMPARE(solved(real(Dense(3, 0)), {.rhs = values({1, 2, 6})}).status, Status::least_squares);
+        QCOMPARE(solved(real(Dense(0, 2))).solution.size(), 2);
+    }
+
+    void oneBadRightHandSideAmongGoodOnesShows() {
+        const SolveResult result = solved(real(Dense{{1, 2}, {2, 4}}),
+                                          {.rhs = {values({1, 2})[0], values({1, 0})[0], values({0, 0})[0]}});
+        QCOMPARE(result.status, Status::singular);
+        QVERIFY(result.answers[0].status == Status::solved && result.answers[2].status == Status::solved);
+    }
+
+    void aFactorServesFurtherRightHandSides() {
+        const Matrix a = generate("gen:grid7:25");
+        QCOMPARE(factor(engine(), a, {.execution = {device()}}).status, Status::factored);
+        const bool keptWhereSolvesGo = engine().backend(device()).why_not_direct(Method::cholesky).empty();
+        const SolveResult result =
+            solved(a, {.recipe = {keptWhereSolvesGo ? Method::automatic : Method::cholesky}});
+        QCOMPARE(result.recipe.method, Method::cholesky);
+        const Timings& timings = result.run.timings;
+        QCOMPARE(timings.total(), timings[Phase::solve] + timings[Phase::verify]);
+    }
+
+    void aFactorThatWouldNotFitIsRefusedWithTheFigure() {
+        const Matrix a = generate("gen:arrow:300000");
+        const std::string dense =
+            faultOf<MemoryError>([&] { return solved(a, {.recipe = {Method::dense_lu}}); });
+        VERIFY_CONTAINS(dense, "Dense LU would need 1.31 TiB for a factor of 90,000,000,000 entries");
+        VERIFY_CONTAINS(dense, "Use a sparse factorization, or");
+        for (const Method method : {Method::cholesky, Method::qr}) {
+            const SolveRequest request{
+                .recipe = {method}, .arrangement = {Ordering::natural}, .execution = {Device::cpu}};
+            const std::string sparse = faultOf<MemoryError>([&] { return solve(engine(), a, request); });
+            VERIFY_CONTAINS(sparse, "45,000,150,000 entries");
+            VERIFY_CONTAINS(sparse, "Use the automatic ordering, or an iterative method");
+        }
+    }
+
+    void cancelDoesNotWaitForALibrary() {
+        std::stop_source stop;
+        std::promise<void> release;
+        const auto stuck = [released = release.get_future().share()](const Monitor& relay) {
+            relay.report("Stuck");
+            released.wait();
+            return 0;
+        };
+        const Monitor monitor{stop.get_token(), [&](std::string_view, double) { stop.request_stop(); }};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, abandonable(monitor, stuck));
+        release.set_value();
+    }
+
+    void aCancelledFactorizationLeavesTheEngineUsable() {
+        std::stop_source stop;
+        const Monitor monitor{stop.get_token(), [&](std::string_view stage, double) {
+                                  return stage == "Ordering" && stop.request_stop();
+                              }};
+        const Matrix a = generate("gen:grid7:35");
+        QCOMPARE(solved(a, {.recipe = {Method::cholesky}}, monitor).status, Status::cancelled);
+        QCOMPARE(solved(a, {.recipe = {Method::cg}}).status, Status::solved);
+        QCOMPARE(solved(a, {.recipe = {Method::cholesky}}).status, Status::solved);
+    }
+};
+
+const bool registered = registerSuite<AutomaticTest>("automatic", OnEachDevice);
+
+} // namespace sparsescope::test
+
+#include "automatic_test.moc"

@@ -1,0 +1,57 @@
+#include "ui/window/view_tabs.hpp"
+
+#include "ui/views/format_timings.hpp"
+#include "ui/views/ordering_gallery.hpp"
+
+namespace sparsescope::ui {
+
+ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
+    : m_document(workbench.document()),
+      m_timings(new FormatTimings(this)),
+      m_gallery(new OrderingGallery(this)) {
+    setDocumentMode(true);
+    setTabBarAutoHide(true);
+    addTab(pattern, tr("Pattern"));
+    m_timings->hide();
+    m_gallery->hide();
+    connect(&workbench, &Workbench::surveyed, this, [this](Id matrix, const SurveyResult& result) {
+        removeTab(indexOf(m_timings));
+        if (result.copy_bandwidth > 0 && matrix == m_original) {
+            m_timings->display(result);
+            setCurrentIndex(addTab(m_timings, tr("Timings")));
+        }
+    });
+    connect(&workbench, &Workbench::compared, this,
+            [this](Id matrix, const std::vector<OrderingReport>& reports) {
+                if (matrix == m_source) {
+                    m_gallery->display(reports, m_document.source()->facts);
+                    addTab(m_gallery, tr("Orderings"));
+                    showOrderings(m_orderingsWanted);
+                }
+            });
+    connect(&m_document, &Document::currentMatrixChanged, this, &ViewTabs::followMatrix);
+}
+
+void ViewTabs::showOrderings(bool wanted) {
+    m_orderingsWanted = wanted;
+    if (wanted && indexOf(m_gallery) >= 0) {
+        setCurrentWidget(m_gallery);
+    } else if (currentWidget() == m_gallery) {
+        setCurrentIndex(0);
+    }
+}
+
+void ViewTabs::followMatrix() {
+    const MatrixItem* item = m_document.currentMatrix();
+    const Id original = item != nullptr ? m_document.original(item->id) : noId;
+    const Id source = item != nullptr ? m_document.source()->id : noId;
+    if (std::exchange(m_original, original) != original) {
+        setCurrentIndex(0);
+        removeTab(indexOf(m_timings));
+    }
+    if (std::exchange(m_source, source) != source) {
+        removeTab(indexOf(m_gallery));
+    }
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/jobs/workbench.hpp"
+
+#include <QTabWidget>
+
+namespace sparsescope::ui {
+
+class FormatTimings;
+class OrderingGallery;
+
+/// The pattern, and beside it the timings and the orderings, each for as long as it holds for the selected
+/// matrix.
+class ViewTabs : public QTabWidget {
+    Q_OBJECT
+
+public:
+    ViewTabs(Workbench& workbench, QWidget* pattern);
+
+    [[nodiscard]] OrderingGallery* gallery() const { return m_gallery; }
+    /// Brings the orderings to the front if there are any, or takes them from it.
+    void showOrderings(bool wanted);
+
+private:
+    void followMatrix();
+
+    const Document& m_document;
+    FormatTimings* m_timings;
+    OrderingGallery* m_gallery;
+    Id m_original = noId;
+    Id m_source = noId;
+    bool m_orderingsWanted = false;
+};
+
+} // namespace sparsescope::ui
