@@ -2,6 +2,8 @@
 
 #include "engine/core/parallel.hpp"
 
+#include <array>
+
 namespace sparsescope {
 namespace {
 
@@ -54,32 +56,52 @@ void add_structure(Facts& facts, const Pattern& pattern, Index i) {
     facts.upper_bandwidth = std::max(facts.upper_bandwidth, row.back() - i);
 }
 
+/// For a row that has a stored zero, or a value that is not finite.
 template <class T>
-void add_values(Facts& facts, const Csr<T>& a, Index i) {
+void add_odd_values(Facts& facts, const Csr<T>& a, Index i) {
     const Pattern& pattern = *a.pattern;
-    T diagonal{};
-    double off_diagonal = 0;
     for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
         const T value = (*a.values)[k];
-        const double magnitude = std::abs(value);
-        if (pattern.columns[k] == i) {
-            diagonal = value;
-        } else {
-            off_diagonal += magnitude;
-        }
-        if (magnitude == 0) {
+        if (value == T{}) {
             ++facts.stored_zeros;
         } else if (is_finite(value)) {
-            facts.smallest_magnitude = std::min(facts.smallest_magnitude, magnitude);
-            facts.largest_magnitude = std::max(facts.largest_magnitude, magnitude);
+            facts.smallest_magnitude = std::min(facts.smallest_magnitude, std::abs(value));
+            facts.largest_magnitude = std::max(facts.largest_magnitude, std::abs(value));
         } else if (!facts.first_non_finite) {
             facts.first_non_finite = Position{i, pattern.columns[k]};
         }
     }
-    facts.zero_diagonals += i < pattern.cols && diagonal == T{} ? 1 : 0;
+}
+
+/// Returns how many of the row's entries are left of the diagonal.
+template <class T>
+Index add_values(Facts& facts, const Csr<T>& a, Index i) {
+    const std::span<const Index> columns = a.pattern->row(i);
+    const T* const values = a.values->data() + a.pattern->row_start[i];
+    double sum = 0;
+    double smallest = facts.smallest_magnitude;
+    double largest = facts.largest_magnitude;
+    std::size_t left = 0;
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+        const double magnitude = std::abs(values[k]);
+        sum += magnitude;
+        smallest = std::min(smallest, magnitude);
+        largest = std::max(largest, magnitude);
+        left += columns[k] < i ? 1 : 0;
+    }
+    if (smallest > 0 && std::isfinite(sum)) {
+        facts.smallest_magnitude = smallest;
+        facts.largest_magnitude = largest;
+    } else {
+        add_odd_values(facts, a, i);
+    }
+    const T diagonal = left < columns.size() && columns[left] == i ? values[left] : T{};
+    facts.zero_diagonals += i < a.pattern->cols && diagonal == T{} ? 1 : 0;
     facts.positive_diagonal &=
         real_part(diagonal) > 0 && std::abs(imaginary_part(diagonal)) <= rounding * real_part(diagonal);
-    facts.diagonally_dominant &= diagonal != T{} && std::abs(diagonal) * (1 + rounding) >= off_diagonal;
+    facts.diagonally_dominant &=
+        diagonal != T{} && std::abs(diagonal) * (1 + rounding) >= sum - std::abs(diagonal);
+    return static_cast<Index>(left);
 }
 
 template <class T>
@@ -96,34 +118,91 @@ bool agree(const Csr<T>& a, Position at, T value, T mirrored) {
     return std::abs(value - mirrored) <= rounding * std::max({std::abs(value), std::abs(mirrored), diagonal});
 }
 
+/// Finds the mirror images of entries that are visited row by row. In a symmetric pattern, each is the
+/// entry after the last one found in its row, so a small table of those spares most searches.
+class Mirrors {
+public:
+    explicit Mirrors(const Pattern& pattern)
+        : pattern_(pattern), starts_(pattern.row_start.data()), columns_(pattern.columns.data()) {}
+
+    Index find(Index i, Index j) {
+        Index& next = next_[static_cast<std::uint32_t>(j + (j >> 12) * 37) % next_.size()];
+        Index at = next > starts_[j] && next < starts_[j + 1] ? next : starts_[j];
+        if (at == starts_[j + 1] || columns_[at] != i) {
+            at = search(i, j);
+        }
+        next = at + 1;
+        return at;
+    }
+
+private:
+    [[nodiscard]] Index search(Index i, Index j) const {
+        constexpr Index short_row = 8;
+        if (pattern_.row_length(j) > short_row) {
+            return pattern_.find(j, i);
+        }
+        const Index* const found = std::find(columns_ + starts_[j], columns_ + starts_[j + 1], i);
+        return found == columns_ + starts_[j + 1] ? Pattern::absent : static_cast<Index>(found - columns_);
+    }
+
+    const Pattern& pattern_;
+    const Index* starts_;
+    const Index* columns_;
+    std::array<Index, 4096> next_{};
+};
+
+/// Compares row i's entries from position `first` on with their mirror images.
 template <class T>
-void add_symmetry(Facts& facts, const Csr<T>& a, Index i) {
-    const Pattern& pattern = *a.pattern;
-    for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
-        const Position at{i, pattern.columns[k]};
-        const Index mirror = pattern.find(at.column, i);
-        const T value = (*a.values)[k];
-        const T mirrored = mirror == Pattern::absent ? T{} : (*a.values)[mirror];
+void add_symmetry(Facts& facts, const Csr<T>& a, Mirrors& mirrors, Index i, Index first) {
+    const Index* const columns = a.pattern->columns.data();
+    const T* const values = a.values->data();
+    for (Index k = first, end = a.pattern->row_start[i + 1]; k < end; ++k) {
+        const Position at{i, columns[k]};
+        const Index mirror = at.column == i ? k : mirrors.find(i, at.column);
+        if (mirror != Pattern::absent && !is_complex<T> && values[k] == values[mirror]) {
+            continue;
+        }
+        const T mirrored = mirror == Pattern::absent ? T{} : values[mirror];
         facts.symmetric_pattern &= mirror != Pattern::absent;
-        facts.symmetric = facts.symmetric && agree(a, at, value, mirrored);
-        if (facts.hermitian && !agree(a, at, value, conjugate(mirrored))) {
+        facts.symmetric = facts.symmetric && agree(a, at, values[k], mirrored);
+        if (facts.hermitian && !agree(a, at, values[k], conjugate(mirrored))) {
             facts.hermitian = false;
             facts.first_non_hermitian = at;
         }
     }
 }
 
+struct Gathered {
+    Facts facts;
+    Count left = 0; ///< Entries left of the diagonal.
+    Count right = 0;
+};
+
 template <class T>
-Facts facts_of_rows(const Csr<T>& a, Index begin, Index end) {
-    Facts facts = neutral_facts(a.pattern->rows == a.pattern->cols);
-    for (Index i = begin; i < end; ++i) {
-        add_structure(facts, *a.pattern, i);
-        add_values(facts, a, i);
-        if (facts.symmetric_pattern || facts.symmetric || facts.hermitian) {
-            add_symmetry(facts, a, i);
+Gathered gather(const Csr<T>& a, bool both_triangles, const Monitor& monitor) {
+    const Pattern& pattern = *a.pattern;
+    const Gathered none{neutral_facts(pattern.rows == pattern.cols)};
+    const auto examine = [&](Index begin, Index end) {
+        monitor.check();
+        auto [facts, left, right] = none;
+        Mirrors mirrors(pattern);
+        for (Index i = begin; i < end; ++i) {
+            add_structure(facts, pattern, i);
+            const Index middle = pattern.row_start[i] + add_values(facts, a, i);
+            left += middle - pattern.row_start[i];
+            right += pattern.row_start[i + 1] - middle -
+                     (middle < pattern.row_start[i + 1] && pattern.columns[middle] == i ? 1 : 0);
+            if (facts.symmetric_pattern || facts.symmetric || facts.hermitian) {
+                add_symmetry(facts, a, mirrors, i, both_triangles ? pattern.row_start[i] : middle);
+            }
         }
-    }
-    return facts;
+        return Gathered{facts, left, right};
+    };
+    return parallel_reduce(Ranges(pattern.rows), none, examine,
+                           [](const Gathered& total, const Gathered& later) {
+                               return Gathered{merge(total.facts, later.facts), total.left + later.left,
+                                               total.right + later.right};
+                           });
 }
 
 } // namespace
@@ -148,12 +227,12 @@ std::string_view Facts::symmetry() const {
 Facts gather_facts(const Matrix& matrix, const Monitor& monitor) {
     monitor.report("Examining the matrix");
     Facts facts = matrix.visit([&](const auto& a) {
-        const auto examine = [&](Index begin, Index end) {
-            monitor.check();
-            return facts_of_rows(a, begin, end);
-        };
-        return parallel_reduce(Ranges(matrix.rows()), neutral_facts(matrix.rows() == matrix.cols()), examine,
-                               merge);
+        // If every entry on the right has a mirror image, and the left has no more, the left needs no search.
+        const Gathered quick = gather(a, false, monitor);
+        const bool complete =
+            matrix.rows() != matrix.cols() || (quick.facts.symmetric_pattern && quick.left == quick.right) ||
+            (!quick.facts.symmetric_pattern && !quick.facts.symmetric && !quick.facts.hermitian);
+        return complete ? quick.facts : gather(a, true, monitor).facts;
     });
     facts.rows = matrix.rows();
     facts.cols = matrix.cols();

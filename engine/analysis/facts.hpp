@@ -43,7 +43,7 @@ struct Facts {
     bool symmetric_pattern = false;
     bool symmetric = false; ///< A equals its transpose.
     bool hermitian = false; ///< A equals its conjugate transpose; for a real matrix, the same.
-    std::optional<Position> first_non_hermitian{};
+    std::optional<Position> first_non_hermitian{}; ///< The first that was found.
 
     [[nodiscard]] bool square() const { return rows == cols; }
     [[nodiscard]] bool triangular() const {

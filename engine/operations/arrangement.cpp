@@ -76,6 +76,9 @@ Parameter scaling_parameter(Arrangement& arrangement, bool advanced) {
 }
 
 Vector Arranged::to_residual(const Vector& residual, double factor) const {
+    if (factor == 1 && order->rows.empty() && !scales.rows) {
+        return residual;
+    }
     return residual.visit([&]<class T>(const Buffer<T>& values) {
         Buffer<T> result(values.size());
         parallel_for(residual.size(), [&](Index i) {
@@ -87,6 +90,9 @@ Vector Arranged::to_residual(const Vector& residual, double factor) const {
 }
 
 Vector Arranged::add_solution(const Vector& base, double factor, const Vector& solution) const {
+    if (base.size() == 0 && factor == 1 && order->cols.empty() && !scales.cols) {
+        return solution;
+    }
     return solution.visit([&]<class T>(const Buffer<T>& values) {
         const SharedBuffer<T> start = base.size() > 0 ? base.as<T>() : nullptr;
         Buffer<T> sum(values.size());

@@ -3,9 +3,11 @@
 namespace sparsescope {
 namespace {
 
-/// A power of two scales without rounding.
-double power_of_two_near(double size) {
-    return std::ldexp(1.0, std::clamp(std::ilogb(size), -1000, 1000));
+/// What to divide by. A power of two scales without rounding, and 1 spares a copy.
+double unit_for(double size) {
+
+    const int exponent = std::clamp(std::ilogb(size), -1000, 1000);
+    return exponent >= -4 && exponent <= 14 ? 1 : std::ldexp(1.0, exponent);
 }
 
 } // namespace
@@ -30,9 +32,9 @@ Refinement::Refinement(const Trial& trial, std::size_t column)
 }
 
 Vector Refinement::next_rhs() {
-    unit_ = power_of_two_near(verdict_.residual_norm);
+    unit_ = unit_for(verdict_.residual_norm);
     if (trial_.arranged.scales.rows) {
-        unit_ = power_of_two_near(unit_ * norm(trial_.arranged.to_residual(verdict_.residual, 1 / unit_)));
+        unit_ = unit_for(unit_ * norm(trial_.arranged.to_residual(verdict_.residual, 1 / unit_)));
     }
     return trial_.arranged.to_residual(verdict_.residual, 1 / unit_);
 }

@@ -29,7 +29,7 @@ public:
         return answer.least_squares_error && *answer.least_squares_error <= trial_.request.tolerance;
     }
 
-    /// The right-hand side for the next correction. It has a norm near 1, so that no square overflows.
+    /// The right-hand side for the next correction. Its norm is not far from 1, so that no square overflows.
     Vector next_rhs();
     /// x plus a correction for that right-hand side.
     [[nodiscard]] Vector corrected(const Vector& correction) const;

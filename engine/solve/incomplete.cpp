@@ -14,7 +14,7 @@ constexpr std::array growing_shifts{1e-3, 1e-2, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5
 /// A diagonal entry that no shift can mend, since a shift only scales it.
 std::optional<FactorReport> hopeless_diagonal(const Matrix& matrix, const FactorSettings& settings) {
     const Pattern& pattern = matrix.pattern();
-    const bool positive = settings.is_cholesky() || settings.kind == Preconditioner::chebyshev;
+    const bool positive = settings.needs_positive_diagonal();
     // Elimination may fill a stored zero before it divides by it, and a block stores its whole diagonal.
     const bool may_be_zero = !positive && !settings.is_diagonal();
     if (may_be_zero && settings.has_blocks()) {
@@ -99,13 +99,17 @@ std::string FactorReport::message() const {
 FactorReport factor_with_shifts(const Matrix& matrix, const FactorSettings& settings,
                                 const FactorAttempt& attempt, const Monitor& monitor) {
     monitor.report("Factoring");
-    if (std::optional<FactorReport> hopeless = hopeless_diagonal(matrix, settings)) {
+    // A factorization needs its diagonal entries to exist. Inverting a diagonal finds any fault by itself.
+    if (const auto hopeless = settings.is_diagonal() ? std::nullopt : hopeless_diagonal(matrix, settings)) {
         return *hopeless;
     }
     FactorReport report{.shift = settings.is_diagonal() ? 0 : settings.shift.value_or(0)};
     report.bad_pivot_row = attempt(report.shift);
     if (!report.bad_pivot_row) {
         return report;
+    }
+    if (const auto hopeless = settings.is_diagonal() ? hopeless_diagonal(matrix, settings) : std::nullopt) {
+        return *hopeless;
     }
     report.succeeded = false;
     if (settings.is_cholesky() && !settings.shift) {
@@ -124,17 +128,6 @@ Buffer<Index> diagonal_positions(const Pattern& pattern) {
     Buffer<Index> positions(pattern.rows);
     parallel_for(pattern.rows, [&](Index i) { positions[i] = pattern.find(i, i); });
     return positions;
-}
-
-template <class T>
-std::optional<Index> invert_diagonal(const Matrix& matrix, Buffer<T>& inverse) {
-    inverse.resize(matrix.rows());
-    matrix.visit([&](const auto& a) {
-        parallel_for(matrix.rows(), [&](Index i) { inverse[i] = scalar_cast<T>(1.0 / a.at(i, i)); });
-    });
-    const Index row =
-        parallel_find(matrix.rows(), [&](Index i) { return !is_good_pivot(inverse[i], false); });
-    return row < matrix.rows() ? std::optional(row) : std::nullopt;
 }
 
 Polynomial fit_polynomial(const Matrix& matrix, const FactorSettings& settings) {
@@ -179,8 +172,5 @@ double incomplete_flops(const Pattern& pattern, bool cholesky) {
     };
     return static_cast<double>(parallel_reduce(Ranges(pattern.rows), Count{0}, flops_in, std::plus{}));
 }
-
-#define INSTANTIATE(T) template std::optional<Index> invert_diagonal(const Matrix&, Buffer<T>&);
-SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope

@@ -24,6 +24,9 @@ struct FactorSettings {
     [[nodiscard]] bool is_cholesky() const {
         return kind == Preconditioner::ic0 || kind == Preconditioner::block_ic0;
     }
+    [[nodiscard]] bool needs_positive_diagonal() const {
+        return is_cholesky() || kind == Preconditioner::chebyshev;
+    }
     [[nodiscard]] bool has_blocks() const {
         return kind == Preconditioner::block_jacobi || kind == Preconditioner::block_ic0 ||
                kind == Preconditioner::block_ilu0;
@@ -57,10 +60,6 @@ SPARSESCOPE_PORTABLE bool is_good_pivot(T pivot, bool must_be_positive) {
 
 /// The position of each diagonal entry, or `Pattern::absent`.
 Buffer<Index> diagonal_positions(const Pattern& pattern);
-
-/// Jacobi's factor. Returns the first row that has no reciprocal, if there is one.
-template <class T>
-std::optional<Index> invert_diagonal(const Matrix& matrix, Buffer<T>& inverse);
 
 /// Of degree 0 unless the kind is Chebyshev. Its interval ends above every eigenvalue of D⁻¹ A, which keeps
 /// the preconditioner positive definite.

@@ -70,14 +70,14 @@ void Workbench::reorder(const Arrangement& arrangement, const QString& permutati
         item.origin = tr("Rearranged. Solves give x in the parent's numbering and scale.");
         item.rhs = rhs;
         item.arrangement = result.arrangement;
-        return [this, run, title, result, item] {
+        return [this, run, result, item] {
             const bool shown = m_document.source() != nullptr && m_document.source()->id == item.parent;
             const Id id = addChild(item);
             m_document.changeRun(run, [&](Run& finished) {
                 finished.matrix = id;
                 finished.order = result.arranged.order;
             });
-            finishRun(run, title, result, id);
+            finishRun(run, "Reorder", result, id);
             if (shown) {
                 m_document.selectMatrix(id);
             }

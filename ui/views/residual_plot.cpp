@@ -33,6 +33,8 @@ void ResidualPlot::setAgainstTime(bool on) {
         const auto ticker = QSharedPointer<QCPAxisTicker>::create();
         ticker->setTickCount(4);
         xAxis->setTicker(ticker);
+        xAxis->setNumberFormat(QStringLiteral("g"));
+        xAxis->setNumberPrecision(4);
     } else {
         useWholeTicks(xAxis, 4);
     }
@@ -118,7 +120,24 @@ void ResidualPlot::refresh() {
     }
     xAxis->setRangeUpper(xAxis->range().upper * 1.02);
     yAxis->setRange(yAxis->range().lower / 3, yAxis->range().upper * 2);
+    placeLegend();
     replot(rpQueuedReplot);
+}
+
+// In the corner that fewer points lie in: the curves fall from the top left to the bottom right.
+void ResidualPlot::placeLegend() {
+    int topRight = 0;
+    int bottomLeft = 0;
+    const double middle = std::sqrt(yAxis->range().lower * yAxis->range().upper);
+    for (int k = 0; k < graphCount(); ++k) {
+        for (const QCPGraphData& point : *graph(k)->data()) {
+            const bool right = point.key > xAxis->range().center();
+            topRight += right && point.value > middle ? 1 : 0;
+            bottomLeft += !right && point.value < middle ? 1 : 0;
+        }
+    }
+    axisRect()->insetLayout()->setInsetAlignment(0, topRight > bottomLeft ? Qt::AlignBottom | Qt::AlignLeft
+                                                                          : Qt::AlignTop | Qt::AlignRight);
 }
 
 } // namespace sparsescope::ui

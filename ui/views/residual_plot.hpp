@@ -20,6 +20,7 @@ protected:
 private:
     [[nodiscard]] std::vector<const Run*> runsToShow() const;
     void refresh();
+    void placeLegend();
     void addCurve(const Run& run, const QPen& pen, bool withTruth);
 
     const Document& m_document;

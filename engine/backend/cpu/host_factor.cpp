@@ -5,6 +5,18 @@
 namespace sparsescope {
 namespace {
 
+/// Returns the first row whose reciprocal is not a good pivot, if there is one.
+template <class T>
+std::optional<Index> invert_diagonal(const Matrix& matrix, bool must_be_positive, Buffer<T>& inverse) {
+    inverse.resize(matrix.rows());
+    matrix.visit([&](const auto& a) {
+        parallel_for(matrix.rows(), [&](Index i) { inverse[i] = scalar_cast<T>(1.0 / a.at(i, i)); });
+    });
+    const Index row =
+        parallel_find(matrix.rows(), [&](Index i) { return !is_good_pivot(inverse[i], must_be_positive); });
+    return row < matrix.rows() ? std::optional(row) : std::nullopt;
+}
+
 /// Factors one block in place, without pivoting, and inverts it. Both are held column by column.
 template <class T>
 void invert_block(T* lu, T* inverse, Index size) {
@@ -43,7 +55,9 @@ HostFactor<T>::HostFactor(const Matrix& a, const FactorSettings& settings, Timin
     if (settings.kind == Preconditioner::none) {
         return;
     }
-    FactorAttempt attempt = [&](double /*shift*/) { return invert_diagonal(a, inverse_); };
+    FactorAttempt attempt = [&](double /*shift*/) {
+        return invert_diagonal(a, settings.needs_positive_diagonal(), inverse_);
+    };
     if (settings.kind == Preconditioner::block_jacobi) {
         attempt = [&](double shift) { return invert_blocks(a, settings.block, shift); };
     } else if (!settings.is_diagonal()) {

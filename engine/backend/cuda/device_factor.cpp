@@ -2,6 +2,7 @@
 
 #include "engine/backend/cuda/dense_api.hpp"
 #include "engine/backend/cuda/incomplete_factor.hpp"
+#include "engine/backend/cuda/kernels.hpp"
 #include "engine/core/parallel.hpp"
 
 namespace sparsescope::gpu {
@@ -18,12 +19,13 @@ DeviceFactor<T>::DeviceFactor(Context& context, const Matrix& a, const FactorSet
         return;
     }
     if (settings.is_diagonal()) {
-        Buffer<T> inverse;
+        const SharedCsr<T> csr = resident();
         timings.measure(Phase::factor, [&] {
-            factor_by([&](double /*shift*/) { return invert_diagonal(a, inverse); });
+            factor_by([&](double /*shift*/) {
+                return invert_diagonal(csr->view(), settings.needs_positive_diagonal());
+            });
             polynomial_ = fit_polynomial(a, settings);
         });
-        inverse_ = timings.measure(Phase::upload, [&] { return context_.upload(inverse); });
         return;
     }
     if (settings.kind == Preconditioner::block_jacobi) {
@@ -44,6 +46,15 @@ DeviceFactor<T>::DeviceFactor(Context& context, const Matrix& a, const FactorSet
     } else {
         incomplete_.reset();
     }
+}
+
+template <class T>
+std::optional<Index> DeviceFactor<T>::invert_diagonal(const CsrView<T>& a, bool must_be_positive) {
+    inverse_ = DeviceArray<T>(a.rows);
+    const DeviceArray<Index> first_row = context_.upload(Buffer<Index>{a.rows});
+    Kernels<T>::invert_diagonal(context_, a, must_be_positive, inverse_.data(), first_row.data());
+    const Index row = context_.download(first_row).front();
+    return row < a.rows ? std::optional(row) : std::nullopt;
 }
 
 // With the inverses at hand, applying the preconditioner is one kernel and needs no solves.

@@ -27,6 +27,7 @@ struct DeviceFactor {
     void apply(const T* in, T* out) const;
 
 private:
+    std::optional<Index> invert_diagonal(const CsrView<T>& a, bool must_be_positive);
     std::optional<Index> invert_blocks(const Matrix& a, Index block, double shift);
 
     Context& context_;

@@ -14,6 +14,18 @@ __global__ void shift_diagonal(CsrView<T> a, Real<T> factor, T* shifted) {
     }
 }
 
+template <class T>
+__global__ void invert_each_diagonal(CsrView<T> a, bool must_be_positive, T* inverse, Index* first_row) {
+    if (const Count row = thread_index(); row < a.rows) {
+        const auto i = static_cast<Index>(row);
+        const Index at = a.find(i, i);
+        inverse[i] = at == Pattern::absent ? T{} : T(1) / a.values[at];
+        if (!is_good_pivot(inverse[i], must_be_positive)) {
+            atomicMin(first_row, i);
+        }
+    }
+}
+
 template <class View>
 __global__ void lower_to_bad_pivot(View factor, bool cholesky, Index* first_row) {
     if (const Count row = thread_index(); row < factor.rows) {
@@ -43,6 +55,13 @@ template <class T>
 void Kernels<T>::find_bad_pivot(const Context& context, const BsrView<T>& factor, bool cholesky,
                                 Index* first_row) {
     launch(context, factor.rows, lower_to_bad_pivot<BsrView<Native<T>>>, native(factor), cholesky, first_row);
+}
+
+template <class T>
+void Kernels<T>::invert_diagonal(const Context& context, const CsrView<T>& a, bool must_be_positive,
+                                 T* inverse, Index* first_row) {
+    launch(context, a.rows, invert_each_diagonal<Native<T>>, native(a), must_be_positive, native(inverse),
+           first_row);
 }
 
 SPARSESCOPE_INSTANTIATE(Kernels)

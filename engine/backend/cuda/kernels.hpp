@@ -3,13 +3,17 @@
 #include "engine/backend/cuda/device_csr.hpp"
 #include "engine/storage/bsr.hpp"
 
-// Kernels that serve the incomplete factors. Each function only enqueues work on the context's stream.
+// Kernels that serve the preconditioners. Each function only enqueues work on the context's stream.
 namespace sparsescope::gpu {
 
 template <class T>
 struct Kernels {
     /// shifted = A + shift diag(A), on A's pattern.
     static void copy_shifted(const Context& context, const CsrView<T>& a, double shift, T* shifted);
+
+    /// Lowers `*first_row` to the first row whose reciprocal is not a good pivot.
+    static void invert_diagonal(const Context& context, const CsrView<T>& a, bool must_be_positive,
+                                T* inverse, Index* first_row);
 
     /// Lowers `*first_row` to the first row whose diagonal entry is not a good pivot.
     static void find_bad_pivot(const Context& context, const CsrView<T>& factor, bool cholesky,
