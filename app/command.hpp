@@ -67,6 +67,7 @@ std::unique_ptr<Command> make_spy_command();
 std::unique_ptr<Command> make_storage_command();
 std::unique_ptr<Command> make_multiply_command();
 std::unique_ptr<Command> make_arrays_command();
+std::unique_ptr<Command> make_row_command();
 std::unique_ptr<Command> make_gram_command();
 std::unique_ptr<Command> make_reorder_command();
 std::unique_ptr<Command> make_factor_command();

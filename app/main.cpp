@@ -93,8 +93,8 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
 
     const std::array commands{make_devices_command(), make_info_command(),    make_convert_command(),
                               make_spy_command(),     make_storage_command(), make_multiply_command(),
-                              make_arrays_command(),  make_gram_command(),    make_reorder_command(),
-                              make_factor_command(),  make_solve_command()};
+                              make_arrays_command(),  make_row_command(),     make_gram_command(),
+                              make_reorder_command(), make_factor_command(),  make_solve_command()};
     Command* chosen = nullptr;
     for (const std::unique_ptr<Command>& command : commands) {
         CLI::App* parser = add_command(program, command->syntax());

@@ -112,7 +112,49 @@ private:
     GramRequest request_;
 };
 
+class RowCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"row",
+                "Expand one row to a dense vector, and find the rows that are most like it.",
+                {"bcsstk13.mtx 120", "a.mtx 7 --similar 20 -o row.mtx"},
+                {matrix_argument(source_),
+                 {"N", "The row, counted from 1.", number_, true},
+                 {"-o,--output", "A file for the row, as a column.", output_}},
+                {whole_parameter({"similar", "Similar rows", "How many rows to list."}, request_.most_similar,
+                                 0, max_index)}};
+    }
+
+    ExitStatus run(Session& session) override {
+        request_.row = parse_whole_setting(number_, "The row", 1, max_index) - 1;
+        if (!output_.empty()) {
+            session.prepare_output(output_, {source_});
+        }
+        const LoadedMatrix loaded = session.load(source_);
+        request_.execution = session.execution;
+        const RowResult result =
+            inspect_row(session.engine, loaded.matrix, request_, session.console.monitor());
+        session.explain(result.run);
+        if (!output_.empty()) {
+            write_columns(output_, {result.values}, session.console.monitor());
+        }
+        session.console.result(merged(to_json(loaded), to_json(result)),
+                               as_text(summarise(result), result.run));
+        return ExitStatus::done;
+    }
+
+private:
+    std::string source_;
+    std::string number_;
+    std::string output_;
+    RowRequest request_;
+};
+
 } // namespace
+
+std::unique_ptr<Command> make_row_command() {
+    return std::make_unique<RowCommand>();
+}
 
 std::unique_ptr<Command> make_reorder_command() {
     return std::make_unique<ReorderCommand>();

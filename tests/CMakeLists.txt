@@ -29,6 +29,7 @@ foreach(source IN LISTS sources)
         set_tests_properties(${run} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
     endforeach()
 endforeach()
+set_tests_properties(gpu_faults.gpu PROPERTIES RUN_SERIAL ON) # It takes all of the GPU's memory.
 
 # The system's own Python is the one that has the python3-scipy package.
 find_program(PYTHON python3 HINTS /usr/bin)

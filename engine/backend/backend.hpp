@@ -120,6 +120,9 @@ public:
     virtual Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) = 0;
     /// Meant for a matrix that is nearly dense.
     virtual NonzeroCounts count_nonzeros(const Matrix& a, Timings& timings, const Monitor& monitor) = 0;
+    /// One row with its zeros. The GPU needs the storage to be ELLPACK-R.
+    virtual Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& timings,
+                              const Monitor& monitor) = 0;
     virtual ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                                    const Monitor& monitor) = 0;
     virtual FactorOutput factor(const Matrix& a, const FactorJob& job, Timings& timings,

@@ -26,7 +26,7 @@ public:
           costs_(arranged_.facts, survey()) {}
 
     SolveResult run() && {
-        const std::vector<Attempt> plan = make_plan();
+        const std::vector<Attempt> plan = with_unscaled_attempts(make_plan());
         several_ = plan.size() > 1;
         for (auto attempt = plan.begin(); attempt != plan.end() && !settled_; ++attempt) {
             if (!is_pointless(*attempt)) {
@@ -96,6 +96,19 @@ private:
                                            [&] { return plan_solve({}, arranged_.facts, costs_); });
     }
 
+    [[nodiscard]] std::vector<Attempt> with_unscaled_attempts(const std::vector<Attempt>& plan) const {
+        std::vector<Attempt> all = plan;
+        if (matrix_.rows() < matrix_.cols() && request_.arrangement.scaling != Scaling::none) {
+            for (Attempt attempt : plan) {
+                attempt.why =
+                    "Where no x is exact, scaling the rows changes which is best, so it was left out.";
+                attempt.unscaled = true;
+                all.push_back(attempt);
+            }
+        }
+        return all;
+    }
+
     [[nodiscard]] bool is_pointless(const Attempt& attempt) const {
         const Method method = attempt.recipe.method;
         // Whoever demands the GPU is told when it is too small, and not served by the CPU.
@@ -112,10 +125,14 @@ private:
         const double before = run.timings.total();
         std::vector<Answer> answers;
         try {
+            SolveRequest request = request_;
+            request.execution.precision =
+                attempt.in_double ? Precision::float64 : request.execution.precision;
+            request.arrangement.scaling = attempt.unscaled ? Scaling::none : request.arrangement.scaling;
             // Least squares allows only some scalings.
             const Arranged arranged =
-                arrange(engine_, matrix_, request_.arrangement, attempt.recipe, run.timings, {});
-            const Trial trial{engine_, matrix_, request_, attempt, arranged, costs_, run, monitor_};
+                arrange(engine_, matrix_, request.arrangement, attempt.recipe, run.timings, {});
+            const Trial trial{engine_, matrix_, request, attempt, arranged, costs_, run, monitor_};
             const Method method = attempt.recipe.method;
             engine_.run_on(
                 attempt.on_cpu ? Device::cpu : device_for(engine_, request_.execution.device, method, run),
@@ -140,14 +157,14 @@ private:
     }
 
     /// A script that solves a square system must not take a least-squares answer for a solution.
-    void refuse_least_squares(std::vector<Answer>& answers) {
+    void refuse_least_squares(std::vector<Answer>& answers) const {
         for (Answer& answer : answers) {
             if (answer.status == Status::least_squares) {
                 answer.status = Status::singular;
                 answer.remarks.clear();
                 answer.why_not_solved =
-                    fmt::format("No x solves this system. The matrix is singular, with rank {} of {}, and b "
-                                "is outside its range: the "
+                    fmt::format("To working precision the matrix is singular, with rank {} of {}, and b is "
+                                "outside its range: the "
                                 "least residual is {:.1e}. Choose the method QR to accept that x.",
                                 format_count(answer.direct ? answer.direct->rank.value_or(0) : 0),
                                 format_count(matrix_.rows()), answer.relative_residual);
@@ -155,7 +172,19 @@ private:
         }
     }
 
+    /// QR drops what it takes for rounding. An earlier answer that is far better shows that it was not.
+    void overrule_rank(std::vector<Answer>& answers) const {
+        for (std::size_t k = 0; k < result_.answers.size(); ++k) {
+            if (answers[k].status == Status::least_squares &&
+                result_.answers[k].relative_residual < answers[k].relative_residual / 1000) {
+                answers[k].status = Status::inaccurate;
+                answers[k].why_not_solved = "The matrix is too ill conditioned for it.";
+            }
+        }
+    }
+
     void weigh(std::vector<Answer> answers, Tried& tried) {
+        overrule_rank(answers);
         settled_ = is_good(worst_of(answers).status);
         if (is_automatic() && arranged_.facts.square()) {
             refuse_least_squares(answers);
@@ -166,13 +195,17 @@ private:
         tried.why_not_solved = worst.why_not_solved;
         cancelled_ = worst.status == Status::cancelled;
         // cuDSS's word, and single precision's, is not the last.
-        singular_ |= worst.status == Status::singular && request_.execution.precision == Precision::float64 &&
+        singular_ |= worst.status == Status::singular &&
+                     (tried.in_double || request_.execution.precision == Precision::float64) &&
                      arranged_.facts.square() && (!tried.gpu || is_dense(tried.recipe.method));
         full_rank_ |= worst.direct && worst.direct->rank == matrix_.rows();
         if (settled_ || result_.answers.empty() ||
             worst.relative_residual < worst_of(result_.answers).relative_residual) {
             result_.answers = std::move(answers);
             result_.why = tried.why;
+            result_.arrangement = Arrangement{request_.arrangement.ordering,
+                                              tried.unscaled ? Scaling::none : request_.arrangement.scaling}
+                                      .title();
             device_ = result_.run.device;
         }
         settled_ |= cancelled_;

@@ -117,11 +117,7 @@ private:
                         "The matrix is singular to working precision: its pivots run from {:.1e} to {:.1e}.",
                         pivots_.smallest, pivots_.largest)};
         }
-        if (far_off && !column.answer.least_squares_error) {
-            return {
-                Status::inaccurate,
-                fmt::format("Refinement left the residual at {:.1e}. The matrix may be singular.", residual)};
-        }
+
         return {Status::inaccurate, describe_rounding(column.answer, residual, report.precision)};
     }
 

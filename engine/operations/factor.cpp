@@ -178,6 +178,9 @@ private:
             run_.add_note(
                 "The matrix is singular to working precision, or badly scaled. Solutions may be far off.");
         }
+        if (result_.status != Status::factored) {
+            result_.pivots.inertia.reset();
+        }
         if (result_.rank && *result_.rank < std::min(a_.rows(), a_.cols())) {
             run_.add_note(fmt::format("The matrix lacks full rank: it has {} of {}.",
                                       format_count(*result_.rank),

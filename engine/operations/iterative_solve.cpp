@@ -28,7 +28,12 @@ public:
             outcome_ = Outcome::cancelled;
         }
         auto [status, why] = explain_failure();
-        return refinement_.conclude(status, std::move(why));
+        Answer answer = refinement_.conclude(status, std::move(why));
+        if (answer.status == Status::least_squares && trial_.a.rows() <= trial_.a.cols()) {
+            answer.remarks.emplace_back("A residual remains, so the rows are dependent, or too nearly so for "
+                                        "LSMR to tell. A direct method may still find an exact x.");
+        }
+        return answer;
     }
 
     [[nodiscard]] Outcome verdict_of_all() const {
@@ -63,7 +68,8 @@ private:
         aim_ = in_other_norm ? aim_ / 30 : 0.5;
         const bool restartable = outcome_ == Outcome::converged || outcome_ == Outcome::zero_divisor;
         // BiCGStab's residual may well be up when it breaks down, and a fresh start usually cures that.
-        const bool hopeful = gained || (in_other_norm && answer_.restarts < 4) ||
+        const bool hopeful = gained || (first_round && answer_.recipe.method == Method::lsmr) ||
+                             (in_other_norm && answer_.restarts < 4) ||
                              (first_round && outcome_ == Outcome::zero_divisor && round.end.iterations > 0);
         return restartable && hopeful && answer_.iterations < request_.max_iterations;
     }
@@ -99,9 +105,18 @@ private:
                 return trial_.engine.derived().get<CachedMatrix>(a, "adjoint", flip)->matrix;
             });
             job.iteration.slope_target =
-                std::max(aim_ * request_.tolerance / 2, attainable / 100) * norm(a.values());
+                std::max(aim_ * request_.tolerance / 2, attainable / 100) * size_for_slope(a);
         }
         return job;
+    }
+
+    /// What |A'r| / |r| is measured against. If A's norm did not satisfy the verdict, its least column will.
+    [[nodiscard]] double size_for_slope(const Matrix& a) const {
+        double size = norm(a.values());
+        for (const double length : outcome_ == Outcome::running ? Buffer<double>() : column_norms(a)) {
+            size = length > 0 ? std::min(size, length * std::sqrt(a.cols())) : size;
+        }
+        return size;
     }
 
     /// Does work within the back end's timed solve, and charges it to another phase.

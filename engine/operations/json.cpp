@@ -179,6 +179,14 @@ Json to_json(const CountResult& result) {
                     result.run);
 }
 
+Json to_json(const RowResult& result) {
+    Json similar = Json::array();
+    for (const SimilarRow& other : result.similar) {
+        similar.push_back({{"row", other.row}, {"cosine", other.cosine}});
+    }
+    return with_run({{"row", result.row}, {"row_nnz", result.nnz}, {"similar", similar}}, result.run);
+}
+
 Json to_json(const GramResult& result) {
     return with_run({{"status", row_for(statuses, result.status).name},
                      {"gram_nnz", result.gram.nnz()},

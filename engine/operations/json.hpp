@@ -4,6 +4,7 @@
 #include "engine/operations/files.hpp"
 #include "engine/operations/gram.hpp"
 #include "engine/operations/reorder.hpp"
+#include "engine/operations/row.hpp"
 #include "engine/operations/solve.hpp"
 #include "engine/operations/storage.hpp"
 
@@ -22,6 +23,7 @@ Json to_json(const SurveyResult& result);
 Json to_json(const MultiplyResult& result);
 Json to_json(const ExportResult& result);
 Json to_json(const CountResult& result);
+Json to_json(const RowResult& result);
 Json to_json(const GramResult& result);
 Json to_json(const ReorderResult& result);
 Json to_json(const FactorResult& result);

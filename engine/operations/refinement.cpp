@@ -93,6 +93,14 @@ Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
 }
 
 std::string describe_rounding(const Answer& answer, double residual, Precision precision) {
+    if (!answer.least_squares_error && residual > 1e-3) {
+        return fmt::format("The true residual would go no lower than {:.1e}. The matrix may be singular{}; "
+                           "QR or LSMR finds the best x.",
+                           residual, precision == Precision::float32 ? ", or need double precision" : "");
+    }
+    if (answer.least_squares_error > 1e-3 && residual > 1e-3) {
+        return fmt::format("It left a residual of {:.1e}, which is not the least.", residual);
+    }
     const bool by_slope = answer.least_squares_error && *answer.least_squares_error < residual;
     return fmt::format("Rounding holds {} at {:.1e}. Use {}a looser tolerance.",
                        by_slope ? "|A'r| / (|A| |r|)" : "the true residual",

@@ -154,7 +154,7 @@ SolveResult solve(Engine& engine, const Matrix& matrix, const SolveRequest& requ
     require_finite(matrix, facts);
     const SolveRequest complete = completed(request, matrix);
     SolveResult result = run_attempts(engine, matrix, complete, monitor);
-    result.arrangement = request.arrangement.title();
+
     add_closing_notes(result, complete, facts);
     return result;
 }

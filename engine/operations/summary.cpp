@@ -47,7 +47,9 @@ void add_factor_figures(Summary& summary, const FactorResult& result) {
         summary.push_back({"Orthogonality", fmt::format("{:.2e}", *result.orthogonality),
                            "|Q'Q - I| in the Frobenius norm."});
     }
-    summary.push_back({"Condition", fmt::format("about {:.1e}", result.condition.value_or(0)),
+    summary.push_back({"Condition",
+                       fmt::format("about {:.1e}{}", result.condition.value_or(0),
+                                   result.scales.is_empty() ? "" : " after scaling"),
                        "|A| |A⁻¹| in the 1-norm, with the factors for the inverse. Solving may lose as many "
                        "digits as its exponent."});
 }
@@ -138,6 +140,18 @@ Summary summarise(const MultiplyResult& result) {
             {"Error", fmt::format("{:.2e}", result.time.error)}};
 }
 
+Summary summarise(const RowResult& result) {
+    Summary summary{{fmt::format("Row {}", result.row + 1),
+                     format_count(result.nnz, "entry", "entries") +
+                         (result.similar.empty() ? "; no other row is like it" : "")}};
+    for (const SimilarRow& other : result.similar) {
+        summary.push_back({fmt::format("Like row {}", other.row + 1),
+                           fmt::format("cosine {:.6g}", other.cosine),
+                           "1 means that one row is a multiple of the other."});
+    }
+    return summary;
+}
+
 Summary summarise(const GramResult& result) {
     return {status_line(result.status),
             {"Result", fmt::format("{0} × {0}, {1}", format_count(result.gram.rows()),
@@ -176,7 +190,7 @@ Summary summarise(const FactorResult& result) {
     Summary summary{status_line(result.status),
                     {"Kind", fmt::format("{}{}{}{}", result.title(), blocks,
                                          result.library.empty() ? "" : " by ", result.library)},
-                    {"Ordering", result.ordering}};
+                    {"Ordering", result.ordering + (result.scales.is_empty() ? "" : "; scaled")}};
     if (result.error) {
         add_factor_figures(summary, result);
     }

@@ -3,6 +3,7 @@
 #include "engine/operations/factor.hpp"
 #include "engine/operations/gram.hpp"
 #include "engine/operations/reorder.hpp"
+#include "engine/operations/row.hpp"
 #include "engine/operations/solve.hpp"
 #include "engine/operations/storage.hpp"
 
@@ -20,6 +21,7 @@ using Summary = std::vector<SummaryLine>;
 Summary summarise(const Facts& facts);
 Summary summarise(const ConvertResult& result);
 Summary summarise(const MultiplyResult& result);
+Summary summarise(const RowResult& result);
 Summary summarise(const GramResult& result);
 Summary summarise(const ReorderResult& result);
 Summary summarise(const FactorResult& result);

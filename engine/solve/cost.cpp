@@ -5,11 +5,11 @@
 namespace sparsescope {
 
 double cpu_flops_per_second(int threads) {
-    return 35e9 * std::pow(threads, 0.6);
+    return 35e9 * std::sqrt(threads);
 }
 
-double dissection_seconds(Index rows, Index nnz) {
-    return 2e-6 * rows + 3e-7 * nnz;
+bool does_dissection_pay(const Matrix& a, double seconds) {
+    return 0.55 * seconds * (a.is_complex() ? 4 : 1) > 6e-6 * a.rows() + 3e-8 * a.nnz();
 }
 
 const FactorForecast& CostModel::forecast() {
@@ -46,7 +46,8 @@ double CostModel::direct_seconds() {
     }
     // Eigen, which serves for single precision, has no dense kernels.
     const bool simplicial = situation_.precision == Precision::float32 && facts_.square();
-    return 3 * ordering_seconds() + flops / (simplicial ? 3e9 : cpu_flops_per_second(situation_.threads));
+    return 3 * ordering_seconds() +
+           flops / (simplicial ? simplicial_flops_per_second : cpu_flops_per_second(situation_.threads));
 }
 
 bool CostModel::is_factoring_cheap() {

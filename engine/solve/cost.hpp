@@ -47,7 +47,11 @@ private:
 
 /// What the CPU's sparse factorizations reach on large fronts.
 double cpu_flops_per_second(int threads);
-/// What METIS takes.
-double dissection_seconds(Index rows, Index nnz);
+/// What those reach that have no dense kernels: CHOLMOD's LDL', and Eigen's.
+inline constexpr double simplicial_flops_per_second = 3e9;
+
+/// METIS takes ten times as long as AMD, and on a mesh it more than halves the flops. `seconds` is what
+/// factoring would take in AMD's order, if the matrix were real.
+bool does_dissection_pay(const Matrix& a, double seconds);
 
 } // namespace sparsescope

@@ -102,8 +102,13 @@ Plan direct_attempts(const Facts& facts, const Situation& situation) {
             add_usual(Method::ldl);
         }
         add_usual(Method::lu);
+        if (situation.precision == Precision::float32) {
+            add(dense ? Method::dense_lu : Method::lu, "Single precision may have been too coarse.");
+            plan.back().in_double = true;
+        }
         if (static_pivots) {
             add(Method::lu, "UMFPACK searches for pivots more widely than cuDSS.", true);
+            plan.back().in_double = true;
         }
     }
     if (facts.square() || dense) {
@@ -170,7 +175,8 @@ std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& co
     }
     // No forecast is made, so that the kept factor is all that a further right-hand side costs.
     Plan plan = direct_attempts(facts, costs.situation());
-    std::erase_if(plan, [&](const Attempt& other) { return other.recipe.method == kept && !other.on_cpu; });
+    std::erase_if(plan,
+                  [&](const Attempt& other) { return other.recipe.method == kept && !other.in_double; });
     plan.insert(plan.begin(), {{*kept, Preconditioner::none}, "Its factor was kept from an earlier run."});
     append(plan, iterative_attempts({}, facts, costs.situation().gpu));
     return plan;

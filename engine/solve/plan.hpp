@@ -12,6 +12,8 @@ struct Attempt {
     std::string why{};        ///< A sentence; empty if the user named the method.
     bool on_cpu = false;      ///< Whichever device was chosen.
     bool may_give_up = false; ///< When the cost model says that factoring is quicker.
+    bool in_double = false;   ///< Whichever precision was chosen.
+    bool unscaled = false;    ///< Whichever scaling was chosen.
 };
 
 /// What to try in turn, with whatever `wanted` leaves automatic filled in. `kept` is the method of a factor

@@ -153,12 +153,27 @@ double least_squares_error(const Matrix& a, const Verdict& verdict) {
     }
     const bool complex = a.is_complex() || verdict.residual.is_complex();
     const auto slope = [&]<class T>(const Csr<T>& csr) {
-        Buffer<T> product(a.cols());
         const EigenVector<T> direction = eigen_view(*verdict.residual.as<T>()) / verdict.residual_norm;
-        eigen_view(product).noalias() = eigen_view(csr).adjoint() * direction;
-        return norm(Vector(std::move(product)));
+        EigenVector<T> product = eigen_view(csr).adjoint() * direction;
+        const double plain = ratio(product.stableNorm(), norm(a.values()));
+        const Buffer<double> norms = column_norms(a);
+        for (Index j = 0; j < a.cols(); ++j) {
+            product[j] = norms[j] > 0 ? product[j] / norms[j] : T{};
+        }
+        return std::max(plain, ratio(product.stableNorm(), std::sqrt(a.cols())));
     };
-    return ratio(complex ? slope(a.as<Complex>()) : slope(a.as<double>()), norm(a.values()));
+    return complex ? slope(a.as<Complex>()) : slope(a.as<double>());
+}
+
+Buffer<double> column_norms(const Matrix& a) {
+    Buffer<double> norms(a.cols(), 0.0);
+    a.values().visit([&](const auto& values) {
+        for (Index k = 0; k < a.nnz(); ++k) {
+            double& length = norms[a.pattern().columns[k]];
+            length = std::hypot(length, std::abs(values[k]));
+        }
+    });
+    return norms;
 }
 
 Vector reference_product(const Matrix& a, const Vector& x) {

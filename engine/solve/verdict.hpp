@@ -19,8 +19,11 @@ Verdict judge(const Matrix& a, const Vector& x, const Vector& b);
 /// The verdict on x = 0, which needs no product.
 Verdict judge_zero(const Vector& b);
 
-/// |A'r| / (|A| |r|), with A's Frobenius norm. It is zero at a least-squares solution.
+/// |A'r| / (|A| |r|), with A's Frobenius norm. It is zero at a least-squares solution. It is also taken
+/// with A's columns scaled to norm 1, so that a small one is not overlooked, and the larger figure counts.
 double least_squares_error(const Matrix& a, const Verdict& verdict);
+
+Buffer<double> column_norms(const Matrix& a);
 
 Vector reference_product(const Matrix& a, const Vector& x);
 

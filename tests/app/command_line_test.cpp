@@ -239,8 +239,8 @@ private slots:
     }
 
     void everyHelpHasExamples() {
-        for (const char* command :
-             {"", "devices", "info", "convert", "spy", "storage", "gram", "reorder", "factor", "solve"}) {
+        for (const char* command : {"", "devices", "info", "convert", "spy", "storage", "row", "gram",
+                                    "reorder", "factor", "solve"}) {
             const Reply reply = runExactly(QString(command) + " --help", {});
             QCOMPARE(reply.status, 0);
             VERIFY_CONTAINS(reply.out, std::string("Examples:\n  sparsescope ") + command);

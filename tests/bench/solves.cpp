@@ -7,7 +7,7 @@
 namespace sparsescope::bench {
 namespace {
 
-constexpr int samples = 3;
+constexpr int samples = 5;
 
 double checkedSeconds(const Run& run, const Matrix& a, const Vector& b) {
     if (const double residual = judge(a, run.x, b).relative_residual; !(residual <= 1.1e-8)) {

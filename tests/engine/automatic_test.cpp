@@ -92,6 +92,15 @@ private slots:
         QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = values({1, 1})}).status, Status::singular);
     }
 
+    void singlePrecisionMakesWayForDouble() {
+        const SolveResult result =
+            solved(real(Dense{{1, 1}, {0.5, 0.5 + 0x1p-30}}),
+                   {.rhs = values({1, 0}), .execution = {.precision = Precision::float32}});
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE(familyOf(result.recipe), "lu");
+        QCOMPARE(result.run.scalar.precision, Precision::float64);
+    }
+
     void aRectangularSystemGetsTheBestX() {
         const SolveResult tall = solved(real(Dense::Ones(3, 1)), {.rhs = values({1, 2, 6})});
         QCOMPARE(tall.status, Status::least_squares);

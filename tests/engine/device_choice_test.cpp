@@ -21,6 +21,7 @@ public:
     ArraySet arrays(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
     Matrix restore(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
     NonzeroCounts count_nonzeros(const Matrix&, Timings&, const Monitor&) override { fail(); }
+    Vector expand_row(const Matrix&, Index, const FormJob&, Timings&, const Monitor&) override { fail(); }
     ProductResult multiply(const Matrix&, const ProductJob&, Timings&, const Monitor&) override { fail(); }
     FactorOutput factor(const Matrix&, const FactorJob&, Timings&, const Monitor&) override { fail(); }
     KrylovResult iterate(const Matrix&, const KrylovJob&, Timings&, const Monitor&) override { fail(); }

@@ -1,5 +1,5 @@
 #include "engine/operations/factor.hpp"
-#include "engine/operations/gram.hpp"
+
 #include "engine/operations/solve.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
@@ -167,6 +167,7 @@ private slots:
         const Inertia inertia = factored(a, Method::ldl).pivots.inertia.value();
         QCOMPARE(inertia.negative, size / 3); // Each Gershgorin disc keeps to its side of zero.
         QCOMPARE(inertia.positive, size - size / 3);
+        QVERIFY(!factored(Dense{{1, -1}, {-1, 1}}, Method::ldl).pivots.inertia);
         for (const Method method : {Method::cholesky, Method::dense_cholesky, Method::dense_lu}) {
             const PivotSummary pivots = factored(Dense{{4, 2}, {2, 10}}, method, {Ordering::natural}).pivots;
             QVERIFY(std::abs(pivots.smallest - 4) < 1e-5 && std::abs(pivots.largest - 9) < 1e-5);
@@ -267,16 +268,19 @@ private slots:
         }
     }
 
-    void gramMatrix() {
-        const Dense a = randomDense(30, 17, 0.3, scalar().complex, 1);
-        for (const bool unconjugated : {false, true}) {
-            const GramResult result = gram_matrix(engine(), sparse(a, scalar().complex),
-                                                  {unconjugated, {device(), scalar().precision}});
-            QCOMPARE(result.status, Status::multiplied);
-            QCOMPARE_LE(difference(dense(result.gram),
-                                   (unconjugated ? Dense(a.transpose()) : Dense(a.adjoint())) * a),
-                        10 * epsilon());
-        }
+    void theRankDoesNotDependOnTheUnitsOfAColumn() {
+        const SolveResult result =
+            solved(Dense{{1, 1e-16}, {2, 7e-16}, {3, 1e-16}}, Dense{{2}, {9}, {4}}, Method::qr);
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE_LE(std::abs(result.solution[1] / 1e16 - 1.0), 1e-12);
+    }
+
+    void aScalingDoesNotChangeWhichXIsBest() {
+        const Dense a{{1, 2, 3}, {2, 4, 6}};
+        const SolveResult result =
+            solved(a, Dense{{1}, {1}}, Method::qr, {.arrangement = {.scaling = Scaling::equilibrate}});
+        QCOMPARE(result.status, Status::least_squares);
+        QCOMPARE_LE(difference(solutionsOf(result), pseudoInverse(a) * Dense{{1}, {1}}), 1e-12);
     }
 };
 

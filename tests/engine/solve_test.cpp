@@ -84,6 +84,12 @@ private slots:
         QCOMPARE(solved(real(Dense{{1, 1}, {0, 0}}), {.rhs = {values({1, 1})}}).status, Status::singular);
     }
 
+    void lsmrDoesNotOverlookASmallColumn() {
+        const SolveResult result =
+            solved(real(Dense{{1e4, 0}, {0, 1e-5}}), {.recipe = {Method::lsmr}, .rhs = {values({1, 1})}});
+        QCOMPARE(result.status, Status::solved);
+    }
+
     void theVerdictOverrulesTheMethod() {
         const SolveResult result = solved(generate("gen:grid5:20"), {.recipe = plainCg, .tolerance = 1e-19});
         QCOMPARE_LE(result.history.back().residual, 1e-19);

@@ -141,6 +141,11 @@ private slots:
         y.segment(9, 21) = dense(user.shownMatrix().matrix).middleRows(9, 21).rowwise().sum();
         QCOMPARE_LE(difference(dense(read_file(scratch("y.mtx")).matrix), y), 1e-12);
 
+        user.window().findChild<QAction*>("similar")->trigger();
+        user.waitUntilIdle();
+        QCOMPARE(user.lastRun().summary.at(0).label, "Row 10");
+        user.photograph("similar");
+
         user.click("bench");
         user.waitUntilIdle();
         VERIFY_CONTAINS(user.find<QLabel>("timed").text().toStdString(), "rows 10 to 30");

@@ -147,6 +147,22 @@ void Workbench::convert(const Storage& storage) {
     submitRun({.matrix = original, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"), work);
 }
 
+void Workbench::findSimilarRows() {
+    const MatrixItem* item = m_document.currentMatrix();
+    const std::optional<RowRange> rows = m_document.selectedRows();
+    if (item == nullptr || !rows) {
+        return;
+    }
+    const auto work = [this, matrix = item->matrix, request = RowRequest{rows->begin, 3, m_execution}](
+                          Id run, const Monitor& monitor) -> Job::Delivery {
+        return [this, run, result = inspect_row(m_engine, matrix, request, monitor)] {
+            finishRun(run, "Similar rows", result, noId);
+        };
+    };
+    submitRun({.matrix = item->id, .kind = RunKind::Convert, .title = tr("Similar rows")},
+              tr("Comparing the rows"), work);
+}
+
 void Workbench::submitExport(const QString& path,
                              const std::function<void(const std::string&, const Monitor&)>& write) {
     const auto work = [this, path, write](const Monitor& monitor) -> Job::Delivery {

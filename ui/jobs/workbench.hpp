@@ -35,6 +35,8 @@ public:
     void compareOrderings(const QString& permutationFile, int thumbnailBins);
     void reorder(const Arrangement& arrangement, const QString& permutationFile);
     void formGram(bool unconjugated);
+    /// For the first selected row, if there is one.
+    void findSimilarRows();
     void factor(FactorRequest request);
     /// With no `rhsFile`, b is the matrix file's own, or A times ones.
     void solve(SolveRequest request, const QString& rhsFile, const QString& guessFile);

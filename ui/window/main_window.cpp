@@ -179,8 +179,20 @@ void MainWindow::addMenus() {
     run->addSeparator();
     run->addAction(tr("&Multiply by a File…"), Qt::CTRL | Qt::Key_M, this,
                    [this] { m_fileMenu->exportProduct(m_storage->productRequest()); });
-    run->addAction(tr("&Gram Matrix A'A"), this, [this] { m_workbench.formGram(false); });
-    run->addAction(tr("&Unconjugated Gram Matrix AᵀA"), this, [this] { m_workbench.formGram(true); });
+    // These show their results in the Storage panel.
+    const auto addProduct = [this, run](const QString& text, const std::function<void()>& start) {
+        return run->addAction(text, this, [this, start] {
+            m_panels->setCurrentWidget(m_storage);
+            start();
+        });
+    };
+    addProduct(tr("&Gram Matrix A'A"), [this] { m_workbench.formGram(false); });
+    addProduct(tr("&Unconjugated Gram Matrix AᵀA"), [this] { m_workbench.formGram(true); });
+    QAction* similar =
+        addProduct(tr("Rows &Like the Selected One"), [this] { m_workbench.findSimilarRows(); });
+    similar->setObjectName("similar");
+    connect(run, &QMenu::aboutToShow, similar,
+            [this, similar] { similar->setEnabled(m_workbench.document().selectedRows().has_value()); });
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),

@@ -109,6 +109,16 @@ public:
         return counts;
     }
 
+    Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& /*timings*/,
+                      const Monitor& /*monitor*/) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            Buffer<T> dense(a.cols(), T{});
+            view_of(a.as<T>()).walk(row,
+                                    [&](Index /*i*/, Index j, T value, Count /*slot*/) { dense[j] = value; });
+            return Vector(std::move(dense));
+        });
+    }
+
     ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                            const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.x.is_complex()}, [&]<class T>() {

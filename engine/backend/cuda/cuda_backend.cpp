@@ -4,6 +4,7 @@
 #include "engine/backend/cuda/device_product.hpp"
 #include "engine/backend/cuda/direct/cudss_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
+#include "engine/backend/cuda/kernels.hpp"
 #include "engine/backend/cuda/library_convert.hpp"
 #include "engine/backend/gpu_module.hpp"
 #include "engine/backend/sampling.hpp"
@@ -80,6 +81,16 @@ public:
             return timings.measure(Phase::analysis, [&] {
                 return LibraryConvert<T>::count_nonzeros(context_, std::get<DenseView<T>>(form->view));
             });
+        });
+    }
+
+    Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& timings,
+                      const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, job.storage, timings, monitor);
+            const DeviceArray<T> dense = cache_.with_room([&] { return context_.zeros<T>(a.cols()); });
+            Kernels<T>::expand_row(context_, std::get<EllView<T>>(form->view), row, dense.data());
+            return download(dense, timings);
         });
     }
 

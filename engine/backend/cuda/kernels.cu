@@ -6,6 +6,13 @@ namespace sparsescope::gpu {
 namespace {
 
 template <class T>
+__global__ void scatter_row(EllView<T> a, Index row, T* dense) {
+    if (const Count k = thread_index(); k < a.row_length[row]) {
+        dense[a.columns[k * a.rows + row]] = a.values[k * a.rows + row];
+    }
+}
+
+template <class T>
 __global__ void shift_diagonal(CsrView<T> a, Real<T> factor, T* shifted) {
     if (const Count i = thread_index(); i < a.rows) {
         for (Index k = a.row_start[i]; k < a.row_start[i + 1]; ++k) {
@@ -62,6 +69,11 @@ void Kernels<T>::invert_diagonal(const Context& context, const CsrView<T>& a, bo
                                  T* inverse, Index* first_row) {
     launch(context, a.rows, invert_each_diagonal<Native<T>>, native(a), must_be_positive, native(inverse),
            first_row);
+}
+
+template <class T>
+void Kernels<T>::expand_row(const Context& context, const EllView<T>& a, Index row, T* dense) {
+    launch(context, a.width, scatter_row<Native<T>>, native(a), row, native(dense));
 }
 
 SPARSESCOPE_INSTANTIATE(Kernels)

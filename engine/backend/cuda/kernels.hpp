@@ -2,12 +2,16 @@
 
 #include "engine/backend/cuda/device_csr.hpp"
 #include "engine/storage/bsr.hpp"
+#include "engine/storage/ell.hpp"
 
-// Kernels that serve the preconditioners. Each function only enqueues work on the context's stream.
+// Small kernels. Each function only enqueues work on the context's stream.
 namespace sparsescope::gpu {
 
 template <class T>
 struct Kernels {
+    /// `a` must have its row lengths, and `dense` must be zero.
+    static void expand_row(const Context& context, const EllView<T>& a, Index row, T* dense);
+
     /// shifted = A + shift diag(A), on A's pattern.
     static void copy_shifted(const Context& context, const CsrView<T>& a, double shift, T* shifted);
 

@@ -2,6 +2,7 @@
 
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
+#include "engine/solve/verdict.hpp"
 
 namespace sparsescope {
 namespace {
@@ -18,17 +19,6 @@ Matrix take(const Vector& dense, Index stride, Index rows, Index cols, const Kee
             }
         });
     });
-}
-
-Buffer<double> column_norms(const Matrix& a) {
-    Buffer<double> norms(a.cols(), 0.0);
-    a.values().visit([&](const auto& values) {
-        for (Index k = 0; k < a.nnz(); ++k) {
-            double& norm = norms[a.pattern().columns[k]];
-            norm = std::hypot(norm, std::abs(values[k]));
-        }
-    });
-    return norms;
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <utility>
 
 namespace sparsescope {
 namespace {
@@ -15,6 +16,56 @@ namespace {
 template <class Function>
 Function* openblas(const char* name) {
     return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+/// OpenBLAS's threads, if it has some of its own. An abandoned call may be using them beside a new one.
+class Pool {
+public:
+    Pool() {
+        constexpr int own_threads = 1;
+        auto* const threading = openblas<int()>("openblas_get_parallel");
+        exists_ =
+            threading != nullptr && threading() == own_threads && resize_ != nullptr && stop_ != nullptr;
+        running_ = exists_;
+        rest();
+    }
+
+    [[nodiscard]] bool exists() const { return exists_; }
+
+    void enter(int threads) {
+        const std::scoped_lock lock(mutex_);
+        if (users_++ == 0 && exists_ && threads > 1) {
+            resize_(threads);
+            running_ = true;
+        }
+    }
+
+    void leave() {
+        const std::scoped_lock lock(mutex_);
+        if (--users_ == 0) {
+            rest();
+        }
+    }
+
+private:
+    void rest() {
+        if (std::exchange(running_, false)) {
+            resize_(1);
+            stop_();
+        }
+    }
+
+    void (*resize_)(int) = openblas<void(int)>("openblas_set_num_threads");
+    int (*stop_)() = openblas<int()>("blas_thread_shutdown_");
+    bool exists_ = false;
+    bool running_ = false;
+    int users_ = 0;
+    std::mutex mutex_;
+};
+
+Pool& pool() {
+    static Pool only;
+    return only;
 }
 
 /// Null if the kernels in use are the best.
@@ -36,6 +87,7 @@ const char* better_kernels([[maybe_unused]] std::string_view in_use) {
 void choose_blas_kernels() {
     static std::once_flag once;
     std::call_once(once, [] {
+        pool();
         constexpr const char* variable = "OPENBLAS_CORETYPE";
         auto* const name = openblas<const char*()>("openblas_get_corename");
         auto* const forget = openblas<void()>("gotoblas_dynamic_quit");
@@ -51,18 +103,17 @@ void choose_blas_kernels() {
     });
 }
 
-BlasThreads::BlasThreads() : active_levels_(omp_get_max_active_levels()) {
-    static auto* const threading = openblas<int()>("openblas_get_parallel");
-    static auto* const set_threads = openblas<void(int)>("openblas_set_num_threads");
-    constexpr int own_pool = 1;
-    if (threading != nullptr && set_threads != nullptr && threading() == own_pool) {
-        set_threads(thread_count());
+BlasThreads::BlasThreads(double flops) : active_levels_(omp_get_max_active_levels()) {
+    constexpr double worth_sharing = 5e8;
+    pool().enter(flops >= worth_sharing ? thread_count() : 1);
+    if (pool().exists()) {
         omp_set_max_active_levels(0);
     }
 }
 
 BlasThreads::~BlasThreads() {
     omp_set_max_active_levels(active_levels_);
+    pool().leave();
 }
 
 } // namespace sparsescope

@@ -19,14 +19,16 @@ public:
         common_->final_ll = is_ldl() ? 0 : 1;
         common_->dbound = is_ldl() ? pivot_floor(a, Precision::float64) : 0;
         common_->quick_return_if_not_posdef = 1;
-        const BlasThreads threads;
         monitor.report("Ordering");
         timings_.measure(Phase::analysis, [&] { analyse(view, a, monitor); });
         require_room_for_factor(settings, nnz_,
                                 report_.bytes + Count{sizeof(T)} * static_cast<Count>(factor_->maxcsize),
                                 available_memory(), false);
         monitor.report("Factoring");
-        timings_.measure(Phase::factor, [&] { cholmod_l_factorize(&view, factor_.get(), common_.get()); });
+        timings_.measure(Phase::factor, [&] {
+            const BlasThreads threads(flops_);
+            cholmod_l_factorize(&view, factor_.get(), common_.get());
+        });
         common_.check();
         if (factor_->minor < factor_->n) {
             report_.fault = is_ldl() ? Fault::singular : Fault::not_positive_definite;
@@ -53,11 +55,13 @@ private:
 
     [[nodiscard]] bool is_ldl() const { return settings_.method == Method::ldl; }
 
-    void analyse_with(cholmod_sparse& a, int ordering, std::string_view title) {
+    /// `order` is null unless the ordering is CHOLMOD_GIVEN. It is kept only if it takes fewer flops.
+    void analyse_with(cholmod_sparse& a, int ordering, Long* order, std::string_view title) {
         common_->nmethods = 1;
         common_->method[0].ordering = ordering;
         common_->postorder = ordering == CHOLMOD_NATURAL ? 0 : 1;
-        const auto found = common_.own(cholmod_l_analyze(&a, common_.get()), cholmod_l_free_factor);
+        const auto found =
+            common_.own(cholmod_l_analyze_p(&a, order, nullptr, 0, common_.get()), cholmod_l_free_factor);
         if (!factor_ || common_->fl < flops_) {
             factor_ = found;
             flops_ = common_->fl;
@@ -69,18 +73,23 @@ private:
         }
     }
 
-    /// METIS takes ten times as long as AMD, so it runs only if halving the flops would repay that.
     void analyse(cholmod_sparse& view, const Matrix& a, const Monitor& monitor) {
         if (settings_.keep_order) {
-            analyse_with(view, CHOLMOD_NATURAL, "");
+            analyse_with(view, CHOLMOD_NATURAL, nullptr, "");
             return;
         }
-        analyse_with(view, CHOLMOD_AMD, "AMD");
-        const double rate = is_ldl() ? 3e9 : cpu_flops_per_second(thread_count());
-        const double saving = 0.55 * flops_ * (is_complex<T> ? 4 : 1) / rate;
-        if (saving > dissection_seconds(a.rows(), a.nnz()) || report_.bytes > available_memory()) {
+        Buffer<Long> order(size_);
+        cholmod_l_amd(&view, nullptr, 0, order.data(), common_.get());
+        common_.check();
+        const double flops = common_->fl;
+        const double rate = is_ldl() ? simplicial_flops_per_second : cpu_flops_per_second(thread_count());
+        if (does_dissection_pay(a, flops / rate) ||
+            common_->lnz * sizeof(T) > static_cast<double>(available_memory())) {
             monitor.check();
-            analyse_with(view, CHOLMOD_METIS, "Nested dissection");
+            analyse_with(view, CHOLMOD_METIS, nullptr, "Nested dissection");
+        }
+        if (!factor_ || flops < flops_) {
+            analyse_with(view, CHOLMOD_GIVEN, order.data(), "AMD");
         }
     }
 
@@ -103,7 +112,8 @@ private:
     Vector solve_joined(const Vector& b, Index count, bool /*adjoint*/) override {
         const SharedBuffer<T> values = b.as<T>();
         cholmod_dense view = dense_view(*values, count);
-        const BlasThreads threads;
+        const BlasThreads threads(count > 1 ? 4.0 * static_cast<double>(nnz_) * count
+                                            : 0); // Memory bounds one.
         return Vector(copy_of<T>(*common_.own(cholmod_l_solve(CHOLMOD_A, factor_.get(), &view, common_.get()),
                                               cholmod_l_free_dense)));
     }

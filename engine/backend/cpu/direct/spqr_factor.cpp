@@ -18,8 +18,10 @@ template <class T>
 class Householder {
 public:
     /// `tolerance` is the norm below which what is left of a column counts as zero.
-    Householder(const Matrix& m_adjoint, int ordering, double tolerance) : rows_(m_adjoint.cols()) {
+    Householder(const Matrix& m_adjoint, int ordering, double tolerance, double likely_flops)
+        : rows_(m_adjoint.cols()) {
         LongColumns<T> columns = LongColumns<T>::adjoint_of(m_adjoint);
+        const Buffer<double> units = normalise(columns);
         cholmod_sparse m = columns.view();
         cholmod_sparse* r = nullptr;
         cholmod_sparse* vectors = nullptr;
@@ -27,7 +29,7 @@ public:
         Long* column_order = nullptr;
         Long* row_order = nullptr;
         {
-            const BlasThreads threads;
+            const BlasThreads threads(likely_flops);
             SuiteSparseQR<T>(ordering, tolerance, Long{0}, &m, &r, &column_order, &vectors, &row_order,
                              &coefficients, common_.get());
         }
@@ -38,10 +40,11 @@ public:
         coefficients_ = common_.own(coefficients, cholmod_l_free_dense);
         const auto owned_r = common_.own(r, cholmod_l_free_sparse);
         require_index(static_cast<Count>(r->nzmax), "entries of the factor");
-        r_ = from_columns<T>(*r, [](Index /*i*/, Index /*j*/, T& /*value*/) {});
         order_ = column_order != nullptr ? Permutation(column_order, column_order + m.ncol) : Permutation();
+        r_ = from_columns<T>(*r,
+                             [&](Index /*i*/, Index j, T& value) { value *= units[old_index(order_, j)]; });
         if (rank() > 0 && rank() < r_.cols()) {
-            inner_ = std::make_unique<Householder>(r_, SPQR_ORDERING_DEFAULT, SPQR_NO_TOL);
+            inner_ = std::make_unique<Householder>(r_, SPQR_ORDERING_DEFAULT, SPQR_NO_TOL, likely_flops);
         }
     }
 
@@ -115,6 +118,19 @@ public:
     }
 
 private:
+    /// SPQR has one tolerance for all columns. With norms near 1, the rank does not depend on their units.
+    /// Returns the powers of two that they were divided by.
+    static Buffer<double> normalise(LongColumns<T>& m) {
+        Buffer<double> units(m.cols);
+        parallel_for(m.cols, [&](Index j) {
+            auto column = eigen_view(m.values).segment(m.starts[j], m.starts[j + 1] - m.starts[j]);
+            const double length = column.stableNorm();
+            units[j] = std::isnormal(length) ? std::ldexp(1.0, std::ilogb(length)) : 1;
+            column *= 1 / units[j];
+        });
+        return units;
+    }
+
     /// x -= tau v v'x. For one vector, SPQR's own routine spends far longer on forming dense panels.
     void reflect(Long k, bool adjoint, Buffer<T>& x) const {
         const auto* const starts = static_cast<const Long*>(vectors_->p);
@@ -157,7 +173,8 @@ public:
         const Matrix ordered = timings_.measure(Phase::analysis, [&] { return order(a); });
         monitor.report("Factoring");
         timings_.measure(Phase::factor, [&] {
-            qr_.emplace(flipped_ ? ordered : adjoint(ordered), SPQR_ORDERING_NATURAL, SPQR_DEFAULT_TOL);
+            qr_.emplace(flipped_ ? ordered : adjoint(ordered), SPQR_ORDERING_NATURAL, SPQR_DEFAULT_TOL,
+                        likely_flops_);
         });
         report_.rank = qr_->rank();
         report_.bytes = qr_->bytes();
@@ -179,6 +196,7 @@ private:
         }
         Matrix ordered = permuted(a, on_shorter_side(order_));
         const FactorForecast forecast = forecast_qr(ordered.pattern());
+        likely_flops_ = 2 * forecast.flops * std::max(a.rows(), a.cols()) / std::min(a.rows(), a.cols());
         constexpr Count copies = 4; // R in SPQR's form and in ours, with indices.
         require_room_for_factor(settings_, forecast.nnz, saturating_product(forecast.nnz, copies * sizeof(T)),
                                 available_memory(), false);
@@ -222,6 +240,7 @@ private:
     }
 
     bool flipped_;
+    double likely_flops_ = 0;
     Permutation order_;
     std::optional<Householder<T>> qr_;
 };

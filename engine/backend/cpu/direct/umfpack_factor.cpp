@@ -3,6 +3,7 @@
 #include "engine/backend/cpu/direct/suitesparse.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
+#include "engine/solve/cost.hpp"
 
 #include <umfpack.h>
 
@@ -35,20 +36,17 @@ public:
             timings_.measure(Phase::convert, [&] { return LongColumns<T>::adjoint_of(adjoint(a)); });
         UMFPACK(defaults)(control_.data());
         control_[UMFPACK_IRSTEP] = 0; // The caller refines, against the matrix as it was loaded.
-        control_[UMFPACK_ORDERING] = settings.keep_order ? UMFPACK_ORDERING_NONE : UMFPACK_ORDERING_CHOLMOD;
+        control_[UMFPACK_ORDERING] = settings.keep_order ? UMFPACK_ORDERING_NONE : UMFPACK_ORDERING_AMD;
         if (settings.keep_order) {
             control_[UMFPACK_FIXQ] = 1;
             control_[UMFPACK_SINGLETONS] = 0;
         }
-        const BlasThreads threads;
         monitor.report("Ordering");
-        const Object symbolic = timings_.measure(Phase::analysis, [&] {
-            return make(UMFPACK(symbolic), UMFPACK(free_symbolic), size_, size_, columns.starts.data(),
-                        columns.indices.data(), columns.values.data());
-        });
+        const Object symbolic = timings_.measure(Phase::analysis, [&] { return analyse(columns, a); });
         examine_analysis();
         monitor.report("Factoring");
         numeric_ = timings_.measure(Phase::factor, [&] {
+            const BlasThreads threads(likely_flops());
             return make(UMFPACK(numeric), UMFPACK(free_numeric), columns.starts.data(),
                         columns.indices.data(), columns.values.data(), symbolic.get());
         });
@@ -87,10 +85,43 @@ private:
         return {made, [release](void* object) { release(&object); }};
     }
 
+    [[nodiscard]] bool pivots_on_the_diagonal() const {
+        return info_[UMFPACK_STRATEGY_USED] == UMFPACK_STRATEGY_SYMMETRIC;
+    }
+
+    /// Without pivots from the diagonal there is only a bound, which is about ten times too high.
+    [[nodiscard]] double likely_flops() const {
+        const bool counted = pivots_on_the_diagonal() && info_[UMFPACK_SYMMETRIC_FLOPS] > 0;
+        return (counted ? info_[UMFPACK_SYMMETRIC_FLOPS] : info_[UMFPACK_FLOPS_ESTIMATE] / 10) /
+               (is_complex<T> ? 4 : 1);
+    }
+
+    Object analyse(const LongColumns<T>& columns, const Matrix& a) {
+        const auto run = [&] {
+            return make(UMFPACK(symbolic), UMFPACK(free_symbolic), size_, size_, columns.starts.data(),
+                        columns.indices.data(), columns.values.data());
+        };
+        Object first = run();
+        const double flops = likely_flops();
+        // Its narrow updates reach about half of Cholesky's speed.
+        if (settings_.keep_order ||
+            !does_dissection_pay(a, 2 * flops / cpu_flops_per_second(thread_count()))) {
+            return first;
+        }
+        const auto first_info = info_;
+        control_[UMFPACK_ORDERING] = UMFPACK_ORDERING_METIS;
+        Object second = run();
+        if (likely_flops() < flops) {
+            return second;
+        }
+        info_ = first_info;
+        return first;
+    }
+
     /// With pivots from the diagonal the count is near the truth. Otherwise there is only a bound, often ten
     /// times too high, and the allocator has the last word.
     void examine_analysis() {
-        const bool symmetric = info_[UMFPACK_STRATEGY_USED] == UMFPACK_STRATEGY_SYMMETRIC;
+        const bool symmetric = pivots_on_the_diagonal();
         if (!settings_.keep_order) {
             report_.ordering = info_[UMFPACK_ORDERING_USED] == UMFPACK_ORDERING_METIS ? "Nested dissection"
                                : symmetric                                            ? "AMD"
