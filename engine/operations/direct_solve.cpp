@@ -37,6 +37,7 @@ public:
             pivots_ = summarise_pivots(factored_->report.pivots, is_cholesky(method_), false);
         }
         std::vector<Answer> answers;
+        answers.reserve(columns_.size());
         for (Refinement& column : columns_) {
             answers.push_back(conclude(column));
         }

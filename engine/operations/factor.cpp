@@ -1,5 +1,6 @@
 #include "engine/operations/factor.hpp"
 
+#include "engine/core/abandon.hpp"
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/solve/direct/condition.hpp"
@@ -86,9 +87,10 @@ private:
         const Matrix diagonal =
             select_entries(combined, [](Index i, Index j, auto /*value*/) { return i == j; });
         result_.pivots = summarise_pivots(diagonal.values(), cholesky, false);
-        result_.error = factor_error(a_, factors);
-        monitor_.check();
-        result_.condition = estimate_condition(a_, inverse_of(factors));
+        std::tie(result_.error, result_.condition) =
+            abandonable(monitor_, [a = a_, factors](const Monitor& /*relay*/) {
+                return std::pair(factor_error(a, factors), estimate_condition(a, inverse_of(factors)));
+            });
         result_.status = std::isfinite(result_.error->relative) ? Status::factored : Status::inaccurate;
         if (result_.error->relative >= 1) {
             run_.add_note(
@@ -130,7 +132,9 @@ private:
             return decomposition.solve({b}, Operation::plain, monitor_).front();
         };
         if (!result_.error && !result_.parts.empty() && !result_.symbolic) {
-            result_.error = factor_error(permuted(a_, result_.order), result_.triangles());
+            result_.error = abandonable(monitor_, [a = a_, result = result_](const Monitor& /*relay*/) {
+                return factor_error(permuted(a, result.order), result.triangles());
+            });
         } else if (!result_.error) {
             // If L U x = A z, then x is near z, and (A - L U) x is the residual.
             result_.error = probe_error(a_, [&](const Vector& z) {

@@ -36,6 +36,7 @@ std::vector<std::string> export_factors(const FactorResult& result, const std::f
     parts.push_back({"Dr", scaling_matrix(result.scales.rows, result.rows)});
     parts.push_back({"Dc", scaling_matrix(result.scales.cols, result.cols)});
     std::vector<std::pair<std::filesystem::path, Matrix>> files;
+    files.reserve(parts.size());
     for (const auto& [name, matrix] : parts) {
         files.emplace_back(folder / (name + ".mtx"), matrix);
     }

@@ -55,7 +55,7 @@ void add_factor_figures(Summary& summary, const FactorResult& result) {
 }
 
 /// "CHOLMOD, AMD"
-std::string join_titles(std::string first, const std::string& second) {
+std::string join_titles(const std::string& first, const std::string& second) {
     return first + (first.empty() || second.empty() ? "" : ", ") + second;
 }
 

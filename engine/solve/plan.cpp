@@ -77,43 +77,51 @@ Plan iterative_attempts(Recipe wanted, const Facts& facts, bool gpu) {
     return plan;
 }
 
+/// The factorizations that solve a square system if it is not singular. The caller gives the first its
+/// reason.
+Plan square_attempts(const Facts& facts, const Situation& situation, bool dense) {
+    const auto attempt = [dense](Method method, const char* why) {
+        return Attempt{{dense ? dense_form(method) : method, Preconditioner::none}, why};
+    };
+    const bool by_cudss = situation.sparse_factors_on_gpu && !dense;
+    Plan plan;
+    if (looks_definite(facts)) {
+        plan.push_back(attempt(Method::cholesky, ""));
+    }
+    if (facts.hermitian && by_cudss && facts.zero_diagonals == 0) {
+        plan.push_back(attempt(Method::ldl, "It needs no definiteness."));
+    }
+    plan.push_back(attempt(Method::lu, "It needs no definiteness, and searches for pivots."));
+    if (situation.precision == Precision::float32) {
+        plan.emplace_back(attempt(Method::lu, "Single precision may have been too coarse.")).in_double = true;
+    }
+    if (by_cudss) {
+        plan.emplace_back(attempt(Method::lu, "UMFPACK searches for pivots more widely than cuDSS.")).on_cpu =
+            true;
+        plan.back().in_double = true;
+    }
+    return plan;
+}
+
+Attempt last_resort() {
+    return {{Method::qr, Preconditioner::none}, "It finds the rank, and the best x whatever that is."};
+}
+
 Plan direct_attempts(const Facts& facts, const Situation& situation) {
     // A GPU factors a dense matrix of this size in a moment, and has no other way without cuDSS.
     const bool small = Count{facts.rows} * facts.cols <= 16'000'000;
     const bool dense_only = situation.gpu && small && !(facts.square() && situation.sparse_factors_on_gpu);
     const bool dense = is_nearly_full(facts) || dense_only;
-    const std::string size = is_nearly_full(facts) ? ", and nearly full." : dense ? ", and small." : ".";
     Plan plan;
-    const auto add = [&](Method method, const std::string& why, bool on_cpu = false) {
-        plan.push_back({{method, Preconditioner::none}, why, on_cpu});
-    };
-    const auto add_usual = [&](Method method) {
-        add(dense ? dense_form(method) : method,
-            plan.empty() ? describe(facts) + size : "It needs no definiteness.");
-    };
-    if (!facts.square()) {
-        add_usual(Method::qr);
-    } else if (facts.row_nnz.empty == 0) {
-        if (looks_definite(facts)) {
-            add_usual(Method::cholesky);
-        }
-        const bool static_pivots = situation.sparse_factors_on_gpu && !dense;
-        if (facts.hermitian && static_pivots && facts.zero_diagonals == 0) {
-            add_usual(Method::ldl);
-        }
-        add_usual(Method::lu);
-        if (situation.precision == Precision::float32) {
-            add(dense ? Method::dense_lu : Method::lu, "Single precision may have been too coarse.");
-            plan.back().in_double = true;
-        }
-        if (static_pivots) {
-            add(Method::lu, "UMFPACK searches for pivots more widely than cuDSS.", true);
-            plan.back().in_double = true;
-        }
+    if (facts.square() && facts.row_nnz.empty == 0) {
+        plan = square_attempts(facts, situation, dense);
+    } else if (!facts.square() && dense) {
+        plan = {{{Method::dense_qr, Preconditioner::none}}};
     }
-    if (facts.square() || dense) {
-        add(Method::qr, "It finds the rank, and the best x whatever that is.");
-    }
+    plan.push_back(last_resort());
+    const std::string_view size = is_nearly_full(facts) ? ", and nearly full" : ", and small";
+    plan.front().why =
+        fmt::format("{}{}.", describe(facts), is_dense(plan.front().recipe.method) ? size : "");
     return plan;
 }
 
@@ -167,8 +175,7 @@ std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& co
         return iterative_attempts(wanted, facts, costs.situation().gpu);
     }
     if (facts.triangular() && facts.zero_diagonals == 0) {
-        return {{{Method::triangular, Preconditioner::none}, "The matrix is triangular."},
-                {{Method::qr, Preconditioner::none}, "It finds the rank, and the best x whatever that is."}};
+        return {{{Method::triangular, Preconditioner::none}, "The matrix is triangular."}, last_resort()};
     }
     if (!kept) {
         return automatic_attempts(facts, costs);

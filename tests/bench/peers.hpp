@@ -27,7 +27,7 @@ struct Peer {
     std::function<Run()> run;
 };
 
-/// Analysis, factorization and solve, with each ordering and with all or a quarter of the threads.
+/// Analysis, factorization and solve, with each ordering, and with all down to an eighth of the threads.
 std::vector<Peer> suiteSparsePeers(const Matrix& a, const Vector& b, bool cholesky);
 
 /// Direct: cuDSS's analysis, Cholesky factorization and solve with its threading layer, on a matrix that is

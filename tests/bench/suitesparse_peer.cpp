@@ -54,11 +54,9 @@ std::vector<Peer> suiteSparsePeers(const Matrix& a, const Vector& b, bool choles
     const auto columns = std::make_shared<LongColumns<double>>(LongColumns<double>::adjoint_of(transpose(a)));
     std::vector<Peer> peers;
     for (const bool metis : {false, true}) {
-        for (const int threads : {thread_count(), std::max(1, thread_count() / 4)}) {
-            const auto run = [=, all = thread_count()] {
-                set_thread_count(threads);
-                const BlasThreads inUse;
-                set_thread_count(all);
+        for (int threads = thread_count(); threads >= std::max(1, thread_count() / 8); threads /= 2) {
+            const auto run = [=] {
+                const BlasThreads inUse(threads);
                 return cholesky ? byCholmod(*columns, *b.as<double>(), metis)
                                 : byUmfpack(*columns, *b.as<double>(), metis);
             };

@@ -23,7 +23,7 @@ except ImportError:
 
 PROGRAM = sys.argv.pop(1)
 DEVICE = sys.argv.pop(1) if len(sys.argv) > 1 else "cpu"
-PUBLIC = Path(os.environ.get("SPARSESCOPE_MATRICES", Path(__file__).parents[3] / "shared" / "matrices"))
+PUBLIC = Path(os.environ.get("SPARSESCOPE_MATRICES", Path(__file__).parent / "../../../shared/matrices"))
 TOLERANCE = 1e-8
 
 CASES = {

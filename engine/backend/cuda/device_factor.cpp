@@ -69,22 +69,26 @@ std::optional<Index> DeviceFactor<T>::invert_blocks(const Matrix& a, Index block
         host[Count{j} * block + j % block] = 1;
     });
     inverse_ = context_.upload(host);
+    struct Start {
+        VendorScalar<T>* of_block;
+    };
     const auto list_blocks = [&](const DeviceArray<T>& all) {
-        Buffer<VendorScalar<T>*> starts(count);
-        parallel_for(count, [&](Index k) { starts[k] = vendor(all.data() + Count{k} * block * block); });
+        Buffer<Start> starts(count);
+        parallel_for(count, [&](Index k) { starts[k] = {vendor(all.data() + Count{k} * block * block)}; });
         return context_.upload(starts);
     };
     const auto factor_list = list_blocks(factors);
     const auto inverse_list = list_blocks(inverse_);
     const DeviceArray<int> statuses(count); // The pivots themselves are examined below.
-    check(BLAS(getrfBatched)(context_.blas(), block, factor_list.data(), block, nullptr, statuses.data(),
-                             count),
+    check(BLAS(getrfBatched)(context_.blas(), block, &factor_list.data()->of_block, block, nullptr,
+                             statuses.data(), count),
           doing);
     for (const DenseTriangle triangle :
          {DenseTriangle{CUBLAS_FILL_MODE_LOWER, CUBLAS_DIAG_UNIT}, {CUBLAS_FILL_MODE_UPPER}}) {
         check(BLAS(trsmBatched)(context_.blas(), CUBLAS_SIDE_LEFT, triangle.part, CUBLAS_OP_N,
-                                triangle.diagonal, block, block, vendor(&one<T>), factor_list.data(), block,
-                                inverse_list.data(), block, count),
+                                triangle.diagonal, block, block, vendor(&one<T>),
+                                &factor_list.data()->of_block, block, &inverse_list.data()->of_block, block,
+                                count),
               doing);
     }
     host = context_.download(factors);

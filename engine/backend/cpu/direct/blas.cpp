@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <omp.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -103,9 +104,20 @@ void choose_blas_kernels() {
     });
 }
 
-BlasThreads::BlasThreads(double flops) : active_levels_(omp_get_max_active_levels()) {
-    constexpr double worth_sharing = 5e8;
-    pool().enter(flops >= worth_sharing ? thread_count() : 1);
+int threads_for_sparse(double flops) {
+    return static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(flops / 2e9)), 1, thread_count()));
+}
+
+int threads_for_dense(double flops) {
+    return threads_for_sparse(100 * flops);
+}
+
+double seconds_in_large_fronts(double flops) {
+    return flops / (30e9 * std::pow(threads_for_sparse(flops), 0.85));
+}
+
+BlasThreads::BlasThreads(int threads) : active_levels_(omp_get_max_active_levels()) {
+    pool().enter(threads);
     if (pool().exists()) {
         omp_set_max_active_levels(0);
     }

@@ -26,7 +26,7 @@ public:
                                 available_memory(), false);
         monitor.report("Factoring");
         timings_.measure(Phase::factor, [&] {
-            const BlasThreads threads(flops_);
+            const BlasThreads threads(threads_for_sparse(flops_));
             cholmod_l_factorize(&view, factor_.get(), common_.get());
         });
         common_.check();
@@ -82,8 +82,9 @@ private:
         cholmod_l_amd(&view, nullptr, 0, order.data(), common_.get());
         common_.check();
         const double flops = common_->fl;
-        const double rate = is_ldl() ? simplicial_flops_per_second : cpu_flops_per_second(thread_count());
-        if (does_dissection_pay(a, flops / rate) ||
+        const double seconds =
+            is_ldl() ? flops / simplicial_flops_per_second : seconds_in_large_fronts(flops);
+        if (does_dissection_pay(a, seconds) ||
             common_->lnz * sizeof(T) > static_cast<double>(available_memory())) {
             monitor.check();
             analyse_with(view, CHOLMOD_METIS, nullptr, "Nested dissection");
@@ -112,8 +113,7 @@ private:
     Vector solve_joined(const Vector& b, Index count, bool /*adjoint*/) override {
         const SharedBuffer<T> values = b.as<T>();
         cholmod_dense view = dense_view(*values, count);
-        const BlasThreads threads(count > 1 ? 4.0 * static_cast<double>(nnz_) * count
-                                            : 0); // Memory bounds one.
+        const BlasThreads threads(threads_for_sparse(4.0 * static_cast<double>(nnz_) * count));
         return Vector(copy_of<T>(*common_.own(cholmod_l_solve(CHOLMOD_A, factor_.get(), &view, common_.get()),
                                               cholmod_l_free_dense)));
     }

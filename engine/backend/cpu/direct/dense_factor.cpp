@@ -42,7 +42,7 @@ private:
     }
 
     void factor() {
-        const BlasThreads threads(layout_.describe().flops);
+        const BlasThreads threads(threads_for_dense(layout_.describe().flops));
         if (layout_.method == Method::dense_lu) {
             lu_.compute(a_);
         } else if (layout_.method == Method::dense_qr) {
@@ -72,7 +72,7 @@ private:
 
     /// A square system gets one step of refinement in the working precision.
     Vector solve_joined(const Vector& b, Index count, bool adjoint) override {
-        const BlasThreads threads(6.0 * static_cast<double>(layout_.size()) * count);
+        const BlasThreads threads(threads_for_dense(6.0 * static_cast<double>(layout_.size()) * count));
         const Dense right = Eigen::Map<const Dense>(b.as<T>()->data(), b.size() / count, count);
         Dense x = substitute(right, adjoint);
         if (layout_.method != Method::dense_qr && !adjoint) {
@@ -85,7 +85,7 @@ private:
         FactorSet set = layout_.describe();
         Dense q;
         {
-            const BlasThreads threads(layout_.describe().flops);
+            const BlasThreads threads(threads_for_dense(layout_.describe().flops));
             Dense difference = a_;
             Dense left = packed().template triangularView<Eigen::Lower>();
             Dense right = packed().topRows(layout_.cols).template triangularView<Eigen::Upper>();

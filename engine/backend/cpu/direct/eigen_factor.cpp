@@ -72,7 +72,7 @@ private:
     }
 
     void factor_lu(const ByColumns& a) {
-        const BlasThreads threads(forecast_.flops);
+        const BlasThreads threads(threads_for_sparse(forecast_.flops));
         lu_.setPivotThreshold(0.1F);
         lu_.compute(a);
         if (lu_.lastErrorMessage().find("MEMORY") != std::string::npos) {
@@ -108,7 +108,7 @@ private:
             T* const column = values.data() + Count{k} * size_;
             EigenVector<T> x(size_);
             parallel_for(size_, [&](Index i) { x[i] = column[old_index(order_, i)]; });
-            const BlasThreads one(0);
+            const BlasThreads alone(1);
             x = is_lu() ? EigenVector<T>(lu_.solve(x)) : EigenVector<T>(hermitian_.solve(x));
             parallel_for(size_, [&](Index i) { column[old_index(order_, i)] = x[i]; });
         }

@@ -29,7 +29,7 @@ public:
         Long* column_order = nullptr;
         Long* row_order = nullptr;
         {
-            const BlasThreads threads(likely_flops);
+            const BlasThreads threads(threads_for_sparse(likely_flops));
             SuiteSparseQR<T>(ordering, tolerance, Long{0}, &m, &r, &column_order, &vectors, &row_order,
                              &coefficients, common_.get());
         }

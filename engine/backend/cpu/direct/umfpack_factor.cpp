@@ -46,7 +46,7 @@ public:
         examine_analysis();
         monitor.report("Factoring");
         numeric_ = timings_.measure(Phase::factor, [&] {
-            const BlasThreads threads(likely_flops());
+            const BlasThreads threads(threads_for_sparse(likely_flops()));
             return make(UMFPACK(numeric), UMFPACK(free_numeric), columns.starts.data(),
                         columns.indices.data(), columns.values.data(), symbolic.get());
         });
@@ -104,8 +104,7 @@ private:
         Object first = run();
         const double flops = likely_flops();
         // Its narrow updates reach about half of Cholesky's speed.
-        if (settings_.keep_order ||
-            !does_dissection_pay(a, 2 * flops / cpu_flops_per_second(thread_count()))) {
+        if (settings_.keep_order || !does_dissection_pay(a, 2 * seconds_in_large_fronts(flops))) {
             return first;
         }
         const auto first_info = info_;
