@@ -1,4 +1,5 @@
 #include "engine/core/abandon.hpp"
+#include "engine/core/triplets.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/operations/factor.hpp"
 #include "engine/operations/solve.hpp"
@@ -90,6 +91,32 @@ private slots:
         QCOMPARE_LE(difference(dense(result.solution), Column({{0.04, 0.08}})), 1e-14);
         QCOMPARE(solved(real(Dense{{1, 2}, {2, 4}}), {.rhs = values({1, 2})}).status, Status::solved);
         QCOMPARE(solved(real(Dense::Zero(2, 2)), {.rhs = values({1, 1})}).status, Status::singular);
+    }
+
+    // The Laplacian of a cycle. Its null space and its cokernel are the constants.
+    void aLargeNeumannProblemIsSingularToo() {
+        constexpr Index size = 5000;
+        Triplets<double> cycle{size, size};
+        Buffer<double> b(size);
+        for (Index i = 0; i < size; ++i) {
+            cycle.add(i, i, 2);
+            cycle.add(i, (i + 1) % size, -1);
+            cycle.add((i + 1) % size, i, -1);
+            b[i] = i % 2 == 0 ? 5 : -3; // 1 + 4 (-1)^i, and the second term is A times (-1)^i.
+        }
+        const Matrix a = assemble(cycle);
+        const Column expected =
+            Column::NullaryExpr(size, [](Eigen::Index i) { return i % 2 == 0 ? 1.0 : -1.0; });
+        const SolveResult result = solved(a, {.rhs = {Vector(b)}});
+        QCOMPARE(result.status, Status::singular);
+        VERIFY_CONTAINS(result.run.notes.back(), "rank 4,999 of 5,000");
+        cycle.cols = size + 1; // Wide, so that it is the transpose that is factored.
+        for (const Matrix& shape : {a, assemble(cycle)}) {
+            const SolveResult best = solved(shape, {.recipe = {Method::qr}, .rhs = {Vector(b)}});
+            QCOMPARE(best.status, Status::least_squares);
+            QCOMPARE_LE(difference(dense(best.solution).head(size), expected),
+                        1e-3); // The condition is 2.5e6.
+        }
     }
 
     void singlePrecisionMakesWayForDouble() {

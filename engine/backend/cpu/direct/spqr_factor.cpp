@@ -12,8 +12,9 @@
 namespace sparsescope {
 namespace {
 
-/// M E = Q R, where R has as many rows as M's rank. If that leaves R wide, R' is factored in turn, which
-/// makes a complete orthogonal decomposition: both solves then apply a pseudo-inverse.
+/// M E = Q R, where R has as many rows as M's rank. Both solves apply a pseudo-inverse. For that, a wide R
+/// needs either a basis of its null space, or a QR factorization of R'. The second is the more stable, but
+/// fills in.
 template <class T>
 class Householder {
 public:
@@ -43,7 +44,15 @@ public:
         order_ = column_order != nullptr ? Permutation(column_order, column_order + m.ncol) : Permutation();
         r_ = from_columns<T>(*r,
                              [&](Index /*i*/, Index j, T& value) { value *= units[old_index(order_, j)]; });
-        if (rank() > 0 && rank() < r_.cols()) {
+        const double nullity = r_.cols() - rank();
+        if (rank() == 0 || nullity == 0) {
+            return;
+        }
+        constexpr Index small = 3000;
+        constexpr double affordable = 2e9;
+        if (r_.cols() > small && nullity * (nullity * r_.cols() + r_.nnz()) <= affordable) {
+            find_null_space();
+        } else {
             inner_ = std::make_unique<Householder>(r_, SPQR_ORDERING_DEFAULT, SPQR_NO_TOL, likely_flops);
         }
     }
@@ -54,7 +63,8 @@ public:
     [[nodiscard]] double flops() { return common_->SPQR_flopcount_bound; }
     [[nodiscard]] Count bytes() const {
         return static_cast<Count>(vectors_->nzmax * (sizeof(T) + sizeof(Long))) +
-               r_.nnz() * Count{sizeof(T) + sizeof(Index)} + (inner_ ? inner_->bytes() : 0);
+               r_.nnz() * Count{sizeof(T) + sizeof(Index)} +
+               std::ssize(null_space_) * r_.cols() * Count{sizeof(T)} + (inner_ ? inner_->bytes() : 0);
     }
 
     /// Q x, where x is padded with zeros.
@@ -89,8 +99,9 @@ public:
         if (inner_) {
             z = inner_->solve_adjoint(z);
         } else {
-            auto values = eigen_view(z);
-            eigen_view(r_.as<T>()).template triangularView<Eigen::Upper>().solveInPlace(values);
+            z.resize(r_.cols(), T{});
+            substitute_back(z);
+            remove_null_part(z);
         }
         for (Index j = 0; j < r_.cols(); ++j) {
             x[old_index(order_, j)] = z[j];
@@ -110,14 +121,50 @@ public:
         if (inner_) {
             return rotate(inner_->solve(y));
         }
-        auto values = eigen_view(y);
-        values = values.conjugate();
-        eigen_view(r_.as<T>()).transpose().template triangularView<Eigen::Lower>().solveInPlace(values);
-        values = values.conjugate();
+        remove_null_part(y);
+        const CsrView<T> r = view_of(r_.as<T>());
+        for (Index i = 0; i < rank(); ++i) { // Row i of R is column i of R'.
+            y[i] /= conjugate(r.values[r.row_start[i]]);
+            for (Index k = r.row_start[i] + 1; k < r.row_start[i + 1]; ++k) {
+                y[r.columns[k]] -= conjugate(r.values[k]) * y[i];
+            }
+        }
+        y.resize(rank());
         return rotate(std::move(y));
     }
 
 private:
+    /// Solves R z = c for the first `rank()` unknowns, which hold c. The others are given.
+    void substitute_back(Buffer<T>& z) const {
+        const CsrView<T> r = view_of(r_.as<T>());
+        for (Index i = rank() - 1; i >= 0; --i) {
+            for (Index k = r.row_start[i] + 1; k < r.row_start[i + 1]; ++k) {
+                z[i] -= r.values[k] * z[r.columns[k]];
+            }
+            z[i] /= r.values[r.row_start[i]];
+        }
+    }
+
+    /// Gram-Schmidt, twice.
+    void remove_null_part(Buffer<T>& z) const {
+        for (int pass = 0; pass < 2; ++pass) {
+            for (const Buffer<T>& direction : null_space_) {
+                eigen_view(z) -= eigen_view(direction).dot(eigen_view(z)) * eigen_view(direction);
+            }
+        }
+    }
+
+    void find_null_space() {
+        for (Index free = rank(); free < r_.cols(); ++free) {
+            Buffer<T> direction(r_.cols(), T{});
+            direction[free] = 1;
+            substitute_back(direction);
+            remove_null_part(direction);
+            eigen_view(direction) /= eigen_view(direction).stableNorm();
+            null_space_.push_back(std::move(direction));
+        }
+    }
+
     /// SPQR has one tolerance for all columns. With norms near 1, the rank does not depend on their units.
     /// Returns the powers of two that they were divided by.
     static Buffer<double> normalise(LongColumns<T>& m) {
@@ -159,6 +206,7 @@ private:
     std::shared_ptr<Long> row_order_;
     Matrix r_;
     Permutation order_;
+    std::vector<Buffer<T>> null_space_; ///< Orthonormal.
     std::unique_ptr<Householder> inner_;
 };
 
