@@ -26,7 +26,7 @@ public:
                                 available_memory(), false);
         monitor.report("Factoring");
         timings_.measure(Phase::factor, [&] {
-            const BlasThreads threads(threads_for_sparse(flops_));
+            const BlasThreads threads(threads_for_factoring());
             cholmod_l_factorize(&view, factor_.get(), common_.get());
         });
         common_.check();
@@ -54,6 +54,15 @@ private:
     }
 
     [[nodiscard]] bool is_ldl() const { return settings_.method == Method::ldl; }
+
+    /// Flops for each entry tell the size of the fronts. Large ones use more threads than their flops alone
+    /// would.
+    [[nodiscard]] int threads_for_factoring() const {
+        constexpr double rows_for_a_thread = 120;
+        const double by_fronts = std::min<double>(flops_ / static_cast<double>(nnz_) / rows_for_a_thread,
+                                                  threads_for_dense(flops_));
+        return std::max(threads_for_sparse(flops_), static_cast<int>(by_fronts));
+    }
 
     /// `order` is null unless the ordering is CHOLMOD_GIVEN. It is kept only if it takes fewer flops.
     void analyse_with(cholmod_sparse& a, int ordering, Long* order, std::string_view title) {
