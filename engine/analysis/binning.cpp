@@ -1,42 +1,54 @@
 #include "engine/analysis/binning.hpp"
 
-#include "engine/core/parallel.hpp"
-
 #include <cmath>
 
 namespace sparsescope {
 namespace {
 
-void count_row_bin(const Pattern& pattern, int bin, BinnedPattern& picture) {
-    Index* const counts = picture.counts.data() + Count{bin} * picture.cols.bins();
-    // A division for each entry would cost more than the rest. The half keeps rounding away from a bin's
-    // edge.
-    const double origin = picture.cols.begin - 0.5;
-    const double bins_per_column = 1.0 / picture.cols.step;
-    const auto count_entries = [&](Index first, Index last) {
-        for (Index k = first; k < last; ++k) {
-            ++counts[static_cast<int>((pattern.columns[k] - origin) * bins_per_column)];
-        }
-    };
-    const Index begin = picture.rows.first(bin);
-    const Index end = picture.rows.first(bin + 1);
-    if (picture.cols.begin == 0 && picture.cols.end == pattern.cols) {
-        count_entries(pattern.row_start[begin], pattern.row_start[end]);
-        return;
+/// The bin of a column, by a product and a shift, since a division for each entry would cost more than the
+/// rest. It is exact for 31-bit numbers (Granlund and Montgomery, 1994).
+class ColumnBins {
+public:
+    explicit ColumnBins(BinAxis axis)
+        : begin_(axis.begin),
+          shift_(31 + static_cast<int>(std::bit_width(static_cast<unsigned>(axis.step - 1)))),
+          factor_((std::uint64_t{1} << shift_) / axis.step + 1) {}
+
+    std::size_t operator()(Index column) const {
+        return static_cast<unsigned>(column - begin_) * factor_ >> shift_;
     }
-    for (Index i = begin; i < end; ++i) {
-        count_entries(pattern.lower_bound(i, picture.cols.begin), pattern.lower_bound(i, picture.cols.end));
+
+private:
+    Index begin_;
+    int shift_;
+    std::uint64_t factor_;
+};
+
+/// Calls `take(i, first, last)` with the positions of each row's entries within the columns.
+template <class Take>
+void for_each_run(const Pattern& pattern, RowRange rows, BinAxis cols, const Take& take) {
+    const Index* const columns = pattern.columns.data();
+    const auto position = [columns](Index first, Index last, Index column) {
+        return static_cast<Index>(std::lower_bound(columns + first, columns + last, column) - columns);
+    };
+    for (Index i = rows.begin; i < rows.end; ++i) {
+        Index first = pattern.row_start[i];
+        Index last = pattern.row_start[i + 1];
+        if (first == last || columns[first] >= cols.end || columns[last - 1] < cols.begin) {
+            continue;
+        }
+        first = columns[first] < cols.begin ? position(first, last, cols.begin) : first;
+        last = columns[last - 1] >= cols.end ? position(first, last, cols.end) : last;
+        take(i, first, last);
     }
 }
 
-std::pair<Index, Index> row_length_range(const Pattern& pattern, Index begin, Index end) {
-    Index shortest = max_index;
-    Index longest = 0;
-    for (Index i = begin; i < end; ++i) {
-        shortest = std::min(shortest, pattern.row_length(i));
-        longest = std::max(longest, pattern.row_length(i));
-    }
-    return {shortest, longest};
+template <class Work>
+void for_each_row_bin(const BinnedPattern& picture, const Monitor& monitor, const Work& work) {
+    parallel_tasks(picture.counts.empty() ? 0 : picture.rows.bins(), [&](int bin) {
+        monitor.check();
+        work(RowRange{picture.rows.first(bin), picture.rows.first(bin + 1)}, picture.at(bin, 0));
+    });
 }
 
 } // namespace
@@ -49,17 +61,45 @@ BinAxis BinAxis::covering(double low, double high, Index size, double least_step
     return {within(std::floor(low / step)), within(std::ceil(high / step)), static_cast<Index>(step)};
 }
 
+BinnedPattern BinnedPattern::blank(BinAxis rows, BinAxis cols, bool with_tones) {
+    const std::size_t size = static_cast<std::size_t>(rows.bins()) * cols.bins();
+    return {rows, cols, std::vector<Index>(size), std::vector<Tone>(with_tones ? size : 0)};
+}
+
 BinnedPattern bin_pattern(const Pattern& pattern, BinAxis rows, BinAxis cols, const Monitor& monitor) {
-    BinnedPattern picture{rows, cols, std::vector<Index>(static_cast<std::size_t>(rows.bins()) * cols.bins()),
-                          std::vector<Index>(rows.bins()), std::vector<Index>(rows.bins())};
-    if (picture.counts.empty()) {
-        return picture;
+    BinnedPattern picture = BinnedPattern::blank(rows, cols, false);
+    for_each_row_bin(picture, monitor, [&](RowRange band, std::size_t offset) {
+        const auto count = [bin_of = ColumnBins(cols), columns = pattern.columns.data(),
+                            counts = picture.counts.data() + offset](Index /*i*/, Index first, Index last) {
+            for (Index k = first; k < last; ++k) {
+                ++counts[bin_of(columns[k])];
+            }
+        };
+        if (cols.begin == 0 && cols.end == pattern.cols) {
+            count(band.begin, pattern.row_start[band.begin], pattern.row_start[band.end]);
+        } else {
+            for_each_run(pattern, band, cols, count);
+        }
+    });
+    return picture;
+}
+
+BinnedPattern bin_subject(const Subject& subject, BinAxis rows, BinAxis cols, const Monitor& monitor) {
+    const Pattern& pattern = subject.matrix.pattern();
+    if (!subject.has_tones()) {
+        return bin_pattern(pattern, rows, cols, monitor);
     }
-    parallel_tasks(rows.bins(), [&](int bin) {
-        monitor.check();
-        count_row_bin(pattern, bin, picture);
-        std::tie(picture.shortest_row[bin], picture.longest_row[bin]) =
-            row_length_range(pattern, rows.first(bin), rows.first(bin + 1));
+    BinnedPattern picture = BinnedPattern::blank(rows, cols, true);
+    for_each_row_bin(picture, monitor, [&](RowRange band, std::size_t offset) {
+        const auto add = [bin_of = ColumnBins(cols), counts = picture.counts.data() + offset,
+                          tones = picture.tones.data() + offset](Index column, Tone tone) {
+            ++counts[bin_of(column)];
+            tones[bin_of(column)].add(tone);
+        };
+        std::vector<Tone> scratch;
+        for_each_run(pattern, band, cols, [&](Index i, Index first, Index last) {
+            for_each_tone(subject, i, first, last, scratch, add);
+        });
     });
     return picture;
 }
@@ -68,7 +108,12 @@ Histogram row_length_histogram(const Pattern& pattern, int most_bars) {
     if (pattern.rows == 0) {
         return {};
     }
-    const auto [shortest, longest] = row_length_range(pattern, 0, pattern.rows);
+    Index shortest = max_index;
+    Index longest = 0;
+    for (Index i = 0; i < pattern.rows; ++i) {
+        shortest = std::min(shortest, pattern.row_length(i));
+        longest = std::max(longest, pattern.row_length(i));
+    }
     const Index width = (longest - shortest) / most_bars + 1;
     Histogram histogram{shortest, width, std::vector<Index>((longest - shortest) / width + 1)};
     for (Index i = 0; i < pattern.rows; ++i) {

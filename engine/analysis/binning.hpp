@@ -1,16 +1,10 @@
 #pragma once
 
+#include "engine/analysis/index_set.hpp"
+#include "engine/analysis/tone.hpp"
 #include "engine/core/monitor.hpp"
-#include "engine/core/pattern.hpp"
 
 namespace sparsescope {
-
-struct RowRange {
-    Index begin = 0;
-    Index end = 0;
-
-    bool operator==(const RowRange&) const = default;
-};
 
 /// Rows or columns [begin, end), cut into bins of `step`. The last bin may be cut short.
 struct BinAxis {
@@ -31,21 +25,35 @@ struct BinAxis {
     bool operator==(const BinAxis&) const = default;
 };
 
-/// A part of a pattern reduced to a picture's size.
+/// A part of a matrix reduced to a picture's size.
 struct BinnedPattern {
     BinAxis rows;
     BinAxis cols;
-    std::vector<Index> counts; ///< Entries in each bin, row by row.
-    /// For each bin of rows, the length of its shortest and its longest row, over all columns.
-    std::vector<Index> shortest_row;
-    std::vector<Index> longest_row;
+    std::vector<Index> counts{}; ///< Entries in each bin, row by row.
+    std::vector<Tone> tones{};   ///< Likewise, if the subject has tones.
 
-    [[nodiscard]] Index count(int row_bin, int column_bin) const {
-        return counts[static_cast<std::size_t>(row_bin) * cols.bins() + column_bin];
+    static BinnedPattern blank(BinAxis rows, BinAxis cols, bool with_tones);
+
+    [[nodiscard]] std::size_t at(int row_bin, int column_bin) const {
+        return static_cast<std::size_t>(row_bin) * cols.bins() + column_bin;
     }
+    [[nodiscard]] Index count(int row_bin, int column_bin) const { return counts[at(row_bin, column_bin)]; }
 };
 
 BinnedPattern bin_pattern(const Pattern& pattern, BinAxis rows, BinAxis cols, const Monitor& monitor = {});
+BinnedPattern bin_subject(const Subject& subject, BinAxis rows, BinAxis cols, const Monitor& monitor = {});
+
+/// Calls `take(column, tone)` for the entries at positions [first, last) of row i.
+template <class Take>
+void for_each_tone(const Subject& subject, Index i, Index first, Index last, std::vector<Tone>& scratch,
+                   const Take& take) {
+    scratch.resize(std::max<std::size_t>(scratch.size(), last - first));
+    find_tones(subject, i, first, last, scratch.data());
+    const Index* const columns = subject.matrix.pattern().columns.data();
+    for (Index k = first; k < last; ++k) {
+        take(columns[k], scratch[k - first]);
+    }
+}
 
 /// `rows[b]` rows have a length within [first + b * width, first + (b + 1) * width).
 struct Histogram {

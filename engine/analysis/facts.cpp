@@ -7,9 +7,6 @@
 namespace sparsescope {
 namespace {
 
-/// Assembly in floating point leaves a(i,j) and a(j,i) a few roundings apart.
-constexpr double rounding = 64 * std::numeric_limits<double>::epsilon();
-
 /// The facts of no rows at all, which any rows can only narrow.
 Facts neutral_facts(bool square) {
     Facts facts;
@@ -97,10 +94,10 @@ Index add_values(Facts& facts, const Csr<T>& a, Index i) {
     }
     const T diagonal = left < columns.size() && columns[left] == i ? values[left] : T{};
     facts.zero_diagonals += i < a.pattern->cols && diagonal == T{} ? 1 : 0;
-    facts.positive_diagonal &=
-        real_part(diagonal) > 0 && std::abs(imaginary_part(diagonal)) <= rounding * real_part(diagonal);
+    facts.positive_diagonal &= real_part(diagonal) > 0 &&
+                               std::abs(imaginary_part(diagonal)) <= assembly_rounding * real_part(diagonal);
     facts.diagonally_dominant &=
-        diagonal != T{} && std::abs(diagonal) * (1 + rounding) >= sum - std::abs(diagonal);
+        diagonal != T{} && std::abs(diagonal) * (1 + assembly_rounding) >= sum - std::abs(diagonal);
     return static_cast<Index>(left);
 }
 
@@ -115,7 +112,8 @@ bool agree(const Csr<T>& a, Position at, T value, T mirrored) {
     // An entry that cancelled to almost nothing keeps the rounding of its terms, which the diagonal bounds.
     const double diagonal =
         std::sqrt(std::abs(a.at(at.row, at.row))) * std::sqrt(std::abs(a.at(at.column, at.column)));
-    return std::abs(value - mirrored) <= rounding * std::max({std::abs(value), std::abs(mirrored), diagonal});
+    return std::abs(value - mirrored) <=
+           assembly_rounding * std::max({std::abs(value), std::abs(mirrored), diagonal});
 }
 
 /// Finds the mirror images of entries that are visited row by row. In a symmetric pattern, each is the

@@ -7,6 +7,9 @@
 
 namespace sparsescope {
 
+/// Assembly in floating point leaves a(i,j) and a(j,i) a few roundings apart.
+inline constexpr double assembly_rounding = 64 * std::numeric_limits<double>::epsilon();
+
 struct Position {
     Index row = 0;
     Index column = 0;

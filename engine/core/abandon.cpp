@@ -53,6 +53,13 @@ void serve(std::function<void(const Monitor&)> work, Mailbox& mailbox, const std
 
 } // namespace
 
+void wait_for_abandoned_work(const Monitor& monitor) {
+    while (working > 0) {
+        monitor.report("Waiting for cancelled work to end");
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+}
+
 void run_abandonably(std::function<void(const Monitor&)> work, const Monitor& monitor) {
     monitor.check();
     const auto mailbox = std::make_shared<Mailbox>();

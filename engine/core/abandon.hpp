@@ -20,4 +20,7 @@ auto abandonable(const Monitor& monitor, Work work) {
     return std::move(**result);
 }
 
+/// Until no such thread of this module takes up the cores.
+void wait_for_abandoned_work(const Monitor& monitor);
+
 } // namespace sparsescope

@@ -1,4 +1,5 @@
 #include "engine/core/text.hpp"
+#include "engine/core/numbering.hpp"
 
 #include <algorithm>
 #include <array>
@@ -76,7 +77,7 @@ std::string format_value(Complex value) {
 }
 
 std::string format_position(Index row, Index column) {
-    return fmt::format("row {}, column {}", Count{row} + 1, Count{column} + 1);
+    return fmt::format("row {}, column {}", shown_index(row), shown_index(column));
 }
 
 std::string quote(std::string_view text) {

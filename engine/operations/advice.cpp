@@ -1,5 +1,6 @@
 #include "engine/operations/advice.hpp"
 
+#include "engine/analysis/naming.hpp"
 #include "engine/operations/summary.hpp"
 #include "engine/storage/formats.hpp"
 
@@ -48,11 +49,7 @@ std::string describe_padding(const FormatReport& format) {
 std::string describe_timed_product(const SurveyResult& result) {
     const ProductSettings& product = result.product;
     constexpr std::array matrices{"A", "A transposed", "A conjugate-transposed"};
-    std::string rows;
-    for (const RowRange& range : product.rows) {
-        rows += fmt::format("{} {} to {}", rows.empty() ? ", rows" : " and", format_count(range.begin + 1),
-                            format_count(range.end));
-    }
+    const std::string rows = product.rows.empty() ? "" : ", " + Naming().describe(Side::rows, product.rows);
     return fmt::format("{} times {}{}, in {}, on {}. A copy there reaches {} GB/s.",
                        matrices[static_cast<std::size_t>(product.operation)],
                        format_count(product.vectors, "vector", "vectors"), rows, result.run.scalar.name(),

@@ -2,6 +2,7 @@
 
 #include "engine/core/abandon.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/ordering/graph.hpp"
 
 namespace sparsescope {
 namespace {
@@ -123,8 +124,10 @@ std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
     }
     return engine.derived().get<CachedOrder>(matrix, order_key(arrangement), [&] {
         monitor.report(fmt::format("Ordering: {}", choice.title));
+        // A stored zero must not pass for an entry on the diagonal.
+        const Matrix ordered = choice.id == Ordering::btf ? without_zeros(matrix) : matrix;
         return abandonable(monitor,
-                           [pattern = matrix.shared_pattern(), id = choice.id](const Monitor& /*relay*/) {
+                           [pattern = ordered.shared_pattern(), id = choice.id](const Monitor& /*relay*/) {
                                return std::make_shared<CachedOrder>(compute_ordering(*pattern, id));
                            });
     });

@@ -14,6 +14,19 @@ const Answer& worst_of(const std::vector<Answer>& answers) {
     });
 }
 
+FactorForecast forecast(Engine& engine, const Matrix& a, bool ordered, const Monitor& monitor) {
+    const Ordering ordering = ordered                ? Ordering::natural
+                              : a.rows() == a.cols() ? Ordering::amd
+                                                     : Ordering::colamd;
+    try {
+        return abandonable(
+            monitor, [pattern = a.shared_pattern(), order = find_order(engine, a, {ordering}, monitor)](
+                         const Monitor& /*relay*/) { return forecast_factor(permuted(*pattern, *order)); });
+    } catch (const MemoryError&) {
+        return {Count{1} << 50, std::numeric_limits<double>::infinity()};
+    }
+}
+
 class Attempts {
 public:
     Attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request, const Monitor& monitor)
@@ -23,7 +36,7 @@ public:
           monitor_(monitor),
           arranged_(
               arrange(engine, matrix, request.arrangement, request.recipe, result_.run.timings, monitor)),
-          costs_(arranged_.facts, survey()) {}
+          costs_(arranged_.facts, situation_for(engine, arranged_.matrix, request, monitor)) {}
 
     SolveResult run() && {
         const std::vector<Attempt> plan = with_unscaled_attempts(make_plan());
@@ -50,37 +63,6 @@ public:
 
 private:
     [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
-
-    Situation survey() {
-        Backend& backend = engine_.backend(request_.execution.device);
-        Situation situation{.gpu = backend.info().gpu,
-                            .threads = thread_count(),
-                            .precision = request_.execution.precision,
-                            .right_hand_sides = static_cast<int>(request_.rhs.size()),
-                            .forecast = [this] { return forecast(); }};
-        if (is_automatic()) {
-            situation.sparse_factors_on_gpu = situation.gpu && backend.why_not_direct(Method::lu).empty();
-            const bool on_gpu = situation.sparse_factors_on_gpu && arranged_.facts.square();
-            situation.free_bytes = (on_gpu ? backend : engine_.backend(Device::cpu)).free_memory();
-        }
-        return situation;
-    }
-
-    FactorForecast forecast() {
-        const Matrix& a = arranged_.matrix;
-        const bool ordered = request_.arrangement.ordering != Ordering::automatic;
-        const Ordering ordering = ordered                    ? Ordering::natural
-                                  : arranged_.facts.square() ? Ordering::amd
-                                                             : Ordering::colamd;
-        try {
-            return abandonable(
-                monitor_,
-                [pattern = a.shared_pattern(), order = find_order(engine_, a, {ordering}, monitor_)](
-                    const Monitor& /*relay*/) { return forecast_factor(permuted(*pattern, *order)); });
-        } catch (const MemoryError&) {
-            return {Count{1} << 50, std::numeric_limits<double>::infinity()};
-        }
-    }
 
     std::vector<Attempt> make_plan() {
         if (!is_automatic()) {
@@ -228,6 +210,25 @@ private:
 };
 
 } // namespace
+
+Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
+                        const Monitor& monitor) {
+    Backend& backend = engine.backend(request.execution.device);
+    Situation situation{.gpu = backend.info().gpu,
+                        .threads = thread_count(),
+                        .precision = request.execution.precision,
+                        .right_hand_sides = std::max(1, static_cast<int>(request.rhs.size())),
+                        .forecast = [&engine, &monitor, arranged,
+                                     ordered = request.arrangement.ordering != Ordering::automatic] {
+                            return forecast(engine, arranged, ordered, monitor);
+                        }};
+    if (request.recipe == Recipe{}) {
+        situation.sparse_factors_on_gpu = situation.gpu && backend.why_not_direct(Method::lu).empty();
+        const bool on_gpu = situation.sparse_factors_on_gpu && arranged.rows() == arranged.cols();
+        situation.free_bytes = (on_gpu ? backend : engine.backend(Device::cpu)).free_memory();
+    }
+    return situation;
+}
 
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,
                          const Monitor& monitor) {

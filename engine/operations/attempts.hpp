@@ -4,9 +4,15 @@
 
 namespace sparsescope {
 
+/// Checks the vectors, and gives the request a right-hand side, and a guess for each or for none.
+SolveRequest completed(SolveRequest request, const Matrix& matrix);
+
+/// `engine` and `monitor` must outlive it.
+Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
+                        const Monitor& monitor);
+
 /// Makes a plan, and tries its recipes until one gives a good answer or proves that there is none.
-/// Otherwise, and after a cancel, it keeps the best answer. The request has been checked, and has its
-/// right-hand sides, and a guess for each or for none.
+/// Otherwise, and after a cancel, it keeps the best answer. The request is `completed`.
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,
                          const Monitor& monitor);
 

@@ -1,5 +1,6 @@
 #include "engine/operations/factoring.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/storage/bsr.hpp"
 
@@ -26,7 +27,7 @@ std::optional<DirectReport> evident_fault(const Arranged& arranged, const Direct
 
 std::pair<Status, std::string> explain(const DirectReport& report, Method method) {
     const std::string place =
-        report.bad_pivot_row ? fmt::format(" in row {}", *report.bad_pivot_row + 1) : "";
+        report.bad_pivot_row ? fmt::format(" in row {}", shown_index(*report.bad_pivot_row)) : "";
     const std::string_view within = report.precision == Precision::float32 ? " in single precision" : "";
     if (report.fault == Fault::not_positive_definite) {
         return {Status::breakdown,

@@ -1,36 +1,14 @@
 #include "engine/operations/json.hpp"
 
 #include "engine/operations/advice.hpp"
+#include "engine/operations/json_parts.hpp"
 #include "engine/storage/formats.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace sparsescope {
 namespace {
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json text_or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
 std::string_view device_id(const DeviceInfo& device) {
     return device.gpu ? "gpu" : "cpu";
-}
-
-Json with_run(Json json, const RunRecord& run) {
-    json["device"] = device_id(run.device);
-    json["device_name"] = run.device.name;
-    json["scalar"] = run.scalar.name();
-    for (const PhaseRow& phase : phases) {
-        json["timings"][std::string(phase.name)] = run.timings[phase.id];
-    }
-    json["timings"]["total"] = run.timings.total();
-    json["notes"] = run.notes;
-    return json;
 }
 
 Json time_json(const ProductTime& time) {
@@ -102,6 +80,18 @@ Json tried_json(const Tried& tried) {
 }
 
 } // namespace
+
+Json with_run(Json json, const RunRecord& run) {
+    json["device"] = device_id(run.device);
+    json["device_name"] = run.device.name;
+    json["scalar"] = run.scalar.name();
+    for (const PhaseRow& phase : phases) {
+        json["timings"][std::string(phase.name)] = run.timings[phase.id];
+    }
+    json["timings"]["total"] = run.timings.total();
+    json["notes"] = run.notes;
+    return json;
+}
 
 Json to_json(const DeviceList& list) {
     Json devices = Json::array();

@@ -66,7 +66,7 @@ std::string_view choose_kernel(const Backend& backend, const Storage& storage, c
 
 ProductShape ProductSettings::shape_for(const Matrix& matrix) const {
     Buffer<std::uint8_t> selected(rows.empty() ? 0 : matrix.rows(), 0);
-    for (const RowRange& range : rows) {
+    for (const RowRange& range : rows.ranges()) {
         if (range.end > matrix.rows()) {
             refuse("Row {} cannot be selected: the matrix has {}.", range.end,
                    format_count(matrix.rows(), "row", "rows"));
@@ -86,7 +86,7 @@ Parameters parameters(ProductSettings& settings) {
 Parameter rows_parameter(ProductSettings& settings) {
     const auto get = [&settings] {
         std::string text;
-        for (const RowRange& range : settings.rows) {
+        for (const RowRange& range : settings.rows.ranges()) {
             text += fmt::format("{}{}-{}", text.empty() ? "" : ",", range.begin + 1, range.end);
         }
         return text.empty() ? "all" : text;
@@ -102,7 +102,8 @@ Parameter rows_parameter(ProductSettings& settings) {
                                            : parse_whole_setting(part.substr(dash + 1), "A range's last row",
                                                                  first, max_index)});
         }
-        settings.rows = rows;
+        std::ranges::sort(rows, {}, &RowRange::begin);
+        settings.rows = IndexSet(rows);
     };
     return {{"rows", "Rows",
              "The rows of A that take part, counted from 1, as in 1-10,15. The others count as zero."},

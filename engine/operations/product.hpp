@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/analysis/binning.hpp"
+#include "engine/analysis/index_set.hpp"
 #include "engine/operations/engine.hpp"
 #include "engine/operations/product_check.hpp"
 #include "engine/operations/status.hpp"
@@ -11,7 +11,7 @@ namespace sparsescope {
 struct ProductSettings {
     Operation operation = Operation::plain;
     int vectors = 1;
-    std::vector<RowRange> rows{}; ///< Of A. The others count as zero. Empty for all.
+    IndexSet rows{}; ///< Of A. The others count as zero. Empty for all.
 
     /// Refuses rows that the matrix lacks.
     [[nodiscard]] ProductShape shape_for(const Matrix& matrix) const;

@@ -1,5 +1,6 @@
 #include "engine/operations/row.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/solve/verdict.hpp"
 
@@ -39,7 +40,7 @@ std::vector<SimilarRow> most_similar(const Matrix& matrix, const Vector& product
 RowResult inspect_row(Engine& engine, const Matrix& matrix, const RowRequest& request,
                       const Monitor& monitor) {
     if (request.row < 0 || request.row >= matrix.rows()) {
-        refuse("There is no row {}: the matrix has {}.", Count{request.row} + 1,
+        refuse("There is no row {}: the matrix has {}.", shown_index(request.row),
                format_count(matrix.rows(), "row", "rows"));
     }
     const Facts facts = engine.facts(matrix, monitor);

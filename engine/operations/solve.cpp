@@ -1,5 +1,6 @@
 #include "engine/operations/solve.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/operations/attempts.hpp"
 #include "engine/storage/formats.hpp"
 
@@ -25,38 +26,11 @@ void check_vectors(const Columns& vectors, std::string_view what, Index length, 
         if (const Index i = first_non_finite(vector); i < vector.size()) {
             refuse("The {} has a value that is not a finite number: {} is {}.", what,
                    vectors.size() > 1 ? format_position(i, static_cast<Index>(k))
-                                      : fmt::format("row {}", i + 1),
+                                      : fmt::format("row {}", shown_index(i)),
                    format_value(vector[i]));
         }
         refuse("The {} is too large: its norm overflows double precision.", what);
     }
-}
-
-/// Checks the vectors, and gives the request a right-hand side, and a guess for each or for none.
-SolveRequest completed(SolveRequest request, const Matrix& matrix) {
-    if (request.rhs.empty()) {
-        request.rhs = {reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)))};
-    }
-    check_vectors(request.rhs, "right-hand side", matrix.rows(), "row", "rows");
-    check_vectors(request.guess, "starting guess", matrix.cols(), "column", "columns");
-    if (request.guess.size() == 1) {
-        request.guess = Columns(request.rhs.size(), request.guess.front());
-    }
-    if (!request.guess.empty() && request.guess.size() != request.rhs.size()) {
-        refuse("There are {} starting guesses for {}.", request.guess.size(),
-               format_count(std::ssize(request.rhs), "right-hand side", "right-hand sides"));
-    }
-    if (std::ranges::any_of(request.guess, &Vector::is_complex) ||
-        std::ranges::any_of(request.rhs, &Vector::is_complex)) {
-        for (Vector& b : request.rhs) {
-            b = b.is_complex() ? b : Vector(Buffer<Complex>(*b.as<Complex>()));
-        }
-    }
-    if (request.kernels == VectorKernels::cublas && request.recipe.method != Method::gmres &&
-        request.recipe.method != Method::cocg) {
-        refuse("Only GMRES and COCG can run on cuBLAS's kernels. Choose one of them as the method.");
-    }
-    return request;
 }
 
 void add_closing_notes(SolveResult& result, const SolveRequest& request, const Facts& facts) {
@@ -93,6 +67,41 @@ void add_closing_notes(SolveResult& result, const SolveRequest& request, const F
 
 } // namespace
 
+Vector default_rhs(const Matrix& matrix) {
+    return reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)));
+}
+
+SolveRequest completed(SolveRequest request, const Matrix& matrix) {
+    if (request.rhs.empty()) {
+        request.rhs = {default_rhs(matrix)};
+    }
+    check_vectors(request.rhs, "right-hand side", matrix.rows(), "row", "rows");
+    check_vectors(request.guess, "starting guess", matrix.cols(), "column", "columns");
+    if (request.guess.size() == 1) {
+        request.guess = Columns(request.rhs.size(), request.guess.front());
+    }
+    if (!request.guess.empty() && request.guess.size() != request.rhs.size()) {
+        refuse("There are {} starting guesses for {}.", request.guess.size(),
+               format_count(std::ssize(request.rhs), "right-hand side", "right-hand sides"));
+    }
+    if (std::ranges::any_of(request.guess, &Vector::is_complex) ||
+        std::ranges::any_of(request.rhs, &Vector::is_complex)) {
+        for (Vector& b : request.rhs) {
+            b = b.is_complex() ? b : Vector(Buffer<Complex>(*b.as<Complex>()));
+        }
+    }
+    if (request.kernels == VectorKernels::cublas && request.recipe.method != Method::gmres &&
+        request.recipe.method != Method::cocg) {
+        refuse("Only GMRES and COCG can run on cuBLAS's kernels. Choose one of them as the method.");
+    }
+    return request;
+}
+
+Parameter tolerance_parameter(double& tolerance) {
+    return number_parameter({"tol", "Tolerance", "Solved means that |b - Ax| / |b| is at most this."},
+                            tolerance, 1e-20, 0.5);
+}
+
 Columns SolveResult::solutions() const {
     Columns columns;
     std::ranges::transform(answers, std::back_inserter(columns), &Answer::solution);
@@ -112,8 +121,7 @@ Parameters parameters(SolveRequest& request) {
                 choice_parameter(
                     {"precond", "Preconditioner", "What makes the system easier for an iterative method."},
                     request.recipe.preconditioner, preconditioners())),
-        number_parameter({"tol", "Tolerance", "Solved means that |b - Ax| / |b| is at most this."},
-                         request.tolerance, 1e-20, 0.5),
+        tolerance_parameter(request.tolerance),
         ordering_parameter(request.arrangement, true),
         scaling_parameter(request.arrangement, true),
         only_if(iterates, whole_parameter({"max-iterations", "Iteration limit",

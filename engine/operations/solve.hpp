@@ -63,6 +63,10 @@ struct SolveResult : Answer {
     [[nodiscard]] Columns solutions() const;
 };
 
+/// A times ones.
+Vector default_rhs(const Matrix& matrix);
+
+Parameter tolerance_parameter(double& tolerance);
 Parameters parameters(SolveRequest& request);
 /// Apart from the others, since the window takes it from the matrix that is selected.
 Parameter storage_parameter(SolveRequest& request);

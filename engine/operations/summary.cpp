@@ -1,5 +1,6 @@
 #include "engine/operations/summary.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {
@@ -141,11 +142,11 @@ Summary summarise(const MultiplyResult& result) {
 }
 
 Summary summarise(const RowResult& result) {
-    Summary summary{{fmt::format("Row {}", result.row + 1),
+    Summary summary{{fmt::format("Row {}", shown_index(result.row)),
                      format_count(result.nnz, "entry", "entries") +
                          (result.similar.empty() ? "; no other row is like it" : "")}};
     for (const SimilarRow& other : result.similar) {
-        summary.push_back({fmt::format("Like row {}", other.row + 1),
+        summary.push_back({fmt::format("Like row {}", shown_index(other.row)),
                            fmt::format("cosine {:.6g}", other.cosine),
                            "1 means that one row is a multiple of the other."});
     }

@@ -1,9 +1,14 @@
 #include "engine/ordering/graph.hpp"
 
+#include "engine/core/build_rows.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/parallel.hpp"
 
 namespace sparsescope {
+
+Matrix without_zeros(const Matrix& matrix) {
+    return select_entries(matrix, [](Index /*i*/, Index /*j*/, auto value) { return value != 0.0; });
+}
 
 Pattern transposed(const Pattern& pattern) {
     require_memory(bytes_of(pattern.columns) + Count{pattern.cols} * 2 * Count{sizeof(Index)},

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "engine/core/pattern.hpp"
+#include "engine/core/matrix.hpp"
 
 namespace sparsescope {
+
+Matrix without_zeros(const Matrix& matrix);
 
 Pattern transposed(const Pattern& pattern);
 

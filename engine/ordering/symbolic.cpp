@@ -1,6 +1,7 @@
 #include "engine/ordering/symbolic.hpp"
 
-#include "engine/core/build_rows.hpp"
+#include "engine/core/memory.hpp"
+#include "engine/core/parallel.hpp"
 #include "engine/ordering/csparse.hpp"
 #include "engine/ordering/graph.hpp"
 
@@ -87,8 +88,7 @@ Permutation postordered(const Pattern& graph, const Permutation& order) {
 }
 
 Index structural_rank(const Matrix& matrix) {
-    const Matrix nonzero =
-        select_entries(matrix, [](Index /*i*/, Index /*j*/, auto value) { return value != 0.0; });
+    const Matrix nonzero = without_zeros(matrix);
     const cs_di a = as_columns(nonzero.pattern());
     constexpr int shuffled = 1; // In their own order, some matrices take quadratic time.
     return static_cast<Index>(std::ranges::count_if(take_indices(cs_di_maxtrans(&a, shuffled), a.m),

@@ -51,8 +51,11 @@ double CostModel::direct_seconds() {
 }
 
 bool CostModel::is_factoring_cheap() {
-    const double allowed = std::max(0.1, 200 * iteration_seconds());
-    return ordering_seconds() <= allowed && direct_seconds() <= allowed;
+    return can_factor_within(std::max(0.1, 200 * iteration_seconds()));
+}
+
+bool CostModel::can_factor_within(double seconds) {
+    return ordering_seconds() <= seconds && direct_seconds() <= seconds;
 }
 
 bool CostModel::should_give_up(std::span<const Step> history, double tolerance) {

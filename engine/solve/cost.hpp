@@ -30,6 +30,9 @@ public:
     /// Whether factoring takes no time to speak of, or no more than a short iteration would.
     bool is_factoring_cheap();
 
+    /// Whether a sparse factorization fits, and should take no longer.
+    bool can_factor_within(double seconds);
+
     /// Whether an iteration should make way for a factorization: it has used a fair share of the time that
     /// one takes, and at its present rate would need more than all of it. `history` has an even length.
     bool should_give_up(std::span<const Step> history, double tolerance);

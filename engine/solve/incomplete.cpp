@@ -1,6 +1,7 @@
 #include "engine/solve/incomplete.hpp"
 
 #include "engine/core/build_rows.hpp"
+#include "engine/core/numbering.hpp"
 #include "engine/core/table.hpp"
 
 #include <array>
@@ -93,7 +94,7 @@ std::string FactorSettings::key() const {
 }
 
 std::string FactorReport::message() const {
-    return fmt::format(fmt::runtime(story), bad_pivot_row.value_or(0) + 1);
+    return fmt::format(fmt::runtime(story), shown_index(bad_pivot_row.value_or(0)));
 }
 
 FactorReport factor_with_shifts(const Matrix& matrix, const FactorSettings& settings,

@@ -1,0 +1,184 @@
+#include "engine/analysis/naming.hpp"
+
+#include "engine/core/numbering.hpp"
+#include "engine/core/text.hpp"
+
+#include <fmt/ranges.h>
+
+namespace sparsescope {
+namespace {
+
+std::string_view noun(Side side) {
+    return side == Side::rows ? "row" : "column";
+}
+
+bool is_number(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::vector<std::string> parse_fields(std::string_view text) {
+    constexpr Index most_fields = 1000;
+    std::vector<std::string> fields;
+    if (is_number(text)) {
+        for (Index k = 0, count = parse_whole_setting(text, "The number of fields", 1, most_fields);
+             k < count; ++k) {
+            fields.push_back(fmt::format("f{}", shown_index(k)));
+        }
+        return fields;
+    }
+    for (const std::string_view field : split(text, ',')) {
+        if (trim(field).empty() || std::ranges::count(fields, trim(field)) > 0) {
+            refuse("Each field needs a name of its own, as in u,v,p, but these are {}.", quote(text));
+        }
+        fields.emplace_back(trim(field));
+    }
+    return fields;
+}
+
+} // namespace
+
+Naming Naming::by_list(std::vector<std::string> names, const Pattern& pattern) {
+    Naming naming;
+    naming.rows_.named = std::ssize(names) == pattern.rows;
+    naming.columns_.named = std::ssize(names) == pattern.cols;
+    if (!naming.rows_.named && !naming.columns_.named) {
+        refuse("The list has {}, one on each line, and the matrix has {}.",
+               format_count(std::ssize(names), "name", "names"),
+               format_count(pattern.cols, "unknown", "unknowns"));
+    }
+    naming.names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+    return naming;
+}
+
+Naming Naming::by_fields(std::string_view text, const Pattern& pattern) {
+    Naming naming;
+    if (trim(text).empty()) {
+        return naming;
+    }
+    naming.fields_ = parse_fields(trim(text));
+    if (pattern.cols % naming.fields_.size() != 0) {
+        refuse("{} fields cannot be interleaved in {}: it is no multiple of that.", naming.fields_.size(),
+               format_count(pattern.cols, "unknown", "unknowns"));
+    }
+    naming.rows_.named = pattern.rows == pattern.cols;
+    naming.columns_.named = true;
+    return naming;
+}
+
+Naming Naming::renumbered(const Buffer<Index>& rows, const Buffer<Index>& columns) const {
+    const auto follow = [](Lines& lines, const Buffer<Index>& order) {
+        if (lines.named && !order.empty()) {
+            Buffer<Index> origin(order.size());
+            parallel_for(static_cast<Index>(order.size()),
+                         [&](Index i) { origin[i] = lines.original(order[i]); });
+            lines.origin = share(std::move(origin));
+        }
+    };
+    Naming naming = *this;
+    follow(naming.rows_, rows);
+    follow(naming.columns_, columns);
+    return naming;
+}
+
+Index Naming::field_of(Side side, Index i) const {
+    return of(side).original(i) % static_cast<Index>(fields_.size());
+}
+
+std::string Naming::name(Side side, Index i) const {
+    if (!has_names(side)) {
+        return {};
+    }
+    const Index original = of(side).original(i);
+    return names_ ? (*names_)[original]
+                  : fmt::format("{}[{}]", fields_[field_of(side, i)],
+                                shown_index(original / static_cast<Index>(fields_.size())));
+}
+
+std::string Naming::number_and_name(Side side, Index i) const {
+    return has_names(side) ? fmt::format("{} ({})", shown_index(i), name(side, i))
+                           : std::to_string(shown_index(i));
+}
+
+std::string Naming::describe(Side side, Index i) const {
+    return fmt::format("{} {}", noun(side), number_and_name(side, i));
+}
+
+std::string Naming::describe(Position entry) const {
+    return describe(Side::rows, entry.row) + ", " + describe(Side::columns, entry.column);
+}
+
+std::string Naming::common_field(Side side, const IndexSet& set) const {
+    if (fields_.size() < 2 || !has_names(side)) {
+        return {};
+    }
+    const Index field = field_of(side, set.front());
+    for (const RowRange& range : set.ranges()) {
+        for (Index i = range.begin; i < range.end; ++i) {
+            if (field_of(side, i) != field) {
+                return {};
+            }
+        }
+    }
+    return fmt::format(" (all in field {})", fields_[field]);
+}
+
+std::string Naming::describe(Side side, const IndexSet& set) const {
+    if (set.size() <= 1) {
+        return set.empty() ? fmt::format("no {}", noun(side)) : describe(side, set.front());
+    }
+    constexpr std::size_t most_items = 4;
+    std::vector<std::string> items;
+    Index left = set.size();
+    for (const auto [begin, end] : set.ranges().first(std::min(set.ranges().size(), most_items))) {
+        if (items.size() >= most_items) {
+            break;
+        }
+        if (end - begin > 2) {
+            items.push_back(number_and_name(side, begin) + " to " + number_and_name(side, end - 1));
+        }
+        for (Index i = begin; i < end && end - begin <= 2; ++i) {
+            items.push_back(number_and_name(side, i));
+        }
+        left -= end - begin;
+    }
+    if (left > 0) {
+        items.push_back(format_count(left) + " more" + common_field(side, set));
+    }
+    const std::span<const std::string> first = std::span(items).first(items.size() - 1);
+    return fmt::format("{}s {}{}{}", noun(side), fmt::join(first, ", "), first.empty() ? "" : " and ",
+                       items.back());
+}
+
+std::optional<Index> Naming::find_name(Side side, std::string_view text, Index size) const {
+    const Index found = has_names(side) && !is_number(text)
+                            ? parallel_find(size, [&](Index i) { return name(side, i) == text; })
+                            : size;
+    return found < size ? std::optional(found) : std::nullopt;
+}
+
+Index Naming::find(Side side, std::string_view text, Index size) const {
+    if (const std::optional<Index> named = find_name(side, text, size)) {
+        return *named;
+    }
+    if (has_names(side) && !is_number(text)) {
+        refuse("No {} is called {}.", noun(side), quote(text));
+    }
+    return parse_whole_setting(text, fmt::format("The {}", noun(side)), first_index(),
+                               size - 1 + first_index()) -
+           first_index();
+}
+
+std::pair<Index, std::optional<Index>> Naming::locate(std::string_view text, Index rows, Index cols) const {
+    text = trim(text);
+    if (const std::optional<Index> named = find_name(Side::rows, text, rows)) { // A name may hold a comma.
+        return {*named, std::nullopt};
+    }
+    const std::size_t comma = text.find(text.find(',') != std::string_view::npos ? ',' : ' ');
+    if (comma == std::string_view::npos) {
+        return {find(Side::rows, text, rows), std::nullopt};
+    }
+    return {find(Side::rows, trim(text.substr(0, comma)), rows),
+            find(Side::columns, trim(text.substr(comma + 1)), cols)};
+}
+
+} // namespace sparsescope

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/core/choice.hpp"
+#include "engine/core/matrix.hpp"
+
+#include <bit>
+
+namespace sparsescope {
+
+enum class Colouring { density, magnitude, sign, phase, asymmetry, classes };
+
+/// Those that a user picks from. `classes` stands in for `density` where the entries have classes.
+std::span<const Choice<Colouring>> colourings();
+
+/// What a picture shows.
+struct Subject {
+    Matrix matrix{};
+    Colouring colouring = Colouring::density;
+    SharedBuffer<std::uint8_t> classes{}; ///< One for each entry. Where several meet, the highest shows.
+    // What the facts tell, which spares reading the values.
+    bool has_odd_values = true; ///< Stored zeros, NaNs or infinities.
+    bool symmetric = false;
+    bool hermitian = false;
+
+    [[nodiscard]] bool has_tones() const { return colouring != Colouring::density || has_odd_values; }
+};
+
+/// What decides the colour of some entries: the highest of their levels, and all of their marks.
+class Tone {
+public:
+    enum Mark : std::uint8_t {
+        ordinary = 1,
+        zero = 2,
+        non_finite = 4,
+        positive = 8,
+        negative = 16,
+        unmatched = 32
+    };
+
+    Tone() = default;
+    Tone(std::uint32_t level, unsigned marks) : bits_(level << 8 | marks) {}
+
+    /// A level that is nearly linear in the logarithm: a double's exponent, and five bits of its fraction.
+    static std::uint32_t level_of(double magnitude) {
+        return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(magnitude) >> 47) & 0xFFFFU;
+    }
+
+    [[nodiscard]] std::uint32_t level() const { return bits_ >> 8; }
+    /// For `phase`: that of the largest entry, in 256ths of a turn.
+    [[nodiscard]] int phase() const { return static_cast<int>(level() & 0xFFU); }
+    [[nodiscard]] bool has(Mark mark) const { return (bits_ & mark) != 0; }
+
+    void add(Tone other) { bits_ = std::max(bits_, other.bits_) | ((bits_ | other.bits_) & 0xFFU); }
+
+    bool operator==(const Tone&) const = default;
+
+private:
+    std::uint32_t bits_ = 0;
+};
+
+/// Writes the tones of the entries at positions [first, last) of row i.
+void find_tones(const Subject& subject, Index i, Index first, Index last, Tone* tones);
+
+} // namespace sparsescope

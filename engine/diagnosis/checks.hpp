@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/diagnosis/examination.hpp"
+#include "engine/diagnosis/finding.hpp"
+
+// Each check adds what it finds. docs/diagnosing.md gives their thresholds.
+namespace sparsescope {
+
+// These read only the pattern of the entries that are not zero.
+void check_zero_lines(const Examination& exam, Findings& findings);
+void check_triangle(const Examination& exam, Findings& findings);
+void check_structural_rank(const Examination& exam, Findings& findings);
+void check_diagonal(const Examination& exam, Findings& findings);
+void check_dense_rows(const Examination& exam, Findings& findings);
+void check_connection(const Examination& exam, Findings& findings);
+
+void check_finite(const Examination& exam, const std::optional<Vector>& b, Findings& findings);
+
+// These need finite entries.
+void check_duplicates(const Examination& exam, Findings& findings);
+void check_scaling(const Examination& exam, Findings& findings);
+void check_symmetry(const Examination& exam, Findings& findings, const Monitor& monitor);
+
+} // namespace sparsescope

@@ -1,0 +1,104 @@
+#include "engine/diagnosis/algebra.hpp"
+#include "engine/diagnosis/null_space.hpp"
+
+namespace sparsescope {
+namespace {
+
+constexpr double exact = 1e-13;
+constexpr double nearly = 1e-6;
+
+/// For each component, the largest |sum| of a row and of a column, relative to the line's magnitudes.
+struct Imbalance {
+    std::vector<double> rows;
+    std::vector<double> columns;
+};
+
+template <class T>
+Imbalance find_imbalance(const Examination& exam, const Csr<T>& a) {
+    const Components& parts = exam.components;
+    Imbalance imbalance{std::vector<double>(parts.count), std::vector<double>(parts.count)};
+    const auto note = [&](std::vector<double>& worst, Index i, T sum, double magnitudes) {
+        // An entry that is alone never cancels, and a zero on its own is no part that floats.
+        const double share = parts.sizes[parts.of_row[i]] == 1 || std::isinf(magnitudes) ? 1
+                             : magnitudes > 0 ? std::abs(sum) / magnitudes
+                                              : 0;
+        worst[parts.of_row[i]] = std::max(worst[parts.of_row[i]], share);
+    };
+    Buffer<T> column_sums(exam.facts.cols, T{});
+    for (Index i = 0; i < exam.facts.rows; ++i) {
+        T sum{};
+        for_each_nonzero(a, i, [&](Index j, T value) {
+            sum += value;
+            column_sums[j] += value;
+        });
+        note(imbalance.rows, i, sum, exam.rows.sum[i]);
+    }
+    for (Index j = 0; j < exam.facts.cols; ++j) {
+        note(imbalance.columns, j, column_sums[j], exam.columns.sum[j]);
+    }
+    return imbalance;
+}
+
+/// b in the zero rows, and its mean over the other rows of each part whose columns sum to zero.
+Vector find_excess(const Examination& exam, const std::vector<double>& column_imbalance, const Vector& b) {
+    const Components& parts = exam.components;
+    return b.visit([&]<class T>(const Buffer<T>& values) {
+        std::vector<T> sums(parts.count);
+        std::vector<double> sizes(parts.count);
+        for (Index i = 0; i < b.size(); ++i) {
+            if (exam.rows.largest[i] > 0 && column_imbalance[parts.of_row[i]] <= exact) {
+                sums[parts.of_row[i]] += values[i];
+                ++sizes[parts.of_row[i]];
+            }
+        }
+        Buffer<T> excess(values.size());
+        parallel_for(b.size(), [&](Index i) {
+            const Index part = parts.of_row[i];
+            excess[i] = exam.rows.largest[i] == 0 ? values[i] : sums[part] / std::max(sizes[part], 1.0);
+        });
+        return Vector(std::move(excess));
+    });
+}
+
+} // namespace
+
+NullSpace find_constant_null_vectors(const Examination& exam, const std::optional<Vector>& b) {
+    const Components& parts = exam.components;
+    NullSpace found;
+    if (!exam.facts.square()) {
+        found.excess = b ? find_excess(exam, std::vector<double>(parts.count, 1), *b) : Vector();
+        return found;
+    }
+    const Imbalance imbalance = exam.a.visit([&](const auto& a) { return find_imbalance(exam, a); });
+    const double least = std::ranges::min(imbalance.rows);
+    const double limit = least <= exact ? exact : nearly;
+    found.excess = b ? find_excess(exam, imbalance.columns, *b) : Vector();
+    found.settled = exam.proven_regular || exam.irreducibly_dominant;
+
+    std::vector<Index> pins;
+    for (Index i = 0, part = 0; part < parts.count; ++i) {
+        if (parts.of_row[i] != part) {
+            continue;
+        }
+        const bool floats = std::max(imbalance.rows[part], imbalance.columns[part]) <= exact;
+        if (floats && exam.rows.largest[i] > 0) {
+            pins.push_back(i);
+        }
+        found.settled &= exam.proven_regular || exam.anchored[part] || floats || parts.sizes[part] == 1;
+        if (imbalance.rows[part] <= limit) {
+            ++found.floating_parts;
+            found.inexactness = std::max(found.inexactness, limit == exact ? 0 : imbalance.rows[part]);
+        }
+        ++part;
+    }
+    if (found.floating_parts > 0) {
+        Buffer<double> ones(exam.facts.rows);
+        parallel_for(exam.facts.rows,
+                     [&](Index i) { ones[i] = imbalance.rows[parts.of_row[i]] <= limit ? 1 : 0; });
+        found.right = Vector(std::move(ones));
+        found.pins = IndexSet::of(std::move(pins));
+    }
+    return found;
+}
+
+} // namespace sparsescope

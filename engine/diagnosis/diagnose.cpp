@@ -1,0 +1,203 @@
+#include "engine/diagnosis/diagnose.hpp"
+
+#include "engine/diagnosis/algebra.hpp"
+#include "engine/diagnosis/checks.hpp"
+#include "engine/diagnosis/null_space.hpp"
+#include "engine/solve/verdict.hpp"
+
+#include <fmt/ranges.h>
+
+namespace sparsescope {
+namespace {
+
+/// The solvers' default tolerance. A smaller excess keeps no solve from succeeding.
+constexpr double harmless_excess = 1e-8;
+
+double largest_of(const Buffer<double>& sums) {
+    double largest = 0;
+    for (const double sum : sums) {
+        largest = std::isnan(sum) ? sum : std::max(largest, sum);
+    }
+    return largest;
+}
+
+Profile profile_of(const Examination& exam, const Monitor& monitor) {
+    Profile profile{value_kind(exam.a),      largest_of(exam.columns.sum), largest_of(exam.rows.sum),
+                    frobenius_norm(exam.a),  exam.components.count,        exam.zero_rows.size(),
+                    exam.zero_columns.size()};
+    if (exam.structure) {
+        profile.structural_rank = exam.structure->structural_rank;
+        profile.blocks = exam.structure->blocks;
+    }
+    if (exam.facts.square()) {
+        const MirrorCounts mirrors = count_mirrors(exam.a, monitor);
+        const auto share = [&](Count part) {
+            return mirrors.entries == 0 ? 1
+                                        : static_cast<double>(part) / static_cast<double>(mirrors.entries);
+        };
+        profile.pattern_symmetry = share(mirrors.present);
+        profile.numeric_symmetry = share(mirrors.equal);
+        profile.dominant_rows = exam.is_finite() ? std::optional(exam.dominant_rows) : std::nullopt;
+        profile.strong_components =
+            exam.structure ? std::optional(exam.structure->strong_components) : std::nullopt;
+    }
+    profile.cholesky_candidate = exam.facts.hermitian && exam.facts.positive_diagonal;
+    profile.definiteness = exam.facts.hermitian ? Definiteness::unknown : Definiteness::not_hermitian;
+    return profile;
+}
+
+IndexSet support_of(const Vector& x) {
+    const double noise = 1e-6 * std::abs(x[largest_element(x)]);
+    return IndexSet::where(x.size(), [&](Index i) { return std::abs(x[i]) > noise; });
+}
+
+void report_null_vector(const Examination& exam, const NullSpace& found, Findings& findings) {
+    const bool square = exam.facts.square();
+    const bool explained = square && (!exam.zero_rows.empty() && !(exam.zero_rows == exam.zero_columns));
+    const bool by_pattern =
+        square && exam.structure && exam.structure->structural_rank < exam.facts.rows - exam.zero_rows.size();
+    if (found.right.size() == 0 || ((explained || by_pattern) && found.floating_parts == 0)) {
+        return;
+    }
+    const IndexSet support = support_of(found.right);
+    Finding finding{
+        .id = FindingId::null_vector,
+        .story = "The matrix is singular to working precision, with a null vector that lives in <columns>.",
+        .remedy =
+            "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the x of "
+            "least norm.",
+        .rows = square ? support : IndexSet(),
+        .columns = support,
+        .vector = found.right,
+        .mend = found.pins.empty() ? Mend::none : Mend::pin,
+        .pins = found.pins};
+    if (found.inexactness > 0) {
+        finding.severity = Severity::note;
+        finding.story = fmt::format(
+            "The entries nearly cancel, to {:.0e}, in each of <rows>, so the matrix is close to singular.",
+            found.inexactness);
+        finding.remedy =
+            "If this is a pure Neumann problem that was written with few digits, fix one unknown.";
+        finding.mend = Mend::none;
+    } else if (found.floating_parts > 0) {
+        finding.story = "The entries sum to zero in each of <rows>, so any constant can be added to x there, "
+                        "as in a pure "
+                        "Neumann problem.";
+        finding.remedy =
+            fmt::format("Fix one unknown{}. Iterative methods need no more than a consistent b.",
+                        found.floating_parts > 1
+                            ? fmt::format(" in each of the {} parts", format_count(found.floating_parts))
+                            : "");
+    }
+    findings.push_back(std::move(finding));
+}
+
+void report_excess(const Examination& exam, const Vector& b, const Vector& excess, Findings& findings) {
+    // Whatever x is, the residual keeps b's part along a null vector of A'.
+    const double floor = std::abs(dot(normalised(excess), normalised(b)));
+    if (!(floor > harmless_excess) || norm(excess) <= harmless_excess * norm(b)) {
+        return;
+    }
+    const bool tall = exam.facts.rows > exam.facts.cols;
+    findings.push_back(
+        {.id = FindingId::inconsistent_rhs,
+         .severity = tall ? Severity::note : Severity::error,
+         .story = fmt::format(
+             "No x solves the system: a part of b in <rows> is out of the matrix's reach, and keeps "
+             "the residual above {:.1e}.",
+             floor),
+         .remedy =
+             tall ? "That is usual with more equations than unknowns. QR and LSMR give the least-squares x."
+                  : "Make the sources balance. Subtracting that part gives a b that has a solution.",
+         .rows = support_of(excess),
+         .vector = excess,
+         .mend = tall ? Mend::none : Mend::project_rhs});
+}
+
+void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
+                   Diagnosis& diagnosis) {
+    Findings& findings = diagnosis.findings;
+    check_scaling(exam, findings);
+    check_symmetry(exam, findings, effort.monitor());
+    Signs signs = read_signs(exam);
+    NullSpace found = find_constant_null_vectors(exam, b);
+    if (!found.settled && effort.allows_search(exam.facts.rows)) {
+        check_duplicates(exam, findings);
+    } else if (!found.settled) {
+        diagnosis.unchecked.emplace_back("duplicate rows");
+    }
+    if (!found.settled) {
+        find_any_null_vector(exam, b, effort, signs, found);
+    }
+    if (signs.is_open()) {
+        search_for_curvature(exam, effort, signs);
+    }
+    report_null_vector(exam, found, findings);
+    if (b) {
+        report_excess(exam, *b, found.excess, findings);
+    }
+    if (!signs.evidence.empty()) {
+        findings.push_back(
+            {.id = FindingId::indefinite,
+             .severity =
+                 diagnosis.find(FindingId::saddle_point) != nullptr ? Severity::note : Severity::warning,
+             .story = fmt::format("The matrix has eigenvalues of both signs: {}.", signs.evidence),
+             .remedy =
+                 "CG and Cholesky do not apply; use MINRES or LU. If it should be definite, look for a wrong "
+                 "sign or an inverted element.",
+             .rows = signs.rows});
+    }
+    const bool singular = !exam.zero_rows.empty() || (found.right.size() > 0 && found.inexactness == 0);
+    diagnosis.profile.definiteness =
+        signs.verdict(singular || found.settled ? std::optional(singular) : std::nullopt);
+    if (signs.is_open()) {
+        diagnosis.unchecked.emplace_back("definiteness");
+    }
+    if (!found.settled) {
+        diagnosis.unchecked.emplace_back("null vectors other than constants");
+    }
+}
+
+} // namespace
+
+const Finding* Diagnosis::find(FindingId id) const {
+    const auto found = std::ranges::find(findings, id, &Finding::id);
+    return found == findings.end() ? nullptr : &*found;
+}
+
+std::string Diagnosis::describe_unchecked() const {
+    return unchecked.empty()
+               ? ""
+               : fmt::format("Not checked, to save time or memory: {}.", fmt::join(unchecked, "; "));
+}
+
+Diagnosis diagnose(const Matrix& matrix, const DiagnoseRequest& request, const Monitor& monitor) {
+    if (request.rhs && request.rhs->size() != matrix.rows()) {
+        refuse("The right-hand side has the wrong length: it has {}, and the matrix has {}.",
+               format_count(request.rhs->size(), "value", "values"),
+               format_count(matrix.rows(), "row", "rows"));
+    }
+    const Stopwatch watch;
+    Effort effort(request.effort, monitor);
+    const Examination exam(matrix, effort);
+    Diagnosis diagnosis{profile_of(exam, monitor)};
+    if (!exam.structure) {
+        diagnosis.unchecked.emplace_back("the structural rank");
+    }
+    monitor.report("Diagnosing");
+    for (const auto check : {check_zero_lines, check_triangle, check_structural_rank, check_diagonal,
+                             check_dense_rows, check_connection}) {
+        check(exam, diagnosis.findings);
+    }
+    check_finite(exam, request.rhs, diagnosis.findings);
+    if (exam.is_finite() && matrix.rows() > 0 && matrix.cols() > 0) {
+        check_numbers(exam, request.rhs && std::isfinite(norm(*request.rhs)) ? request.rhs : std::nullopt,
+                      effort, diagnosis);
+    }
+    std::ranges::stable_sort(diagnosis.findings, {},
+                             [](const Finding& finding) { return std::pair(finding.severity, finding.id); });
+    diagnosis.seconds = watch.seconds();
+    return diagnosis;
+}
+
+} // namespace sparsescope

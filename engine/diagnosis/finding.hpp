@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/analysis/naming.hpp"
+#include "engine/operations/arrangement.hpp"
+
+namespace sparsescope {
+
+/// Causes come before what follows from them.
+enum class FindingId {
+    non_finite,
+    one_triangle,
+    zero_row,
+    zero_column,
+    duplicate_rows,
+    structurally_singular,
+    inconsistent_rhs,
+    null_vector,
+    bad_scaling,
+    asymmetry,
+    saddle_point,
+    zero_diagonal,
+    indefinite,
+    dense_row,
+    disconnected,
+};
+
+/// An error means that no solver can give a unique answer; a warning, that some will fail or be slow.
+enum class Severity { error, warning, note };
+
+/// What can be done about a finding at the press of a button.
+enum class Mend {
+    none,
+    zero_non_finite,
+    mirror,
+    fill_diagonal,
+    drop_lines,
+    project_rhs,
+    pin,
+    symmetrise,
+    eliminate_fixed,
+    rearrange,
+};
+
+std::span<const Choice<FindingId>> finding_ids();
+std::span<const Choice<Severity>> severities();
+/// The titles suit a button.
+std::span<const Choice<Mend>> mends();
+
+struct Finding {
+    FindingId id{};
+    Severity severity = Severity::warning;
+    /// A sentence in which <rows>, <columns> and <entry> stand for those below, and <row> and <other> for the
+    /// entry's two indices as rows. So it can be told again under other names.
+    std::string story{};
+    std::string remedy{};
+    IndexSet rows{};
+    IndexSet columns{};
+    std::optional<Position> entry{};
+    Vector vector{}; ///< The null vector, or the part of b that no x can reach.
+
+    Mend mend = Mend::none;
+    IndexSet pins{};           ///< For `pin`, and the fixed unknowns for `eliminate_fixed`.
+    bool conjugates = true;    ///< For `symmetrise` and `mirror`.
+    Arrangement arrangement{}; ///< For `rearrange`.
+
+    [[nodiscard]] std::string message(const Naming& naming = {}) const;
+    /// For the button; empty if there is no mend.
+    [[nodiscard]] std::string mend_title() const;
+};
+
+using Findings = std::vector<Finding>;
+
+} // namespace sparsescope

@@ -1,0 +1,299 @@
+#include "engine/diagnosis/race.hpp"
+
+#include "engine/core/abandon.hpp"
+#include "engine/core/build_rows.hpp"
+#include "engine/operations/attempts.hpp"
+
+#include <condition_variable>
+#include <thread>
+
+namespace sparsescope {
+namespace {
+
+/// A stop that comes when the time is up, or when the outer one does. It polls that, since a signal handler
+/// may request it, and must not run a callback.
+class Deadline {
+public:
+    Deadline(double seconds, std::stop_token outer)
+        : timer_([this, seconds, outer = std::move(outer),
+                  watch = Stopwatch()](const std::stop_token& disarmed) {
+              std::mutex mutex;
+              std::unique_lock lock(mutex);
+              std::condition_variable_any sleeper;
+              while (watch.seconds() < seconds && !outer.stop_requested() && !disarmed.stop_requested()) {
+                  sleeper.wait_for(lock, disarmed, std::chrono::milliseconds(10), [] { return false; });
+              }
+              source_.request_stop();
+          }) {}
+
+    [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+
+private:
+    std::stop_source source_;
+    std::jthread timer_;
+};
+
+/// The engine knows a matrix by its values' address, so it has nothing for this one.
+Matrix unseen_copy(const Matrix& matrix) {
+    return {matrix.shared_pattern(), matrix.values().visit([](const auto& values) {
+                require_memory(bytes_of(values), "A copy of the matrix for the race");
+                return Vector(values);
+            })};
+}
+
+/// The method's clock starts after the arrangement, and stops with the answer.
+std::vector<Step> true_curve(const SolveResult& result, double seconds) {
+    const double late = seconds - result.history.back().seconds;
+    std::vector<Step> curve;
+    for (Step step : result.history) {
+        if (step.true_residual != Step::not_taken && std::isfinite(step.true_residual)) {
+            step.seconds = std::clamp(step.seconds + std::max(late, 0.0), 0.0, seconds);
+            curve.push_back(step);
+        }
+    }
+    curve.push_back({result.relative_residual, seconds, result.relative_residual});
+    return curve;
+}
+
+class Race {
+public:
+    Race(Engine& engine, const Matrix& matrix, const RaceRequest& request, const Monitor& monitor)
+        : engine_(engine),
+          matrix_(matrix),
+          request_(request),
+          monitor_(monitor),
+          facts_(engine.facts(matrix, monitor)),
+          costs_(facts_, situation_for(engine, matrix, {.execution = request.execution}, monitor)) {}
+
+    RaceResult run() && {
+        require_finite(matrix_, facts_);
+        SolveRequest system;
+        system.rhs = request_.rhs;
+        rhs_ = completed(system, matrix_).rhs;
+        result_.run.device = engine_.backend(request_.execution.device).info();
+        result_.run.scalar = {request_.execution.precision,
+                              matrix_.is_complex() || rhs_.front().is_complex()};
+        const std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
+        try {
+            wait_for_abandoned_work(monitor_);
+            watch_ = {};
+            for (std::size_t k = 0; k < entries.size(); ++k) {
+                RaceRun run{entries[k]};
+                run.settings.tolerance = request_.tolerance;
+                run.settings.execution = request_.execution;
+                monitor_.report("Racing " + run.title(),
+                                static_cast<double>(k) / static_cast<double>(entries.size()));
+                enter(std::move(run), k == 0 ? 0.5 : 3 / (static_cast<double>(entries.size() - k) + 2));
+            }
+            monitor_.check();
+        } catch (const Cancelled&) {
+            result_.status = Status::cancelled;
+        }
+        explain_outcome();
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] double time_left() const { return request_.budget - watch_.seconds(); }
+
+    /// A run may go on for long enough to show how far behind it is.
+    [[nodiscard]] double time_to_beat() const {
+        return result_.winner ? 0.1 + 5 * result_.runs[*result_.winner].seconds : request_.budget;
+    }
+
+    /// A factorization cannot be interrupted, and one that was left running would slow the next run. So it
+    /// starts only if it should finish, and then has all the time that is left.
+    std::string why_not_start(Method method) {
+        if (time_left() <= 0) {
+            return "The time was up.";
+        }
+        if (method == Method::qr && facts_.square() && result_.winner) {
+            return "It is only for a matrix that no other method solves.";
+        }
+        if (!is_direct(method) || method == Method::triangular) {
+            return {};
+        }
+        const double seconds = std::min(time_left(), std::max(time_to_beat(), 1.0));
+        const double size = std::min(facts_.rows, facts_.cols);
+        // QR does about ten times the arithmetic, and the CPU's LDL' has no dense kernels.
+        const bool slow =
+            facts_.square() && (method == Method::qr || (method == Method::ldl && !result_.run.device.gpu));
+        const bool in_time =
+            is_dense(method)
+                ? size * facts_.rows * facts_.cols / cpu_flops_per_second(thread_count()) <= seconds
+                : costs_.can_factor_within(seconds / (slow ? 10 : 1));
+        return in_time ? ""
+                       : fmt::format("It is forecast to take over {}, or not to fit in memory.",
+                                     format_seconds(seconds));
+    }
+
+    /// Libraries and kernels load on their first use, which is no part of a method's time.
+    void warm_up(SolveRequest settings) {
+        constexpr Index size = 32;
+        settings.options.block.reset();
+        const Vector values =
+            matrix_.is_complex() ? Vector(Buffer<Complex>(size, 2.0)) : Vector(Buffer<double>(size, 2.0));
+        solve(engine_, diagonal_matrix(values), settings, {monitor_.stop});
+    }
+
+    void time_once(RaceRun& run, double limit) {
+        SolveRequest request = run.settings;
+        request.rhs = rhs_;
+        request.max_iterations = 200'000;
+        request.watches_truth = true;
+        engine_.prune();
+        const Matrix fresh = unseen_copy(matrix_);
+        engine_.facts(fresh, {monitor_.stop});
+        const Deadline deadline(limit, monitor_.stop);
+        const Stopwatch watch;
+        try {
+            run.result = solve(engine_, fresh, request, {deadline.token()});
+        } catch (const Cancelled&) { // While ordering.
+            run.result = {{.recipe = request.recipe, .history = {{1, 0, 1}}}, result_.run};
+            run.result.run.timings = {};
+        }
+        run.seconds = watch.seconds() - run.result.run.timings[Phase::verify];
+        run.finished = run.result.status == Status::solved ||
+                       (run.result.status == Status::least_squares && !facts_.square());
+    }
+
+    void measure(RaceRun& run, double limit) {
+        constexpr double too_short_to_trust = 0.03;
+        warm_up(run.settings);
+        time_once(run, limit);
+        for (int repeat = 0;
+             repeat < 2 && run.finished && run.seconds < too_short_to_trust && time_left() > 0; ++repeat) {
+            RaceRun again{run.settings};
+            time_once(again, limit);
+            if (again.finished && again.seconds < run.seconds) {
+                run = std::move(again);
+            }
+        }
+        engine_.prune();
+    }
+
+    void enter(RaceRun run, double share_of_time) {
+        const Method method = run.settings.recipe.method;
+        if (const std::string why = why_not_start(method); !why.empty()) {
+            result_.left_out.push_back({run.title(), why});
+            return;
+        }
+        try {
+            measure(run,
+                    is_direct(method) ? time_left() : std::min(share_of_time * time_left(), time_to_beat()));
+        } catch (const MemoryError& error) {
+            result_.left_out.push_back({run.title(), error.what()});
+            return;
+        }
+        explain(run);
+        run.curve = true_curve(run.result, run.seconds);
+        run.settings.max_iterations = std::max(run.settings.max_iterations, 2 * run.result.iterations);
+        result_.run.timings += run.result.run.timings;
+        result_.runs.push_back(std::move(run));
+        rank();
+        if (request_.on_run) {
+            request_.on_run(result_);
+        }
+    }
+
+    void explain(RaceRun& run) const {
+        SolveResult& result = run.result;
+        if (run.finished) {
+            return;
+        }
+        run.explanation = result.why_not_solved;
+        if (result.status == Status::least_squares) {
+            run.explanation = fmt::format("No x solves the system. The least residual is {:.1e}.",
+                                          result.relative_residual);
+        } else if (result.status == Status::cancelled && monitor_.stop.stop_requested()) {
+            run.explanation = "It was cancelled.";
+        } else if (result.status == Status::cancelled) {
+            result.status = Status::not_converged;
+            run.explanation = fmt::format("It was stopped after {}, {}.", format_seconds(run.seconds),
+                                          describe_progress(result));
+        }
+    }
+
+    static std::string describe_progress(const SolveResult& result) {
+        if (result.iterations == 0) {
+            return "while still setting up";
+        }
+        const double halfway = result.history[result.history.size() / 2].residual;
+        const double last = result.history.back().residual;
+        const std::string_view trend = result.relative_residual > 1 ? "had grown to"
+                                       : last < 0.7 * halfway       ? "was still falling, at"
+                                                                    : "had stalled at";
+        return fmt::format("when the residual {} {:.1e}, after {}", trend, result.relative_residual,
+                           format_count(result.iterations, "iteration", "iterations"));
+    }
+
+    void rank() {
+        std::vector<RaceRun>& runs = result_.runs;
+        if (runs.back().finished &&
+            (!result_.winner || runs.back().seconds < runs[*result_.winner].seconds)) {
+            result_.winner = runs.size() - 1;
+            result_.status = runs.back().result.status;
+        }
+        for (std::size_t k = 0; k < runs.size(); ++k) {
+            SolveResult& result = runs[k].result;
+            for (Answer& answer : result.answers) {
+                answer.history = {};
+                answer.solution = k == result_.winner ? answer.solution : Vector();
+            }
+            result.history = {};
+            result.solution = k == result_.winner ? result.solution : Vector();
+        }
+    }
+
+    void explain_outcome() {
+        if (result_.winner || result_.status == Status::cancelled) {
+            return;
+        }
+        const std::vector<RaceRun>& runs = result_.runs;
+        const auto status_of = [](const RaceRun& run) { return run.result.status; };
+        if (std::ranges::count(runs, Status::least_squares, status_of) > 0) {
+            result_.status = Status::singular;
+            result_.run.add_note("No settings can help: the matrix is singular, and b is outside its range. "
+                                 "The findings say where.");
+        } else if (runs.empty()) {
+            result_.run.add_note("No run could start within the budget.");
+        } else {
+            const RaceRun& best = *std::ranges::min_element(
+                runs, {}, [](const RaceRun& run) { return run.result.relative_residual; });
+            result_.run.add_note(fmt::format("No run met the tolerance. {} came nearest, at {:.1e}. Try a "
+                                             "larger budget, and see the findings.",
+                                             best.title(), best.result.relative_residual));
+        }
+    }
+
+    Engine& engine_;
+    const Matrix& matrix_;
+    const RaceRequest& request_;
+    const Monitor& monitor_;
+    Facts facts_;
+    CostModel costs_;
+    Columns rhs_;
+    Stopwatch watch_;
+    RaceResult result_;
+};
+
+} // namespace
+
+std::string RaceRun::title() const {
+    const std::string arranged = settings.arrangement.title();
+    return settings.recipe.title() +
+           (settings.restart != SolveRequest().restart ? fmt::format(", restart {}", settings.restart) : "") +
+           (arranged.empty() ? "" : ", " + arranged);
+}
+
+Parameters parameters(RaceRequest& request) {
+    return {number_parameter({"budget", "Budget (s)", "The seconds for all runs together."}, request.budget,
+                             0.01, 1e6),
+            tolerance_parameter(request.tolerance)};
+}
+
+RaceResult race(Engine& engine, const Matrix& matrix, const RaceRequest& request, const Monitor& monitor) {
+    return Race(engine, matrix, request, monitor).run();
+}
+
+} // namespace sparsescope

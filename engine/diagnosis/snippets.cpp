@@ -1,0 +1,75 @@
+#include "engine/diagnosis/snippets.hpp"
+#include "engine/operations/files.hpp"
+
+#include <cctype>
+
+namespace sparsescope {
+namespace {
+
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 ||
+               std::string_view("_-+./:,=").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return std::string(word);
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+    return quoted + "'";
+}
+
+/// `defaults` are the same parameters of another request.
+std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults) {
+    std::vector<std::string> words;
+    for (std::size_t k = 0; k < parameters.size(); ++k) {
+        const Parameter& parameter = parameters[k];
+        if (parameter.get() != defaults[k].get() && (!parameter.applies || parameter.applies())) {
+            words.push_back(fmt::format("--{}", parameter.about.name));
+            if (parameter.kind != Parameter::Kind::flag) {
+                words.push_back(parameter.get());
+            }
+        }
+    }
+    return words;
+}
+
+} // namespace
+
+std::string Snippet::text() const {
+    std::string comments;
+    for (const std::string& caveat : caveats) {
+        comments += "# " + caveat + '\n';
+    }
+    return comments + code + '\n';
+}
+
+std::vector<std::string> reading_flags(ReadOptions options) {
+    ReadOptions defaults;
+    return changed_flags(parameters(options), parameters(defaults));
+}
+
+Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
+    SolveRequest settings = run.settings;
+    SolveRequest defaults;
+    settings.execution.device = run.result.run.device.gpu ? Device::gpu : Device::cpu;
+    Snippet snippet{"sparsescope solve "};
+    snippet.code += source.matrix.empty()
+                        ? "A.mtx"
+                        : shell_word((source.matrix.starts_with('-') ? "./" : "") + source.matrix);
+    for (const std::vector<std::string>& words :
+         {source.flags, changed_flags(parameters(settings) + parameters(settings.execution),
+                                      parameters(defaults) + parameters(defaults.execution))}) {
+        for (const std::string& word : words) {
+            snippet.code += ' ' + shell_word(word);
+        }
+    }
+    if (source.matrix.empty()) {
+        snippet.caveats.emplace_back("This system is in no file. Export it first, under the names below.");
+    }
+    return snippet;
+}
+
+} // namespace sparsescope

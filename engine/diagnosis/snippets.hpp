@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/diagnosis/race.hpp"
+#include "engine/io/contents.hpp"
+
+// A run's settings in the words of other tools.
+namespace sparsescope {
+
+struct Snippet {
+    std::string code{};
+    std::vector<std::string> caveats{}; ///< Where there is no exact counterpart.
+
+    /// With the caveats as comments, which a shell, PETSc's options files and Python all start with #.
+    [[nodiscard]] std::string text() const;
+};
+
+/// How the command line gets the system.
+struct SystemSource {
+    std::string matrix{};             ///< Empty if it is in no file.
+    std::vector<std::string> flags{}; ///< For reading it, and its right-hand side.
+};
+
+/// Those that differ from the defaults.
+std::vector<std::string> reading_flags(ReadOptions options);
+
+Snippet as_command_line(const RaceRun& run, const SystemSource& source);
+Snippet as_petsc_options(const RaceRun& run);
+/// A function solve(A, b), for SciPy 1.12 or later.
+Snippet as_scipy_code(const RaceRun& run);
+
+} // namespace sparsescope

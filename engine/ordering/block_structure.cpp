@@ -1,0 +1,24 @@
+#include "engine/ordering/block_structure.hpp"
+
+#include "engine/ordering/csparse.hpp"
+#include "engine/ordering/graph.hpp"
+
+namespace sparsescope {
+
+BlockStructure find_block_structure(const Matrix& matrix) {
+    if (matrix.rows() == 0 || matrix.cols() == 0) {
+        return {};
+    }
+    const Pattern columns = transposed(without_zeros(matrix).pattern());
+    cs_di a = as_columns(columns);
+    constexpr int shuffled = 1; // In their own order, some matrices take quadratic time.
+    const std::shared_ptr<cs_did> found = own(cs_di_dmperm(&a, shuffled), cs_di_dfree);
+    // rr and cc bound the coarse parts: underdetermined, square and overdetermined.
+    return {found->rr[3],
+            found->nb,
+            a.m == a.n ? own(cs_di_scc(&a), cs_di_dfree)->nb : 0,
+            {found->p + found->rr[2], found->p + found->rr[4]},
+            {found->q + found->cc[0], found->q + found->cc[2]}};
+}
+
+} // namespace sparsescope
