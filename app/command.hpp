@@ -72,6 +72,9 @@ std::unique_ptr<Command> make_gram_command();
 std::unique_ptr<Command> make_reorder_command();
 std::unique_ptr<Command> make_factor_command();
 std::unique_ptr<Command> make_solve_command();
+std::unique_ptr<Command> make_diagnose_command();
+std::unique_ptr<Command> make_race_command();
+std::unique_ptr<Command> make_diff_command();
 
 /// Shows the window until it is closed.
 ExitStatus run_window(const std::vector<std::string>& sources, const Session& session);

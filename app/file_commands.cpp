@@ -1,4 +1,6 @@
 #include "app/command.hpp"
+#include "engine/diagnosis/json.hpp"
+#include "engine/diagnosis/summary.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <fmt/ranges.h>
@@ -16,13 +18,22 @@ std::string first_counts(std::span<const Index> counts) {
 class InfoCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {"info",
-                "Show a matrix's size, symmetry and entries per row.",
-                {"bcsstk13.mtx", "gen:rmat:18 --json"},
-                {matrix_argument(source_)},
-                {flag_parameter(
-                    {"counts", "Counts", "Also count the values that are not zero, by row and by column."},
-                    counts_)}};
+        return {
+            "info",
+            "Show a matrix's size, symmetry and entries per row.",
+            {"bcsstk13.mtx --full --spectrum", "gen:rmat:18 --json"},
+            {matrix_argument(source_)},
+            {flag_parameter(
+                 {"counts", "Counts", "Also count the values that are not zero, by row and by column."},
+                 counts_),
+             flag_parameter(
+                 {"full", "Full",
+                  "Add the norms, the structural rank, the blocks, the components and the definiteness."},
+                 full_),
+             flag_parameter({"spectrum", "Spectrum",
+                             "Add the extreme eigenvalues or singular values, the condition and the rank."},
+                            spectrum_),
+             effort_parameter(effort_)}};
     }
 
     ExitStatus run(Session& session) override {
@@ -31,6 +42,20 @@ public:
         Json json = merged(to_json(loaded), to_json(facts));
         std::string text =
             as_text({{"Matrix", loaded.name}, {"Source", loaded.format}}) + as_text(summarise(facts));
+        if (full_) {
+            const Profile profile =
+                diagnose(loaded.matrix, {.effort = effort_}, session.console.monitor()).profile;
+            json = merged(json, to_json(profile));
+            text += as_text(summarise(profile, facts));
+        }
+        if (spectrum_) {
+            const Spectrum spectrum = find_spectrum(loaded.matrix, effort_, session.console.monitor());
+            for (const std::string& note : spectrum.notes) {
+                session.console.message("note", note);
+            }
+            json = merged(json, to_json(spectrum));
+            text += as_text(summarise(spectrum));
+        }
         if (counts_) {
             const CountResult counts = count_nonzeros(session.engine, loaded.matrix, session.execution.device,
                                                       session.console.monitor());
@@ -45,6 +70,9 @@ public:
 private:
     std::string source_;
     bool counts_ = false;
+    bool full_ = false;
+    bool spectrum_ = false;
+    double effort_ = spectrum_effort;
 };
 
 class ConvertCommand final : public Command {

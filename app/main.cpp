@@ -60,6 +60,7 @@ std::string overview() {
     return text + "\nExamples:\n"
                   "  sparsescope bcsstk13.mtx\n"
                   "  sparsescope solve bcsstk13.mtx --solution x.mtx\n"
+                  "  sparsescope diagnose a.mtx --rhs b.mtx\n"
                   "  sparsescope storage gen:grid7:64 --bench\n"
                   "  sparsescope solve --help\n"
                   "\nExit status: 0 done; 1 no good answer; 2 bad input or usage; 3 a missing device or too "
@@ -91,10 +92,11 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
                                   {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
                               parameters(session.reading);
 
-    const std::array commands{make_devices_command(), make_info_command(),    make_convert_command(),
-                              make_spy_command(),     make_storage_command(), make_multiply_command(),
-                              make_arrays_command(),  make_row_command(),     make_gram_command(),
-                              make_reorder_command(), make_factor_command(),  make_solve_command()};
+    const std::array commands{make_devices_command(),  make_info_command(),    make_convert_command(),
+                              make_spy_command(),      make_storage_command(), make_multiply_command(),
+                              make_arrays_command(),   make_row_command(),     make_gram_command(),
+                              make_reorder_command(),  make_factor_command(),  make_solve_command(),
+                              make_diagnose_command(), make_race_command(),    make_diff_command()};
     Command* chosen = nullptr;
     for (const std::unique_ptr<Command>& command : commands) {
         CLI::App* parser = add_command(program, command->syntax());

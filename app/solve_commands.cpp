@@ -1,4 +1,5 @@
 #include "app/permutation_file.hpp"
+#include "app/vector_source.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -56,17 +57,16 @@ public:
                 "Solve A x = b, and check the answer in double precision.",
                 {"bcsstk13.mtx --solution x.mtx", "bcsstk13.mtx --method cg --precond ic0 --ordering rcm",
                  "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single"},
-                {matrix_argument(source_),
-                 {"--rhs",
-                  "A file with b, or with many as columns. Without it, b is the matrix file's own, or A "
-                  "times ones.",
-                  rhs_.path},
-                 {"--rhs-variable", "Which vector is b, in a file that holds several.", rhs_.variable},
-                 {"--guess", "A file with the x to start from. Without it, x starts as zero.", guess_.path},
-                 {"--guess-variable", "Which vector is the guess, in a file that holds several.",
-                  guess_.variable},
-                 {"--solution", "A file for x. It is written only if the answer is good.", solution_},
-                 permutation_.argument()},
+                std::vector{matrix_argument(source_)} +
+                    rhs_.as_rhs("A file with b, or with many as columns. Without it, b is the matrix file's "
+                                "own, or A times ones.") +
+                    std::vector<Argument>{
+                        {"--guess", "A file with the x to start from. Without it, x starts as zero.",
+                         guess_.path},
+                        {"--guess-variable", "Which vector is the guess, in a file that holds several.",
+                         guess_.variable},
+                        {"--solution", "A file for x. It is written only if the answer is good.", solution_},
+                        permutation_.argument()},
                 settings() +
                     Parameters{
                         flag_parameter({"keep-unsolved", "Keep unsolved",
@@ -85,11 +85,8 @@ public:
         LoadedMatrix loaded = session.load(source_);
         request_.execution = session.execution;
         permutation_.apply_to(request_.arrangement, session.console.monitor());
-        request_.rhs = read(rhs_, loaded.matrix.rows(), session, loaded.warnings);
-        if (request_.rhs.empty() && loaded.rhs) {
-            request_.rhs = {*loaded.rhs};
-        }
-        request_.guess = read(guess_, loaded.matrix.cols(), session, loaded.warnings);
+        request_.rhs = rhs_.read_rhs(loaded, session);
+        request_.guess = guess_.read(loaded, loaded.matrix.cols(), session);
         const SolveResult result = solve(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
         if (!solution_.empty() && (is_good(result.status) || keep_unsolved_)) {
@@ -111,25 +108,6 @@ public:
 
 private:
     Parameters settings() { return parameters(request_) + Parameters{storage_parameter(request_)}; }
-
-    struct VectorSource {
-        std::string path; ///< If only a variable is named, the matrix's own file.
-        std::string variable;
-    };
-
-    Columns read(const VectorSource& source, Index length, Session& session, Warnings& all_warnings) const {
-        if (source.path.empty() && source.variable.empty()) {
-            return {};
-        }
-        Warnings warnings;
-        Columns columns = read_columns(source.path.empty() ? source_ : source.path, source.variable, length,
-                                       session.reading, warnings, session.console.monitor());
-        for (const std::string& warning : warnings) {
-            session.console.message("warning", warning);
-            all_warnings.push_back(warning);
-        }
-        return columns;
-    }
 
     std::string source_;
     VectorSource rhs_;

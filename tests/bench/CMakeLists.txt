@@ -2,6 +2,9 @@ add_executable(sparsescope-bench bench.cpp eigen_peer.cpp solves.cpp suitesparse
 target_link_libraries(sparsescope-bench PRIVATE sparsescope-operations Eigen3::Eigen OpenMP::OpenMP_CXX
                                                 SuiteSparse::Solvers)
 
+add_executable(sparsescope-view-bench view_bench.cpp)
+target_link_libraries(sparsescope-view-bench PRIVATE sparsescope-ui)
+
 if(SPARSESCOPE_HAS_CUDA)
     # The peer shares the module's owners and checks, and none of its kernels.
     set(module ${PROJECT_SOURCE_DIR}/engine/backend/cuda)

@@ -1,4 +1,4 @@
-#include "engine/analysis/binning.hpp"
+#include "engine/analysis/envelope.hpp"
 #include "engine/analysis/facts.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "tests/support/dense.hpp"
@@ -65,10 +65,11 @@ private slots:
                 const BinAxis cols = BinAxis::covering(low, high, 157, step);
                 QVERIFY(rows.begin <= std::max(low, 0.0) && rows.end >= std::min(high, 211.0));
                 const BinnedPattern picture = bin_pattern(matrix.pattern(), rows, cols);
+                const std::vector<Extent> lengths = row_lengths(matrix.shared_pattern()).over(rows);
                 for (int r = 0; r < rows.bins(); ++r) {
                     const auto band = stored.middleRows(rows.first(r), rows.first(r + 1) - rows.first(r));
-                    QCOMPARE(picture.shortest_row[r], band.rowwise().sum().minCoeff());
-                    QCOMPARE(picture.longest_row[r], band.rowwise().sum().maxCoeff());
+                    QCOMPARE(lengths[r].low, band.rowwise().sum().minCoeff());
+                    QCOMPARE(lengths[r].high, band.rowwise().sum().maxCoeff());
                     for (int c = 0; c < cols.bins(); ++c) {
                         QCOMPARE(picture.count(r, c),
                                  band.middleCols(cols.first(c), cols.first(c + 1) - cols.first(c)).sum());

@@ -62,7 +62,7 @@ private slots:
 
     void everyProductIsRight() {
         for (const Matrix& a : awkwardMatrices(scalar().complex)) {
-            const std::vector<RowRange> some{{a.rows() / 9, a.rows() / 3}, {a.rows() / 2, a.rows() * 7 / 8}};
+            const IndexSet some({{a.rows() / 9, a.rows() / 3}, {a.rows() / 2, a.rows() * 7 / 8}});
             for (const ProductSettings& settings :
                  std::vector<ProductSettings>{{},
                                               {.vectors = 5},
@@ -135,8 +135,9 @@ private slots:
     void multiplyTakesVectorsAndRefusesWhatItCannotDo() {
         const Dense a = randomDense(6, 4, 0.7, scalar().complex, 2);
         const Dense x = randomDense(6, 3, 1, true, 3);
-        MultiplyRequest request{
-            {Operation::adjoint}, {Format::bsr, 2, 2}, {}, sparse(x, true), {device(), scalar().precision}};
+        MultiplyRequest request{{Operation::adjoint}, {Format::bsr, 2, 2}};
+        request.x = sparse(x, true);
+        request.execution = {device(), scalar().precision};
         const auto run = [&] { return multiply(engine(), sparse(a, scalar().complex), request); };
         QCOMPARE_LE(difference(dense(run().y), a.adjoint() * x), 10 * epsilon());
         request.settings = {};
@@ -144,7 +145,7 @@ private slots:
         request.x = sparse(Dense::Constant(4, 1, std::numeric_limits<double>::infinity()), false);
         request.kernel = "bsrmv";
         VERIFY_CONTAINS(faultOf(run), device() == Device::gpu ? "may spread" : "The choices are own.");
-        request.settings.rows = {{0, 7}};
+        request.settings.rows = IndexSet::between(0, 7);
         VERIFY_CONTAINS(faultOf(run), "Row 7 cannot be selected");
     }
 };

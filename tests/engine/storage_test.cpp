@@ -46,6 +46,11 @@ class StorageTest : public Suite {
 
     [[nodiscard]] Execution execution() const { return {device(), scalar().precision}; }
 
+    [[nodiscard]] SurveyResult surveyOf(const Matrix& matrix, SurveyRequest request) const {
+        request.execution = execution();
+        return survey_storage(engine(), matrix, request);
+    }
+
 private slots:
     void initTestCase_data() { addScalarRows(); }
 
@@ -114,8 +119,7 @@ private slots:
 
     void forecastsMatchCountsByHand() {
         const Matrix a = sparse(Dense{{1, 2, 0, 0}, {0, 3, 0, 0}, {4, 0, 5, 6}}, scalar().complex);
-        const SurveyResult survey =
-            survey_storage(engine(), a, {.sizes = {Format::csr, 2, 2, 2}, .execution = execution()});
+        const SurveyResult survey = surveyOf(a, {.sizes = {Format::csr, 2, 2, 2}});
         const std::map<Format, std::pair<int, int>> slotsAndIndices{{Format::coo, {6, 12}},
                                                                     {Format::csr, {6, 10}},
                                                                     {Format::csc, {6, 11}},
@@ -140,10 +144,8 @@ private slots:
 
     void surveyFindsBlocksAndTimesEachFormat() {
         const Matrix matrix = generate("gen:block3:4");
-        QCOMPARE(survey_storage(engine(), generate("gen:random:500"), {.execution = execution()}).block_size,
-                 1);
-        const SurveyResult timed =
-            survey_storage(engine(), matrix, {.bench = true, .execution = execution()});
+        QCOMPARE(surveyOf(generate("gen:random:500"), {}).block_size, 1);
+        const SurveyResult timed = surveyOf(matrix, {.bench = true});
         QCOMPARE(timed.block_size, 3);
         QCOMPARE(timed.block_fits[2][2].fill, 1.0);
         QCOMPARE(timed.run.device.gpu, device() == Device::gpu);

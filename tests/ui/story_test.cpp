@@ -22,7 +22,11 @@ class StoryTest : public Suite {
     Q_OBJECT
 
     static std::string panelText(User& user) {
-        return user.find<QTabWidget>().currentWidget()->findChild<ui::SummaryView*>()->text().toStdString();
+        return user.find<QTabWidget>("panels")
+            .currentWidget()
+            ->findChild<ui::SummaryView*>()
+            ->text()
+            .toStdString();
     }
 
     static void openAndLook(User& user, const std::string& source, const Matrix& matrix) {
@@ -37,7 +41,10 @@ class StoryTest : public Suite {
         VERIFY_CONTAINS(user.find<ui::SummaryView>("facts").text().toStdString(), format_count(matrix.nnz()));
         const BinnedPattern& bins = user.find<ui::PatternView>().scene().picture->bins;
         QCOMPARE(std::reduce(bins.counts.begin(), bins.counts.end()), matrix.nnz());
-        QCOMPARE(std::ranges::max(bins.longest_row), matrix.pattern().longest_row(0, matrix.rows()));
+        QCOMPARE(
+            std::ranges::max(user.find<ui::PatternView>().scene().picture->rows.extents, {}, &Extent::high)
+                .high,
+            matrix.pattern().longest_row(0, matrix.rows()));
     }
 
     static void convertToBlocks(User& user) {

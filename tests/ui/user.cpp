@@ -13,6 +13,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
 
 namespace sparsescope::test {
@@ -68,13 +69,18 @@ void User::clickRow(QAbstractItemView& view, const QString& start) {
 }
 
 void User::openTab(const QString& title) {
-    auto& tabs = find<QTabBar>();
-    for (int tab = 0; tab < tabs.count(); ++tab) {
-        if (tabs.tabText(tab) == title) {
-            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
+    for (QTabWidget* group :
+         QList{m_window->findChild<QTabWidget*>("panels")} + m_window->findChildren<QTabWidget*>()) {
+        QTabBar& tabs = *group->tabBar();
+        for (int tab = 0; tab < tabs.count(); ++tab) {
+            if (tabs.tabText(tab).startsWith(title)) {
+                QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
+                require(tabs.currentIndex() == tab, "open the tab " + title);
+                return;
+            }
         }
     }
-    require(tabs.tabText(tabs.currentIndex()) == title, "open the tab " + title);
+    require(false, "find the tab " + title);
 }
 
 void User::choose(const QString& box, const QString& option) {
@@ -141,7 +147,7 @@ void User::waitUntil(const std::function<bool()>& condition) {
 void User::waitUntilIdle() {
     QCoreApplication::processEvents();
     waitUntil([&] {
-        return !m_window->workbench().lane().isBusy() &&
+        return !m_window->workbench().lane().isBusy() && !m_window->workbench().diagnostician().isBusy() &&
                !m_window->findChild<ui::PatternView*>()->isBinning();
     });
     QCoreApplication::processEvents();

@@ -38,7 +38,7 @@ public:
     void drop(const std::string& path);
     void turnWheel(QWidget& widget, QPoint at, int notches);
 
-    /// Until the jobs and the picture are done.
+    /// Until the jobs, the findings and the picture are done.
     void waitUntilIdle();
     void waitUntil(const std::function<bool()>& condition);
 

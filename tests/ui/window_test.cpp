@@ -124,7 +124,7 @@ private slots:
         QTest::mousePress(&view, Qt::LeftButton, Qt::ShiftModifier, view.pixelOf(9, 40));
         QTest::mouseMove(&view, view.pixelOf(29, 40));
         QTest::mouseRelease(&view, Qt::LeftButton, Qt::ShiftModifier, view.pixelOf(29, 40));
-        QCOMPARE(user.document().selectedRows().value(), RowRange({9, 30}));
+        QVERIFY(user.document().selection() == Selection{IndexSet::between(9, 30)});
         user.photograph("blocks");
 
         user.click("arrays");
@@ -141,7 +141,9 @@ private slots:
         y.segment(9, 21) = dense(user.shownMatrix().matrix).middleRows(9, 21).rowwise().sum();
         QCOMPARE_LE(difference(dense(read_file(scratch("y.mtx")).matrix), y), 1e-12);
 
-        user.window().findChild<QAction*>("similar")->trigger();
+        user.press(Qt::Key_N);
+        user.openTab("Row");
+        user.click("expand");
         user.waitUntilIdle();
         QCOMPARE(user.lastRun().summary.at(0).label, "Row 10");
         user.photograph("similar");
@@ -153,7 +155,7 @@ private slots:
         QCOMPARE_GE(user.find<QTreeWidget>("timings").topLevelItemCount(), 13);
         user.photograph("timings");
         open(user, "gen:grid5:9");
-        QVERIFY(view.isVisible() && !user.document().selectedRows());
+        QVERIFY(view.isVisible() && user.document().selection().empty());
     }
 
     void zoomsPansAndShowsValues() {
@@ -178,8 +180,7 @@ private slots:
         QCOMPARE(view.scene().picture->bins.rows.step, 1);
         QCOMPARE(view.grab().toImage().pixelColor(view.pixelOf(299, 999)), view.theme().accent);
         QCOMPARE(pointAt(view.pixelOf(300, 999)), "row 301, column 1000: no entry");
-        QCOMPARE(view.axisRect(1)->axis(QCPAxis::atLeft)->coordToPixel(300),
-                 view.axisRect(0)->axis(QCPAxis::atLeft)->coordToPixel(300));
+        QCOMPARE(pointAt({view.pixelOf(299, 999).x(), view.height() - 45}), "column 1000 has 2 entries");
 
         const QPoint from = view.pixelOf(299, 999);
         QTest::mousePress(&view, Qt::LeftButton, {}, from);
@@ -226,7 +227,8 @@ private slots:
     void whatCannotRunSaysWhy() {
         User user(device());
         const auto blockedBy = [&] {
-            const auto* reason = user.find<QTabWidget>().currentWidget()->findChild<ui::SummaryView*>();
+            const auto* reason =
+                user.find<QTabWidget>("panels").currentWidget()->findChild<ui::SummaryView*>();
             return user.find<QPushButton>("start").isEnabled() ? "" : reason->text().toStdString();
         };
         open(user, "gen:arrow:400000");

@@ -37,6 +37,17 @@ const Run* Document::relevantRun(RunKind kind) const {
     return relevant;
 }
 
+const Run* Document::solvedRun() const {
+    const Run* found = nullptr;
+    for (const Run& candidate : m_runs) {
+        if (!candidate.solutions.empty() && source(candidate.matrix) == source() &&
+            (found == nullptr || found->id != m_currentRun)) {
+            found = &candidate;
+        }
+    }
+    return found;
+}
+
 Id Document::original(Id matrixId) const {
     const MatrixItem* item = matrix(matrixId);
     return item != nullptr && item->storage ? item->parent : matrixId;
@@ -53,6 +64,32 @@ QString Document::fullName(Id matrixId) const {
         names.prepend(item->name);
     }
     return names.join(QStringLiteral(" › "));
+}
+
+Naming Document::naming(std::optional<Id> matrixId) const {
+    const MatrixItem* item = matrix(original(matrixId.value_or(m_currentMatrix)));
+    if (item == nullptr || item->naming || !item->lines) {
+        return item != nullptr ? item->naming.value_or(Naming()) : Naming();
+    }
+    if (m_lastNaming.first != item->id) {
+        m_lastNaming = {item->id, naming(item->parent).renumbered(item->lines->rows, item->lines->cols)};
+    }
+    return m_lastNaming.second;
+}
+
+void Document::changeMatrix(Id id, const std::function<void(MatrixItem&)>& change) {
+    if (MatrixItem* found = findById(m_matrices, id)) {
+        change(*found);
+        emit matrixChanged(id);
+    }
+}
+
+void Document::setNaming(Id id, const Naming& naming) {
+    if (MatrixItem* found = findById(m_matrices, id)) {
+        found->naming = naming;
+        m_lastNaming = {};
+        emit namingChanged();
+    }
 }
 
 Id Document::addMatrix(MatrixItem item) {
@@ -91,6 +128,10 @@ void Document::selectMatrix(Id id) {
     if (id == m_currentMatrix || (id != noId && matrix(id) == nullptr)) {
         return;
     }
+    if (original(id) != original(m_currentMatrix) || id == noId) {
+        m_selection = {};
+        m_cursor.reset();
+    }
     m_currentMatrix = id;
     emit currentMatrixChanged();
     if (const Run* shown = currentRun(); shown == nullptr || original(shown->matrix) != original(id)) {
@@ -101,10 +142,34 @@ void Document::selectMatrix(Id id) {
     }
 }
 
-void Document::selectRows(std::optional<RowRange> rows) {
-    m_selectedRows = rows;
-    m_rowsOwner = original(m_currentMatrix);
-    emit selectedRowsChanged();
+void Document::select(const Selection& selection) {
+    m_selection = selection;
+    emit selectionChanged();
+    emit marksChanged();
+}
+
+void Document::setCursor(Position cursor) {
+    m_cursor = cursor;
+    emit marksChanged();
+}
+
+void Document::reveal(Position entry) {
+    const MatrixItem* item = currentMatrix();
+    if (item != nullptr && entry.row < item->facts.rows && entry.column >= 0 &&
+        entry.column < item->facts.cols) {
+        setCursor(entry);
+        emit revealed(entry);
+    }
+}
+
+void Document::revealRow(Index row) {
+    const Pattern& pattern = currentMatrix()->matrix.pattern();
+    const bool atDiagonal = pattern.row_length(row) == 0 || pattern.find(row, row) != Pattern::absent;
+    const Index nearest = std::min(pattern.lower_bound(row, row), pattern.row_start[row + 1] - 1);
+    constexpr Index inView = 4;
+    reveal({row, atDiagonal || std::abs(pattern.columns[nearest] - row) <= inView
+                     ? std::min(row, pattern.cols - 1)
+                     : pattern.columns[nearest]});
 }
 
 Id Document::addRun(Run run) {

@@ -1,36 +1,18 @@
 #pragma once
 
-#include "engine/analysis/binning.hpp"
+#include "engine/analysis/selection.hpp"
 #include "engine/operations/summary.hpp"
+#include "ui/document/matrix_item.hpp"
 
 #include <QObject>
-#include <QStringList>
+
+namespace sparsescope {
+struct RaceResult;
+}
 
 namespace sparsescope::ui {
 
-/// Ids are never reused, so a result that arrives for something closed finds nothing.
-using Id = int;
-inline constexpr Id noId = 0;
-
-/// A matrix as it was opened, one that was made from it, or the same matrix in another storage.
-struct MatrixItem {
-    Id id = noId;
-    Id parent = noId;
-    Id madeBy = noId; ///< For a factor, its run.
-    QString name{};
-    QString origin{}; ///< Where it came from, in words.
-    QStringList warnings{};
-    Matrix matrix{};
-    Facts facts{};
-    Histogram rowLengths{};
-    std::optional<Storage> storage{}; ///< Set for a converted matrix, whose solves and exports then use it.
-    std::optional<Vector> rhs{};      ///< The file's own.
-    /// Set for a reordered or scaled matrix. Solves and factors then work on the parent, with this.
-    std::optional<Arrangement> arrangement{};
-    std::shared_ptr<const Pattern> beforeFill{}; ///< For a factor: where the matrix itself has entries.
-};
-
-enum class RunKind { Convert, Reorder, Factor, Solve };
+enum class RunKind { Convert, Row, Reorder, Factor, Solve, Race };
 
 struct Run {
     Id id = noId;
@@ -44,12 +26,16 @@ struct Run {
 
     std::shared_ptr<const Ordered> order{};
     std::shared_ptr<const FactorResult> factors{};
+    std::shared_ptr<const RowResult> row{};
+    std::shared_ptr<const RaceResult> race{};
+    QString rhsFile{}; ///< Of a race.
 
     double tolerance = 0;
     std::vector<Step> history{};
     std::optional<int> iterations{};
     std::optional<double> residual{};
     Columns solutions{};
+    Vector residualVector{}; ///< b - A x for the first of them.
 };
 
 /// Everything that is open, and what is selected. It lives on the UI thread.
@@ -68,24 +54,38 @@ public:
 
     /// The selected run if it is of this kind and on the selected matrix, else the latest that is, or null.
     [[nodiscard]] const Run* relevantRun(RunKind kind) const;
+    /// The solve or the race whose x goes with the selected matrix, or null.
+    [[nodiscard]] const Run* solvedRun() const;
     /// The item that holds the same matrix in no particular storage.
     [[nodiscard]] Id original(Id matrixId) const;
+    /// That item for the selected matrix, or null. It has the insight.
+    [[nodiscard]] const MatrixItem* plainMatrix() const { return matrix(original(m_currentMatrix)); }
     /// The item that holds it in the user's own numbering and scale; for the selected matrix by default.
     [[nodiscard]] const MatrixItem* source(std::optional<Id> matrixId = {}) const;
     /// "bcsstk13.mtx › L"
     [[nodiscard]] QString fullName(Id matrixId) const;
+    /// For the selected matrix by default.
+    [[nodiscard]] Naming naming(std::optional<Id> matrixId = {}) const;
 
     /// Returns `noId` if the parent has been closed.
     Id addMatrix(MatrixItem item);
+    /// Does nothing if it is gone. Its entries never change.
+    void changeMatrix(Id id, const std::function<void(MatrixItem&)>& change);
+    /// What was made from it follows.
+    void setNaming(Id id, const Naming& naming);
     /// With everything that was made from it, and their runs.
     void removeMatrix(Id id);
     void selectMatrix(Id id);
 
-    /// Of the selected matrix. Another matrix starts without any.
-    [[nodiscard]] std::optional<RowRange> selectedRows() const {
-        return m_rowsOwner == original(m_currentMatrix) ? m_selectedRows : std::nullopt;
-    }
-    void selectRows(std::optional<RowRange> rows);
+    // The marks belong to the selected matrix. Another matrix starts without any.
+    [[nodiscard]] const Selection& selection() const { return m_selection; }
+    [[nodiscard]] std::optional<Position> cursor() const { return m_cursor; }
+    void select(const Selection& selection);
+    void setCursor(Position cursor);
+    /// Sets the cursor, and asks the views to go there.
+    void reveal(Position entry);
+    /// At its diagonal, unless its entries are all elsewhere.
+    void revealRow(Index row);
 
     Id addRun(Run run);
     /// Does nothing if the run is gone.
@@ -96,7 +96,13 @@ public:
 signals:
     void matricesChanged();
     void currentMatrixChanged();
-    void selectedRowsChanged();
+    void matrixChanged(Id id);
+    /// Names, fields, or the first index.
+    void namingChanged();
+    void selectionChanged();
+    /// The selection or the cursor.
+    void marksChanged();
+    void revealed(sparsescope::Position entry);
     void runsAboutToChange();
     /// Runs were added or removed.
     void runsChanged();
@@ -107,8 +113,9 @@ private:
     std::vector<MatrixItem> m_matrices;
     std::vector<Run> m_runs;
     Id m_currentMatrix = noId;
-    std::optional<RowRange> m_selectedRows;
-    Id m_rowsOwner = noId;
+    Selection m_selection;
+    std::optional<Position> m_cursor;
+    mutable std::pair<Id, Naming> m_lastNaming; ///< Following a renumbering takes a pass over the rows.
     Id m_currentRun = noId;
     Id m_lastId = noId;
 };

@@ -1,5 +1,6 @@
 #include "ui/jobs/workbench.hpp"
 
+#include "engine/diagnosis/snippets.hpp"
 #include "engine/operations/files.hpp"
 #include "engine/storage/formats.hpp"
 
@@ -35,7 +36,7 @@ MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
 void Workbench::open(const QString& source, const ReadOptions& options) {
     const auto work = [this, source, options](const Monitor& monitor) -> Job::Delivery {
         try {
-            return adopt(load_matrix(source.toStdString(), options, monitor), monitor);
+            return adopt(load_matrix(source.toStdString(), options, monitor), options, monitor);
         } catch (const AmbiguousInput&) {
             return [this, source] { emit needsOptions(source); };
         }
@@ -45,16 +46,19 @@ void Workbench::open(const QString& source, const ReadOptions& options) {
 
 void Workbench::openText(const QString& text) {
     m_lane.submit({tr("Pasting"), [this, text, name = tr("Pasted")](const Monitor& monitor) {
-                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), monitor);
+                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), {}, monitor);
                    }});
 }
 
-Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const Monitor& monitor) {
+Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const ReadOptions& options,
+                               const Monitor& monitor) {
     MatrixItem item = examine(loaded.matrix, monitor);
     item.name = toQt(loaded.name);
     item.origin = toQt(loaded.format);
     item.warnings = toQt(loaded.warnings);
-    item.rhs = loaded.rhs;
+    item.rhs.own = loaded.rhs ? Columns{*loaded.rhs} : Columns{};
+    item.source = loaded.source;
+    item.readingFlags = reading_flags(options);
     return [this, source = toQt(loaded.source), item] {
         m_document.selectMatrix(m_document.addMatrix(item));
         emit opened(source);
@@ -149,17 +153,19 @@ void Workbench::convert(const Storage& storage) {
 
 void Workbench::findSimilarRows() {
     const MatrixItem* item = m_document.currentMatrix();
-    const std::optional<RowRange> rows = m_document.selectedRows();
-    if (item == nullptr || !rows) {
+    const std::optional<Position> cursor = m_document.cursor();
+    if (item == nullptr || !cursor) {
         return;
     }
-    const auto work = [this, matrix = item->matrix, request = RowRequest{rows->begin, 3, m_execution}](
+    const auto work = [this, matrix = item->matrix, request = RowRequest{cursor->row, 4, m_execution}](
                           Id run, const Monitor& monitor) -> Job::Delivery {
-        return [this, run, result = inspect_row(m_engine, matrix, request, monitor)] {
-            finishRun(run, "Similar rows", result, noId);
+        return [this, run,
+                result = std::make_shared<RowResult>(inspect_row(m_engine, matrix, request, monitor))] {
+            m_document.changeRun(run, [&](Run& finished) { finished.row = result; });
+            finishRun(run, "Similar rows", *result, noId);
         };
     };
-    submitRun({.matrix = item->id, .kind = RunKind::Convert, .title = tr("Similar rows")},
+    submitRun({.matrix = item->id, .kind = RunKind::Row, .title = tr("Similar rows")},
               tr("Comparing the rows"), work);
 }
 

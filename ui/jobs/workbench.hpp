@@ -1,13 +1,15 @@
 #pragma once
 
+#include "engine/diagnosis/summary.hpp"
 #include "engine/io/contents.hpp"
 #include "ui/document/document.hpp"
 #include "ui/document/qt_text.hpp"
+#include "ui/jobs/diagnostician.hpp"
 #include "ui/jobs/job_lane.hpp"
 
 namespace sparsescope {
 struct LoadedMatrix;
-}
+} // namespace sparsescope
 
 namespace sparsescope::ui {
 
@@ -21,6 +23,7 @@ public:
 
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] JobLane& lane() { return m_lane; }
+    [[nodiscard]] Diagnostician& diagnostician() { return m_diagnostician; }
     /// Applies to the jobs that are submitted from then on.
     [[nodiscard]] Execution& execution() { return m_execution; }
 
@@ -35,13 +38,22 @@ public:
     void compareOrderings(const QString& permutationFile, int thumbnailBins);
     void reorder(const Arrangement& arrangement, const QString& permutationFile);
     void formGram(bool unconjugated);
-    /// For the first selected row, if there is one.
+    /// For the row at the cursor, if there is one.
     void findSimilarRows();
     void factor(FactorRequest request);
-    /// With no `rhsFile`, b is the matrix file's own, or A times ones.
-    void solve(SolveRequest request, const QString& rhsFile, const QString& guessFile);
+    void solve(SolveRequest request, const QString& guessFile);
+    void race(RaceRequest request);
+
+    // Each of these three adds a matrix under another, and selects it.
+    void mend(const Finding& finding);
+    void cutOut(const Selection& selection);
+    void compare(Id before, Id after, const ComparisonSettings& settings);
+    /// From a file of names, or else from a list of fields.
+    void nameUnknowns(const QString& file, const QString& fields);
+    void groupByField();
 
     void exportMatrix(Id id, const QString& path);
+    void exportRhs(Id id, const QString& path);
     void exportArrays(Id id, const Storage& storage, const QString& path);
     void exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile, const QString& path);
     void exportSolutions(const Columns& solutions, const QString& path);
@@ -72,7 +84,10 @@ private:
             finished.product = product;
         });
     }
-    Job::Delivery adopt(const LoadedMatrix& loaded, const Monitor& monitor);
+    Job::Delivery adopt(const LoadedMatrix& loaded, const ReadOptions& options, const Monitor& monitor);
+    void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
+    /// `arrange` runs on the worker. Without a name, the new matrix is called after its arrangement.
+    void submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name = {});
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
 
@@ -90,8 +105,9 @@ private:
     Execution m_execution;
     Engine m_engine; ///< Only jobs touch it, unless there are none.
     bool m_toldOfLostGpu = false;
-    /// Last, so that its thread has ended before anything that a job uses is destroyed.
+    /// Last, so that their threads have ended before anything that a job uses is destroyed.
     JobLane m_lane{JobLane::Policy::InOrder};
+    Diagnostician m_diagnostician{m_document, m_lane};
 };
 
 } // namespace sparsescope::ui

@@ -1,7 +1,9 @@
+#include "engine/diagnosis/summary.hpp"
 #include "engine/operations/files.hpp"
+#include "ui/jobs/job_inputs.hpp"
 #include "ui/jobs/workbench.hpp"
 
-// The workbench's jobs that reorder, factor and solve.
+// The workbench's jobs that reorder, factor, solve and race.
 namespace sparsescope::ui {
 namespace {
 
@@ -10,6 +12,23 @@ ReorderRequest withPermutation(ReorderRequest request, const QString& file, cons
         request.arrangement.permutation = load_permutation(file.toStdString(), monitor);
     }
     return request;
+}
+
+SharedBuffer<std::uint8_t> markEntriesOf(const Pattern& original, const Pattern& factor) {
+    Buffer<std::uint8_t> marks(factor.nnz(), 0);
+    parallel_for(original.rows, [&](Index i) {
+        for (const Index j : original.row(i)) {
+            if (const Index at = factor.find(i, j); at != Pattern::absent) {
+                marks[at] = 1;
+            }
+        }
+    });
+    return share(std::move(marks));
+}
+
+Vector firstResidual(const Matrix& matrix, const SolveResult& result, const Columns& rhs) {
+    return judge(matrix, result.answers.front().solution, rhs.empty() ? default_rhs(matrix) : rhs.front())
+        .residual;
 }
 
 } // namespace
@@ -54,21 +73,27 @@ void Workbench::compareOrderings(const QString& permutationFile, int thumbnailBi
 }
 
 void Workbench::reorder(const Arrangement& arrangement, const QString& permutationFile) {
+    submitReorder([arrangement, permutationFile](const Monitor& monitor) {
+        return withPermutation({arrangement}, permutationFile, monitor).arrangement;
+    });
+}
+
+void Workbench::submitReorder(const std::function<Arrangement(const Monitor&)>& arrange,
+                              const QString& name) {
     const MatrixItem* source = m_document.source();
     if (source == nullptr) {
         return;
     }
-    const auto work = [this, request = ReorderRequest{arrangement, m_execution}, permutationFile,
-                       parent = source->id, matrix = source->matrix,
-                       rhs = source->rhs](Id run, const Monitor& monitor) -> Job::Delivery {
-        const ReorderResult result = sparsescope::reorder(
-            m_engine, matrix, withPermutation(request, permutationFile, monitor), monitor);
+    const auto work = [this, arrange, name, execution = m_execution, parent = source->id,
+                       matrix = source->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+        const ReorderResult result =
+            sparsescope::reorder(m_engine, matrix, {arrange(monitor), execution}, monitor);
         MatrixItem item = examine(result.arranged.matrix, monitor);
         const std::string title = result.arrangement.title().empty() ? "Natural" : result.arrangement.title();
         item.parent = parent;
-        item.name = toQt(title);
+        item.name = name.isEmpty() ? toQt(title) : name;
         item.origin = tr("Rearranged. Solves give x in the parent's numbering and scale.");
-        item.rhs = rhs;
+        item.lines = result.arranged.order;
         item.arrangement = result.arrangement;
         return [this, run, result, item] {
             const bool shown = m_document.source() != nullptr && m_document.source()->id == item.parent;
@@ -122,7 +147,7 @@ std::vector<MatrixItem> Workbench::examineFactors(const FactorResult& result, co
                           .arg(toQt(describe_execution(result.run)), toQt(result.ordering));
         item.warnings = toQt(result.run.notes);
         if (!is_least_squares(result.kind.method) && name != "D") {
-            item.beforeFill = result.original;
+            item.classes = {EntryClasses::Fill, markEntriesOf(*result.original, matrix.pattern())};
         }
     }
     return items;
@@ -160,30 +185,30 @@ void Workbench::factor(FactorRequest request) {
     submitRun({.matrix = parent, .kind = RunKind::Factor, .title = tr("Factor")}, tr("Factoring"), work);
 }
 
-void Workbench::solve(SolveRequest request, const QString& rhsFile, const QString& guessFile) {
+void Workbench::solve(SolveRequest request, const QString& guessFile) {
     const MatrixItem* item = m_document.currentMatrix();
     if (item == nullptr) {
         return;
     }
     request.execution = m_execution;
     request.storage = item->storage;
-    request.rhs = item->rhs ? Columns{*item->rhs} : Columns{};
+
     request.arrangement = inherit(request.arrangement);
     request.watches_truth = true;
-    const auto work = [this, request, rhsFile, guessFile, matrix = m_document.source()->matrix](
-                          Id run, const Monitor& monitor) -> Job::Delivery {
+    const auto work = [this, request, guessFile, rhs = m_document.source()->rhs,
+                       matrix = m_document.source()->matrix](Id run,
+                                                             const Monitor& monitor) -> Job::Delivery {
         SolveRequest complete = request;
         Warnings warnings;
-        if (!rhsFile.isEmpty()) {
-            complete.rhs = read_columns(rhsFile.toStdString(), {}, matrix.rows(), {}, warnings, monitor);
-        }
+        complete.rhs = readRightHandSides(rhs, matrix.rows(), warnings, monitor);
         if (!guessFile.isEmpty()) {
             complete.guess = read_columns(guessFile.toStdString(), {}, matrix.cols(), {}, warnings, monitor);
         }
         SolveResult result = sparsescope::solve(m_engine, matrix, complete, monitor);
         result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());
-        return [this, run, result] {
+        return [this, run, result, residual = firstResidual(matrix, result, complete.rhs)] {
             m_document.changeRun(run, [&](Run& finished) {
+                finished.residualVector = residual;
                 finished.history = result.history;
                 finished.iterations = result.iterations;
                 finished.residual = result.relative_residual;
@@ -195,6 +220,43 @@ void Workbench::solve(SolveRequest request, const QString& rhsFile, const QStrin
     submitRun(
         {.matrix = item->id, .kind = RunKind::Solve, .title = tr("Solve"), .tolerance = request.tolerance},
         tr("Solving"), work);
+}
+
+void Workbench::race(RaceRequest request) {
+    const MatrixItem* source = m_document.source();
+    if (source == nullptr) {
+        return;
+    }
+    request.execution = m_execution;
+    const auto work = [this, request, rhs = source->rhs,
+                       matrix = source->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+        const auto publish = [this, run](const RaceResult& standings) {
+            return [this, run, copy = std::make_shared<RaceResult>(standings)] {
+                m_document.changeRun(run, [&](Run& live) { live.race = copy; });
+            };
+        };
+        RaceRequest complete = request;
+        Warnings warnings;
+        complete.rhs = readRightHandSides(rhs, matrix.rows(), warnings, monitor);
+        complete.on_run = [this, publish](const RaceResult& standings) {
+            QMetaObject::invokeMethod(this, publish(standings), Qt::QueuedConnection);
+        };
+        RaceResult result = sparsescope::race(m_engine, matrix, complete, monitor);
+        result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());
+        const SolveResult* best = result.winner ? &result.runs[*result.winner].result : nullptr;
+        return [this, run, result, last = publish(result),
+                solutions = best != nullptr ? best->solutions() : Columns(),
+                residual = best != nullptr ? firstResidual(matrix, *best, complete.rhs) : Vector()] {
+            last();
+            m_document.changeRun(run, [&](Run& finished) {
+                std::tie(finished.solutions, finished.residualVector) = std::tie(solutions, residual);
+            });
+            finishRun(run, "Race", result, noId);
+        };
+    };
+    m_document.selectMatrix(source->id);
+    submitRun({.matrix = source->id, .kind = RunKind::Race, .title = tr("Race"), .rhsFile = source->rhs.file},
+              tr("Racing"), work);
 }
 
 } // namespace sparsescope::ui

@@ -30,11 +30,10 @@ QString firstExtension(const QString& filter) {
 
 } // namespace
 
-void askForFiles(QWidget* parent, const QString& title, Selection selection,
+void askForFiles(QWidget* parent, const QString& title, Files howMany,
                  const std::function<void(const QString&)>& chosen) {
     QFileDialog* dialog = makeDialog(parent, title, chosen);
-    dialog->setFileMode(selection == Selection::Many ? QFileDialog::ExistingFiles
-                                                     : QFileDialog::ExistingFile);
+    dialog->setFileMode(howMany == Files::Many ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
     // Formats are recognised by content, so no name is hidden at first.
     dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)")} + matrixFilters());
     dialog->open();

@@ -10,9 +10,9 @@ class QWidget;
 // They start in the folder that was last used.
 namespace sparsescope::ui {
 
-enum class Selection { One, Many };
+enum class Files { One, Many };
 
-void askForFiles(QWidget* parent, const QString& title, Selection selection,
+void askForFiles(QWidget* parent, const QString& title, Files howMany,
                  const std::function<void(const QString&)>& chosen);
 
 void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);

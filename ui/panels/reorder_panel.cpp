@@ -48,7 +48,7 @@ void ReorderPanel::followMatrix() {
     const MatrixItem* item = document().source();
     if (const Id id = item != nullptr ? item->id : noId; std::exchange(m_source, id) != id) {
         m_compared = false;
-        m_permutation->setCurrentIndex(0);
+        m_permutation->setPath({});
     }
     if (item != nullptr && !m_compared && isVisible() &&
         std::max(item->facts.nnz, item->facts.rows) <= quick) {

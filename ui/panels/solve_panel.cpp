@@ -1,7 +1,7 @@
 #include "ui/panels/solve_panel.hpp"
 
 #include "ui/panels/parameter_form.hpp"
-#include "ui/panels/vector_choice.hpp"
+#include "ui/panels/rhs_choice.hpp"
 
 #include <QPushButton>
 
@@ -9,30 +9,25 @@ namespace sparsescope::ui {
 
 SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
     : OperationPanel(workbench, RunKind::Solve, tr("Solve"), parent),
-      m_rhs(new VectorChoice(tr("A × ones"), tr("Open a right-hand side"))),
+
       m_guess(new VectorChoice(tr("Zero"), tr("Open a starting guess"))),
       m_export(addButton(tr("Export solution…"), "export")) {
-    m_rhs->setObjectName("rhs");
-    m_rhs->setToolTip(tr("The b of A x = b, or many as the columns of a file. With A × ones, the exact "
-                         "solution is all ones."));
     m_guess->setObjectName("guess");
     m_guess->setToolTip(tr("The x from which the method starts."));
-    connect(&document(), &Document::currentMatrixChanged, this, &SolvePanel::resetVectors);
+    connect(&document(), &Document::currentMatrixChanged, this, &SolvePanel::resetGuess);
     connect(m_export, &QPushButton::clicked, this, &SolvePanel::exportRequested);
 
     auto* form = new ParameterForm(withoutFileOrdering(parameters(m_request)));
-    form->addRow(tr("Right-hand side"), m_rhs);
+    form->addRow(tr("Right-hand side"), new RhsChoice(document()));
     form->addAdvancedRow(tr("Starting guess"), m_guess);
     setForm(form);
 }
 
 // A file that was chosen stays in the list, but is not used for another matrix unasked.
-void SolvePanel::resetVectors() {
+void SolvePanel::resetGuess() {
     const MatrixItem* item = document().source();
-    if (item != nullptr && std::exchange(m_vectorOwner, item->id) != item->id) {
-        m_rhs->setItemText(0, item->rhs ? tr("The file's own") : tr("A × ones"));
-        m_rhs->setCurrentIndex(0);
-        m_guess->setCurrentIndex(0);
+    if (item != nullptr && std::exchange(m_guessOwner, item->id) != item->id) {
+        m_guess->setPath({});
     }
 }
 
@@ -44,7 +39,7 @@ void SolvePanel::start() {
             parameter.set(parameter.options.front().name);
         }
     }
-    workbench().solve(request, m_rhs->path(), m_guess->path());
+    workbench().solve(request, m_guess->path());
 }
 
 void SolvePanel::runShown(const Run* run) {

@@ -20,13 +20,13 @@ protected:
     void runShown(const Run* run) override;
 
 private:
-    void resetVectors();
+    void resetGuess();
 
     SolveRequest m_request;
-    VectorChoice* m_rhs;
+
     VectorChoice* m_guess;
     QPushButton* m_export;
-    Id m_vectorOwner = noId; ///< The matrix that the vectors were chosen for.
+    Id m_guessOwner = noId; ///< The matrix that the guess was chosen for.
 };
 
 } // namespace sparsescope::ui

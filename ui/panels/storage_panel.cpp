@@ -83,9 +83,7 @@ void StoragePanel::advise() {
 
 MultiplyRequest StoragePanel::productRequest() const {
     MultiplyRequest request{m_request.product, chosen()};
-    if (const std::optional<RowRange> rows = document().selectedRows()) {
-        request.settings.rows = {*rows};
-    }
+    request.settings.rows = document().selection().rows;
     return request;
 }
 

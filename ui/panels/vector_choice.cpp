@@ -10,21 +10,29 @@ VectorChoice::VectorChoice(const QString& defaultTitle, const QString& prompt) {
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     addItems({defaultTitle, tr("From a file…")});
     connect(this, &QComboBox::activated, this, [this, prompt](int index) {
-        if (index == count() - 1) {
-            chooseFile(prompt);
+        if (index < count() - 1) {
+            choose(path());
+            return;
         }
+        setPath(m_path); // In case the user backs out.
+        askForFiles(this, prompt, Files::One, [this](const QString& file) { choose(file); });
     });
 }
 
-void VectorChoice::chooseFile(const QString& prompt) {
-    setCurrentIndex(count() - 2);
-    askForFiles(this, prompt, Selection::One, [this](const QString& file) {
+void VectorChoice::setPath(const QString& file) {
+    m_path = file;
+    if (!file.isEmpty() && itemData(1) != file) {
         if (count() > 2) {
             removeItem(1);
         }
         insertItem(1, QFileInfo(file).fileName(), file);
-        setCurrentIndex(1);
-    });
+    }
+    setCurrentIndex(file.isEmpty() ? 0 : 1);
+}
+
+void VectorChoice::choose(const QString& file) {
+    setPath(file);
+    emit chosen(file);
 }
 
 } // namespace sparsescope::ui

@@ -14,8 +14,17 @@ public:
     /// Empty for the default.
     [[nodiscard]] QString path() const { return currentData().toString(); }
 
+    /// Shows it as chosen, without a signal.
+    void setPath(const QString& file);
+
+signals:
+    /// By the user.
+    void chosen(const QString& file);
+
 private:
-    void chooseFile(const QString& prompt);
+    void choose(const QString& file);
+
+    QString m_path; ///< The last that was chosen or set.
 };
 
 } // namespace sparsescope::ui

@@ -2,16 +2,28 @@
 
 namespace sparsescope::ui {
 
-HistogramPlot::HistogramPlot(const Document& document, QWidget* parent)
-    : Plot(parent), m_document(document), m_bars(new QCPBars(xAxis, yAxis)) {
+HistogramPlot::HistogramPlot(Document& document, QWidget* parent)
+    : Plot(parent),
+      m_document(document),
+      m_bars(new QCPBars(xAxis, yAxis)),
+      m_brushedBars(new QCPBars(xAxis, yAxis)) {
+    setToolTip(tr("Click or drag over bars to select their rows."));
     setAccessibleName(tr("Histogram of entries per row"));
     setMinimumHeight(110);
     xAxis->setLabel(tr("entries in a row"));
     xAxis->grid()->setVisible(false);
     useWholeTicks(xAxis, 3);
-    m_bars->setPen(Qt::NoPen);
+
     axisRect()->setMinimumMargins({4, 10, 12, 4});
-    connect(&document, &Document::currentMatrixChanged, this, &HistogramPlot::refresh);
+    const auto forgetBrush = [this] {
+        if (!m_selects) {
+            m_lane.cancel();
+            m_brushed = {};
+            refresh();
+        }
+    };
+    connect(&document, &Document::currentMatrixChanged, this, forgetBrush);
+    connect(&document, &Document::selectionChanged, this, forgetBrush);
     refresh();
 }
 
@@ -27,15 +39,14 @@ void HistogramPlot::refresh() {
     }
     const Histogram& histogram = item->rowLengths;
     m_bars->data()->clear();
+    m_brushedBars->data()->clear();
     double centre = histogram.first + (histogram.width - 1) / 2.0;
-    for (const Index rows : histogram.rows) {
-        if (rows > 0) {
-            m_bars->addData(centre, rows);
+    for (int bar = 0; bar < std::ssize(histogram.rows); ++bar, centre += histogram.width) {
+        if (histogram.rows[bar] > 0) {
+            (bar >= m_brushed.begin && bar < m_brushed.end ? m_brushedBars : m_bars)
+                ->addData(centre, histogram.rows[bar]);
         }
-        centre += histogram.width;
     }
-    m_bars->setWidth(0.85 * histogram.width);
-    m_bars->setBrush(theme().accent);
     xAxis->setRange(histogram.first - 1.0 * histogram.width, centre);
 
     // On a linear axis the few long rows, which matter most, would not show.
@@ -45,7 +56,12 @@ void HistogramPlot::refresh() {
     yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     yAxis->setRange(floor, tallest * (logarithmic ? 2 : 1.05));
     yAxis->setLabel(logarithmic ? tr("rows (log)") : tr("rows"));
-    m_bars->setBaseValue(floor);
+    for (QCPBars* bars : {m_bars, m_brushedBars}) {
+        bars->setPen(Qt::NoPen);
+        bars->setBrush(theme().series(bars == m_bars ? 0 : 2));
+        bars->setWidth(0.85 * histogram.width);
+        bars->setBaseValue(floor);
+    }
     if (logarithmic) {
         usePowerTicks(yAxis, 4);
     } else {
@@ -53,6 +69,56 @@ void HistogramPlot::refresh() {
     }
     setPlaceholder({});
     replot(rpQueuedReplot);
+}
+
+int HistogramPlot::barAt(QPointF position) const {
+    const Histogram& histogram = m_document.currentMatrix()->rowLengths;
+    const double bar = (xAxis->pixelToCoord(position.x()) + 0.5 - histogram.first) / histogram.width;
+    return static_cast<int>(std::clamp<double>(bar, 0, static_cast<double>(histogram.rows.size() - 1)));
+}
+
+void HistogramPlot::mousePressEvent(QMouseEvent* event) {
+    m_brushFrom.reset();
+    if (const MatrixItem* item = m_document.currentMatrix();
+        item != nullptr && !item->rowLengths.rows.empty()) {
+        m_brushFrom = barAt(event->position());
+        selectBars(*m_brushFrom, *m_brushFrom);
+    }
+}
+
+void HistogramPlot::mouseMoveEvent(QMouseEvent* event) {
+    if (m_brushFrom && m_brushed.end > 0) {
+        const int bar = barAt(event->position());
+        selectBars(std::min(bar, *m_brushFrom), std::max(bar, *m_brushFrom));
+    }
+}
+
+void HistogramPlot::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    m_brushFrom.reset();
+}
+
+void HistogramPlot::selectBars(int first, int last) {
+    const RowRange bars{first, last + 1};
+    if (std::exchange(m_brushed, bars) == bars) {
+        return;
+    }
+    refresh();
+    const MatrixItem& item = *m_document.currentMatrix();
+    const Count shortest = item.rowLengths.first + Count{first} * item.rowLengths.width;
+    const Count beyond = item.rowLengths.first + Count{bars.end} * item.rowLengths.width;
+    const auto work = [this, bars, shortest, beyond,
+                       pattern = item.matrix.shared_pattern()](const Monitor& /*monitor*/) -> Job::Delivery {
+        const auto isBrushed = [&](Index i) {
+            return pattern->row_length(i) >= shortest && pattern->row_length(i) < beyond;
+        };
+        return [this, bars, rows = IndexSet::where(pattern->rows, isBrushed)] {
+            if (bars == m_brushed) {
+                const QScopedValueRollback own(m_selects, true);
+                m_document.select({rows});
+            }
+        };
+    };
+    m_lane.submit({tr("Selecting"), work});
 }
 
 } // namespace sparsescope::ui

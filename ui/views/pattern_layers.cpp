@@ -1,58 +1,11 @@
 #include "ui/views/pattern_layers.hpp"
 
+#include "engine/core/numbering.hpp"
+
 namespace sparsescope::ui {
-namespace {
 
-/// Lines closer than this many pixels would hide the picture.
-constexpr double closestRules = 7;
-
-} // namespace
-
-PatternPicture paintPicture(BinnedPattern bins, const Theme& theme) {
-    QImage image(bins.cols.bins(), bins.rows.bins(), QImage::Format_ARGB32_Premultiplied);
-    const Index fullest = bins.counts.empty() ? 0 : std::ranges::max(bins.counts);
-    std::array<QRgb, 256> shades{};
-    for (std::size_t shade = 0; shade < shades.size(); ++shade) {
-        shades[shade] =
-            (fullest > 1 ? blend(theme.sparse, theme.dense, static_cast<double>(shade) / 255) : theme.accent)
-                .rgb();
-    }
-    const double shadesPerLog = 255 / std::log(std::max(fullest, 2));
-    for (int row = 0; row < image.height(); ++row) {
-        auto* const line = reinterpret_cast<QRgb*>(image.scanLine(row));
-        for (int column = 0; column < image.width(); ++column) {
-            const Index count = bins.count(row, column);
-            line[column] = count == 0 ? 0 : shades[qRound(std::log(count) * shadesPerLog)];
-        }
-    }
-    return {std::move(bins), image};
-}
-
-void paintFill(PatternPicture& picture, const BinnedPattern& beforeFill, const Theme& theme) {
-    for (int row = 0; row < picture.image.height(); ++row) {
-        for (int column = 0; column < picture.image.width(); ++column) {
-            if (picture.bins.count(row, column) > 0) {
-                picture.image.setPixel(
-                    column, row, (beforeFill.count(row, column) > 0 ? theme.accent : theme.fillIn).rgb());
-            }
-        }
-    }
-    picture.showsFill = true;
-}
-
-void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme) {
-    picture.blockImage = QImage(blocks.cols.bins(), blocks.rows.bins(), QImage::Format_ARGB32_Premultiplied);
-    const QRgb padding = blend(theme.paper, theme.series(1), 0.45).rgb();
-    for (int row = 0; row < blocks.rows.bins(); ++row) {
-        for (int column = 0; column < blocks.cols.bins(); ++column) {
-            picture.blockImage.setPixel(column, row, blocks.count(row, column) > 0 ? padding : 0);
-        }
-    }
-    picture.blocks = std::move(blocks);
-}
-
-SceneLayer::SceneLayer(Plot* plot, QCPAxisRect* area, const PatternScene& scene)
-    : QCPLayerable(plot), m_plot(plot), m_area(area), m_scene(scene) {}
+SceneLayer::SceneLayer(Plot* plot, QCPAxisRect* pattern, QCPAxisRect* area, const PatternScene& scene)
+    : QCPLayerable(plot), m_plot(plot), m_pattern(pattern), m_area(area), m_scene(scene) {}
 
 QRect SceneLayer::clipRect() const {
     return m_area->rect().adjusted(-1, -1, 1, 1);
@@ -62,23 +15,48 @@ void SceneLayer::applyDefaultAntialiasingHint(QCPPainter* painter) const {
     painter->setAntialiasing(false);
 }
 
-double SceneLayer::rowEdge(double row) const {
-    return m_area->axis(QCPAxis::atLeft)->coordToPixel(row + 0.5);
+double SceneLayer::edge(Side side, double line) const {
+    return m_pattern->axis(side == Side::rows ? QCPAxis::atLeft : QCPAxis::atTop)
+        ->coordToPixel(line + first_index() - 0.5);
 }
 
-double SceneLayer::columnEdge(double column) const {
-    return m_area->axis(QCPAxis::atTop)->coordToPixel(column + 0.5);
+QRectF SceneLayer::cells(double row, double column, double height, double width) const {
+    return {QPointF(edge(Side::columns, column), edge(Side::rows, row)),
+            QPointF(edge(Side::columns, column + width), edge(Side::rows, row + height))};
 }
 
-void SceneLayer::drawSelection(QCPPainter* painter, const QRectF& view) const {
-    if (const auto& rows = m_scene.selectedRows) {
-        QColor tint = theme().series(2);
-        tint.setAlphaF(0.25F);
-        const double top = rowEdge(rows->begin);
-        painter->fillRect(
-            QRectF(view.left(), top, view.width(), std::max(2.0, rowEdge(rows->end) - top)).intersected(view),
-            tint);
+RowRange SceneLayer::shown(Side side) const {
+    const QRectF visible = m_scene.viewport.visible();
+    const BinAxis lines = side == Side::rows
+                              ? BinAxis::covering(visible.top(), visible.bottom(), m_scene.matrix.rows(), 1)
+                              : BinAxis::covering(visible.left(), visible.right(), m_scene.matrix.cols(), 1);
+    return {lines.begin, lines.end};
+}
+
+// It steps by pixels, since a selection may have millions of ranges.
+void SceneLayer::forEachSelected(Side side, const std::function<void(double, double)>& visit) const {
+    constexpr double thinnest = 2;
+    const IndexSet& set = side == Side::rows ? m_scene.selection.rows : m_scene.selection.columns;
+    const auto [begin, end] = shown(side);
+    const double linesPerPixel = 1 / (edge(side, 1) - edge(side, 0));
+    const auto step = static_cast<Count>(std::ceil(thinnest * linesPerPixel));
+    for (std::optional<Index> first = set.from(begin); first && *first < end;) {
+        Index last = *first;
+        std::optional<Index> next = first;
+        while (next && *next < end && *next < last + step) {
+            last = static_cast<Index>(std::min<Count>(*next + step, end));
+            next = set.from(last);
+        }
+        const double from = edge(side, *first);
+        visit(from, std::max(edge(side, *set.before(last) + 1.0), from + thinnest));
+        first = next;
     }
+}
+
+QColor SceneLayer::selectionTint() const {
+    QColor tint = theme().series(2);
+    tint.setAlphaF(0.28F);
+    return tint;
 }
 
 void PatternLayer::drawBins(QCPPainter* painter, const QRectF& frame, const BinnedPattern& bins,
@@ -88,23 +66,24 @@ void PatternLayer::drawBins(QCPPainter* painter, const QRectF& frame, const Binn
     }
     const BinAxis& rows = bins.rows;
     const BinAxis& cols = bins.cols;
-    const QRectF target(QPointF(columnEdge(cols.begin), rowEdge(rows.begin)),
-                        QPointF(columnEdge(cols.begin + 1.0 * cols.bins() * cols.step),
-                                rowEdge(rows.begin + 1.0 * rows.bins() * rows.step)));
-    const QRectF shown = target.intersected(frame);
+    const QRectF target =
+        cells(rows.begin, cols.begin, 1.0 * rows.bins() * rows.step, 1.0 * cols.bins() * cols.step);
+    const QRectF part = target.intersected(frame);
     const QTransform toImage =
         QTransform::fromScale(cols.bins() / target.width(), rows.bins() / target.height());
     painter->setRenderHint(QPainter::SmoothPixmapTransform, smooth && target.width() < 2.5 * cols.bins());
-    painter->drawImage(shown, image, toImage.mapRect(shown.translated(-target.topLeft())));
+    if (!part.isEmpty()) {
+        painter->drawImage(part, image, toImage.mapRect(part.translated(-target.topLeft())));
+    }
 }
 
 void PatternLayer::draw(QCPPainter* painter) {
     const Theme colours = theme();
+    const std::shared_ptr<const PatternPicture>& picture = scene().picture;
     // Cut to the view, since a deep zoom puts the corners beyond the range of the painter's coordinates.
-    const QRectF frame =
-        QRectF(QPointF(columnEdge(0), rowEdge(0)), QPointF(columnEdge(scene().cols), rowEdge(scene().rows)))
-            .intersected(clipRect().adjusted(-2, -2, 2, 2));
-    if (const auto& picture = scene().picture) {
+    const QRectF frame = cells(0, 0, scene().matrix.rows(), scene().matrix.cols())
+                             .intersected(clipRect().adjusted(-2, -2, 2, 2));
+    if (picture) {
         drawBins(painter, frame, picture->blocks, picture->blockImage, false);
         drawBins(painter, frame, picture->bins, picture->image, picture->blockImage.isNull());
     }
@@ -119,51 +98,133 @@ void PatternLayer::draw(QCPPainter* painter) {
     drawSelection(painter, frame);
     painter->setPen(blend(colours.paper, colours.ink, 0.35));
     painter->drawRect(frame);
+    if (picture) {
+        drawNumbers(painter, *picture);
+        drawSpots(painter, *picture);
+    }
+    drawCursor(painter);
+    if (!scene().zoomBox.isNull()) {
+        painter->setPen(QPen(colours.ink, 1, Qt::DashLine));
+        painter->drawRect(scene().zoomBox);
+    }
 }
 
 void PatternLayer::drawRules(QCPPainter* painter, const QRectF& frame, Index everyRows,
                              Index everyColumns) const {
-    if (std::min(rowEdge(everyRows) - rowEdge(0), columnEdge(everyColumns) - columnEdge(0)) < closestRules) {
+    const QRectF tile = cells(0, 0, everyRows, everyColumns);
+    if (std::min(tile.width(), tile.height()) < closestRules) {
         return;
     }
-    const auto forEachEdge = [&](QCPAxis::AxisType side, Index every, Index size, const auto& drawAt) {
-        const QCPRange range = area()->axis(side)->range();
-        const Count last = std::min<Count>(size - 1, qRound64(range.upper));
-        for (Count edge = std::max<Count>(1, qRound64(range.lower) / every) * every; edge <= last;
-             edge += every) {
-            drawAt(static_cast<double>(edge));
+    for (const auto& [side, every] :
+         {std::pair(Side::rows, Count{everyRows}), {Side::columns, everyColumns}}) {
+        const auto [begin, end] = shown(side);
+        for (Count line = (begin / every + 1) * every; line < end; line += every) {
+            const double at = edge(side, static_cast<double>(line));
+            painter->drawLine(side == Side::rows ? QLineF(frame.left(), at, frame.right(), at)
+                                                 : QLineF(at, frame.top(), at, frame.bottom()));
         }
-    };
-    forEachEdge(QCPAxis::atLeft, everyRows, scene().rows, [&](double row) {
-        painter->drawLine(QLineF(frame.left(), rowEdge(row), frame.right(), rowEdge(row)));
-    });
-    forEachEdge(QCPAxis::atTop, everyColumns, scene().cols, [&](double column) {
-        painter->drawLine(QLineF(columnEdge(column), frame.top(), columnEdge(column), frame.bottom()));
-    });
+    }
 }
 
-void RowLengthLayer::draw(QCPPainter* painter) {
-    if (!scene().picture) {
+void PatternLayer::drawSpots(QCPPainter* painter, const PatternPicture& picture) const {
+    const BinAxis& rows = picture.bins.rows;
+    const BinAxis& cols = picture.bins.cols;
+    painter->save();
+    painter->setAntialiasing(true);
+    for (const Spot& spot : picture.spots) {
+        const QPointF centre(
+            edge(Side::columns, 0.5 * cols.first(spot.column) + 0.5 * cols.first(spot.column + 1)),
+            edge(Side::rows, 0.5 * rows.first(spot.row) + 0.5 * rows.first(spot.row + 1)));
+        if (QRectF(clipRect()).contains(centre)) {
+            painter->fillRect(QRectF(centre - QPointF(2, 2), QSizeF(4, 4)), QColor(spot.colour));
+            if (spot.ring) {
+                painter->setPen(QPen(QColor(spot.colour), 1.5));
+                painter->drawEllipse(centre, 7, 7);
+            }
+        }
+    }
+    painter->restore();
+}
+
+QString PatternLayer::cellText(Complex value, double pixels) {
+    if (pixels < 32) {
+        return {};
+    }
+    const auto part = [digits = pixels < 44   ? 2
+                                : pixels < 64 ? 3
+                                              : 6](double number) {
+        static const QRegularExpression padding(QStringLiteral(R"((?<=e)\+0?|(?<=e-)0)"));
+        // An exponent takes the room of two digits.
+        const bool plain = !QString::number(number, 'g', digits).contains(u'e');
+        return QString::number(number, 'g', plain ? digits : std::max(digits - 2, 1)).remove(padding);
+    };
+    return value.imag() == 0 ? part(value.real())
+                             : QStringLiteral("%1\n%2%3i")
+                                   .arg(part(value.real()), value.imag() < 0 ? "" : "+", part(value.imag()));
+}
+
+void PatternLayer::drawNumbers(QCPPainter* painter, const PatternPicture& picture) const {
+    const QSizeF size = cells(0, 0).size();
+    const double pixels = std::min(size.width(), size.height());
+    const BinnedPattern& bins = picture.bins;
+    if (cellText(0, pixels).isEmpty() || bins.rows.step > 1 || bins.cols.step > 1) {
         return;
     }
-    const BinnedPattern& bins = scene().picture->bins;
-    const Theme colours = theme();
-    const QColor pale = blend(colours.paper, colours.accent, 0.4);
-    const QCPAxis* lengths = area()->axis(QCPAxis::atTop);
-    const QRectF view = clipRect();
-    for (int bin = 0; bin < bins.rows.bins(); ++bin) {
-        const double top = std::round(rowEdge(bins.rows.first(bin)));
-        const double bottom = std::round(rowEdge(bins.rows.first(bin + 1)));
-        const double gap = bottom - top >= closestRules ? 1 : 0;
-        const auto bar = [&](Index length) {
-            return QRectF(QPointF(lengths->coordToPixel(0), top + gap),
-                          QPointF(lengths->coordToPixel(length), std::max(bottom, top + 1)))
-                .intersected(view);
-        };
-        painter->fillRect(bar(bins.longest_row[bin]), pale);
-        painter->fillRect(bar(bins.shortest_row[bin]), colours.accent);
+    QFont font = parentPlot()->font();
+    font.setPixelSize(pixels < 44 ? 10 : pixels < 64 ? 11 : 13);
+    painter->setFont(font);
+    const Pattern& pattern = scene().matrix.pattern();
+    const RowRange rows = shown(Side::rows);
+    const RowRange columns = shown(Side::columns);
+    for (Index i = std::max(rows.begin, bins.rows.begin); i < std::min(rows.end, bins.rows.end); ++i) {
+        const Index last = pattern.lower_bound(i, std::min(columns.end, bins.cols.end));
+        for (Index k = pattern.lower_bound(i, std::max(columns.begin, bins.cols.begin)); k < last; ++k) {
+            const Index j = pattern.columns[k];
+            painter->setPen(qGray(picture.image.pixel(j - bins.cols.begin, i - bins.rows.begin)) > 135
+                                ? Qt::black
+                                : Qt::white);
+            painter->drawText(cells(i, j), Qt::AlignCenter, cellText(scene().matrix.values()[k], pixels));
+        }
     }
-    drawSelection(painter, view);
+}
+
+void PatternLayer::drawSelection(QCPPainter* painter, const QRectF& frame) const {
+    if (scene().selection.empty()) {
+        return;
+    }
+    const auto stretches = [&](Side side) {
+        std::vector<QRectF> found;
+        forEachSelected(side, [&](double from, double to) {
+            found.push_back(frame.intersected(side == Side::rows
+                                                  ? QRectF(frame.left(), from, frame.width(), to - from)
+                                                  : QRectF(from, frame.top(), to - from, frame.height())));
+        });
+        return found;
+    };
+    const std::vector<QRectF> rows = stretches(Side::rows);
+    const std::vector<QRectF> columns = stretches(Side::columns);
+    // Both sides together mean their crossing, which is then twice as deep.
+    const bool crosses = !rows.empty() && !columns.empty();
+    QColor tint = selectionTint();
+    tint.setAlphaF(crosses ? 0.17F : tint.alphaF());
+    for (const std::vector<QRectF>* side : {&rows, &columns}) {
+        for (const QRectF& stretch : *side) {
+            painter->fillRect(stretch, tint);
+        }
+    }
+}
+
+void PatternLayer::drawCursor(QCPPainter* painter) const {
+    constexpr double smallest = 9;
+    if (const std::optional<Position>& cursor = scene().cursor) {
+        const QRectF cell = cells(cursor->row, cursor->column);
+        QRectF box({}, cell.size().expandedTo({smallest, smallest}));
+        box.moveCenter(cell.center());
+        if (box.intersects(clipRect())) {
+            painter->setPen(QPen(theme().ink, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+            painter->drawRect(box);
+        }
+    }
 }
 
 } // namespace sparsescope::ui

@@ -1,59 +1,51 @@
 #pragma once
 
-#include "engine/analysis/binning.hpp"
-#include "engine/storage/storage.hpp"
+#include "engine/analysis/selection.hpp"
+#include "ui/views/pattern_picture.hpp"
 #include "ui/views/plot.hpp"
 
-// What the sparsity view paints. On its axes, entry (i, j) is centred at (j + 1, i + 1).
+// What the sparsity view paints. On its axes, a row or a column is centred at the number that it shows.
 namespace sparsescope::ui {
-
-/// A binned part of a matrix, with its image.
-struct PatternPicture {
-    BinnedPattern bins;
-    QImage image;
-    /// The same for the blocks that are stored, if a form of blocks is shown closely enough.
-    BinnedPattern blocks{};
-    QImage blockImage{};
-    bool showsFill = false;
-};
-
-/// One pixel for each bin, coloured by the logarithm of its count. Any thread may call it.
-PatternPicture paintPicture(BinnedPattern bins, const Theme& theme);
-
-/// Recolours the bins that are empty in `beforeFill`, which has the same axes.
-void paintFill(PatternPicture& picture, const BinnedPattern& beforeFill, const Theme& theme);
-
-/// `blocks` has a bin for each block. Where no entry covers a stored block, it is padding.
-void paintBlocks(PatternPicture& picture, BinnedPattern blocks, const Theme& theme);
 
 /// What the layers show. The view owns it.
 struct PatternScene {
-    Index rows = 0;
-    Index cols = 0;
+    Matrix matrix{};
+    Viewport viewport{};
     std::optional<Storage> storage{};
-    std::optional<RowRange> selectedRows{};
+    Selection selection{};
+    std::optional<Position> cursor{};
+    QRectF zoomBox{}; ///< In the widget's pixels, while it is dragged.
     std::shared_ptr<const PatternPicture> picture{};
+    PatternCaches caches{};
 };
 
 class SceneLayer : public QCPLayerable {
 public:
-    SceneLayer(Plot* plot, QCPAxisRect* area, const PatternScene& scene);
+    /// `pattern` is the area of the matrix, and `area` the layer's own.
+    SceneLayer(Plot* plot, QCPAxisRect* pattern, QCPAxisRect* area, const PatternScene& scene);
 
 protected:
     [[nodiscard]] QRect clipRect() const override;
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override;
     /// The pixel at which a row or a column begins.
-    [[nodiscard]] double rowEdge(double row) const;
-    [[nodiscard]] double columnEdge(double column) const;
-
-    void drawSelection(QCPPainter* painter, const QRectF& view) const;
+    [[nodiscard]] double edge(Side side, double line) const;
+    [[nodiscard]] QRectF cells(double row, double column, double height = 1, double width = 1) const;
+    /// The lines that are in view.
+    [[nodiscard]] RowRange shown(Side side) const;
+    /// Calls `visit(from, to)` with the pixels of each selected stretch, which is never too thin to see.
+    void forEachSelected(Side side, const std::function<void(double, double)>& visit) const;
+    [[nodiscard]] QColor selectionTint() const;
 
     [[nodiscard]] Theme theme() const { return m_plot->theme(); }
     [[nodiscard]] QCPAxisRect* area() const { return m_area; }
     [[nodiscard]] const PatternScene& scene() const { return m_scene; }
 
+    /// Lines closer than this many pixels would hide the picture.
+    static constexpr double closestRules = 7;
+
 private:
     Plot* m_plot;
+    QCPAxisRect* m_pattern;
     QCPAxisRect* m_area;
     const PatternScene& m_scene;
 };
@@ -62,6 +54,9 @@ class PatternLayer : public SceneLayer {
 public:
     using SceneLayer::SceneLayer;
 
+    /// What a cell of this many pixels shows; nothing if it is too small.
+    static QString cellText(Complex value, double pixels);
+
 protected:
     void draw(QCPPainter* painter) override;
 
@@ -69,15 +64,10 @@ private:
     void drawBins(QCPPainter* painter, const QRectF& frame, const BinnedPattern& bins, const QImage& image,
                   bool smooth) const;
     void drawRules(QCPPainter* painter, const QRectF& frame, Index everyRows, Index everyColumns) const;
-};
-
-/// A bar for each bin of rows: solid to its shortest row, and pale on to its longest.
-class RowLengthLayer : public SceneLayer {
-public:
-    using SceneLayer::SceneLayer;
-
-protected:
-    void draw(QCPPainter* painter) override;
+    void drawSpots(QCPPainter* painter, const PatternPicture& picture) const;
+    void drawNumbers(QCPPainter* painter, const PatternPicture& picture) const;
+    void drawSelection(QCPPainter* painter, const QRectF& frame) const;
+    void drawCursor(QCPPainter* painter) const;
 };
 
 } // namespace sparsescope::ui

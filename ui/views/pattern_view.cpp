@@ -1,74 +1,97 @@
 #include "ui/views/pattern_view.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/core/text.hpp"
 #include "engine/core/timings.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/views/pointer_text.hpp"
+#include "ui/views/margin_layers.hpp"
 
 namespace sparsescope::ui {
 namespace {
 
-/// A lone entry must be large enough to see.
-constexpr double smallestDot = 1.5;
+constexpr int widestName = 96;
 
 } // namespace
 
 PatternView::PatternView(QWidget* parent)
     : Plot(parent),
       m_title(new QCPTextElement(this)),
+      m_trackTitles(new QCPTextElement(this)),
       m_patternArea(axisRect()),
-      m_rowsArea(new QCPAxisRect(this)) {
+      m_rowsArea(new QCPAxisRect(this)),
+      m_columnsArea(new QCPAxisRect(this)),
+      m_legendArea(new QCPAxisRect(this, false)) {
     setAccessibleName(tr("Sparsity plot"));
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(360, 240);
-
-    auto* areas = new QCPLayoutGrid;
-    plotLayout()->take(m_patternArea);
-    plotLayout()->addElement(0, 0, m_title);
-    plotLayout()->addElement(1, 0, areas);
-    plotLayout()->setRowSpacing(0);
-    areas->addElement(0, 0, m_patternArea);
-    areas->addElement(0, 1, m_rowsArea);
-    areas->setColumnStretchFactors({4, 1});
-    m_title->setMargins({10, 8, 10, 0});
-    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
-
-    for (QCPAxisRect* area : {m_patternArea, m_rowsArea}) {
-        area->setAutoMargins(QCP::msNone);
-        area->axis(QCPAxis::atLeft)->setRangeReversed(true);
-        area->axis(QCPAxis::atTop)->setVisible(true);
-        area->axis(QCPAxis::atBottom)->setTicks(false);
-        area->axis(QCPAxis::atRight)->setVisible(false);
-        for (const QCPAxis* axis : area->axes()) {
-            axis->grid()->setVisible(false);
-        }
-    }
-    m_rowsArea->axis(QCPAxis::atLeft)->setVisible(false);
-    m_rowsArea->axis(QCPAxis::atTop)->grid()->setVisible(true);
-    m_rowsArea->axis(QCPAxis::atTop)->grid()->setLayer(QStringLiteral("grid"));
-    m_rowsArea->axis(QCPAxis::atBottom)->setLabel(tr("entries per row"));
-    useWholeTicks(m_rowsArea->axis(QCPAxis::atTop), 2);
-    new PatternLayer(this, m_patternArea, m_scene);
-    new RowLengthLayer(this, m_rowsArea, m_scene);
+    buildLayout();
+    new PatternLayer(this, m_patternArea, m_patternArea, m_scene);
+    new LegendLayer(this, m_patternArea, m_legendArea, m_scene);
+    m_rowTrack = new TrackLayer(this, m_patternArea, m_rowsArea, m_scene, Side::rows);
+    m_columnTrack = new TrackLayer(this, m_patternArea, m_columnsArea, m_scene, Side::columns);
+    m_minimap = new MinimapLayer(this, m_patternArea, m_patternArea, m_scene);
+    connect(&m_pictureLane, &JobLane::failed, this, &PatternView::failed);
+    connect(&m_cacheLane, &JobLane::failed, this, &PatternView::failed);
     styleFrame();
     clearMatrix();
 }
 
-void PatternView::setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage,
-                            std::shared_ptr<const Pattern> beforeFill) {
-    if (matrix.rows() != m_scene.rows || matrix.cols() != m_scene.cols) {
-        m_viewport = Viewport(QSizeF(matrix.cols(), matrix.rows()));
+void PatternView::buildLayout() {
+    auto* areas = new QCPLayoutGrid;
+    plotLayout()->take(m_patternArea);
+    plotLayout()->addElement(0, 0, m_title);
+    plotLayout()->addElement(1, 0, areas);
+    plotLayout()->addElement(2, 0, m_legendArea);
+    plotLayout()->setRowSpacing(0);
+    areas->addElement(0, 0, m_patternArea);
+    areas->addElement(0, 1, m_rowsArea);
+    areas->addElement(1, 0, m_columnsArea);
+    areas->addElement(1, 1, m_trackTitles);
+    areas->setColumnStretchFactors({5, 1});
+    areas->setRowSpacing(0);
+    m_title->setMargins({10, 6, 10, 0});
+    for (QCPTextElement* text : {m_title, m_trackTitles}) {
+        text->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
     }
-    if (matrix.shared_pattern() != m_matrix.shared_pattern()) {
-        m_lane.cancel();
-        m_scene = {matrix.rows(), matrix.cols()};
+    for (QCPAxisRect* area : {m_patternArea, m_rowsArea, m_columnsArea, m_legendArea}) {
+        area->setAutoMargins(QCP::msNone);
     }
-    m_scene.storage = storage;
-    m_matrix = matrix;
-    m_beforeFill = std::move(beforeFill);
+    for (QCPAxis* axis : m_patternArea->axes()) {
+        axis->setVisible(axis->axisType() == QCPAxis::atLeft || axis->axisType() == QCPAxis::atTop);
+        axis->grid()->setVisible(false);
+    }
+    m_patternArea->axis(QCPAxis::atLeft)->setRangeReversed(true);
+}
+
+void PatternView::setMatrix(const QString& name, const MatrixItem& item) {
+    const Matrix& matrix = item.matrix;
+    if (matrix.rows() != m_scene.matrix.rows() || matrix.cols() != m_scene.matrix.cols()) {
+        m_scene.viewport = Viewport(QSizeF(matrix.cols(), matrix.rows()));
+    }
+    if (matrix.shared_pattern() != m_scene.matrix.shared_pattern() ||
+        matrix.values().identity() != m_scene.matrix.values().identity()) {
+        m_pictureLane.cancel();
+        m_scene = {matrix, m_scene.viewport};
+        m_series.reset();
+        m_naming = {};
+    }
+    m_facts = item.facts;
+    m_classes = item.classes;
+
     m_title->setText(name);
     setPlaceholder({});
     restyle();
+}
+
+void PatternView::clearMatrix() {
+    setMatrix({}, {});
+    setPlaceholder(tr("Drop a matrix file here, or choose File › Open or File › Examples."));
+}
+
+void PatternView::setNaming(const Naming& naming) {
+    m_naming = naming;
+    layOut();
+    requestPicture();
 }
 
 void PatternView::setStorage(const std::optional<Storage>& storage) {
@@ -77,14 +100,30 @@ void PatternView::setStorage(const std::optional<Storage>& storage) {
     }
 }
 
-void PatternView::setSelectedRows(std::optional<RowRange> rows) {
-    m_scene.selectedRows = rows;
-    replot(rpQueuedReplot);
+void PatternView::setColouring(Colouring colouring) {
+    if (std::exchange(m_colouring, colouring) != colouring) {
+        m_scene.caches.overview.reset();
+        m_scene.caches.minimap = {};
+        repaintAll();
+    }
 }
 
-void PatternView::clearMatrix() {
-    setMatrix({}, {});
-    setPlaceholder(tr("Drop a matrix file here, or choose File › Open or File › Examples."));
+void PatternView::setSeries(std::optional<Series> series) {
+    const auto identity = [](const std::optional<Series>& some) {
+        return some ? some->values.identity() : nullptr;
+    };
+    if (identity(series) != identity(m_series)) {
+        m_series = std::move(series);
+        m_scene.caches.series.reset();
+        layOut();
+        repaintAll();
+    }
+}
+
+void PatternView::setMarks(const Selection& selection, std::optional<Position> cursor) {
+    m_scene.selection = selection;
+    m_scene.cursor = cursor;
+    replot(rpQueuedReplot);
 }
 
 void PatternView::restyle() {
@@ -93,71 +132,99 @@ void PatternView::restyle() {
     m_title->setFont(bold);
     m_title->setTextColor(theme().ink);
     m_title->setMaximumSize(QWIDGETSIZE_MAX, fontMetrics().height());
+    m_trackTitles->setFont(m_patternArea->axis(QCPAxis::atTop)->tickLabelFont());
+    m_trackTitles->setTextColor(theme().faintInk);
+    m_scene.caches.minimap = {};
     layOut();
-    requestPicture();
+    repaintAll();
 }
 
 // Margins are fixed, so that a zoom, which changes the tick labels, never moves the plot.
 void PatternView::layOut() {
     const QFontMetrics metrics = fontMetrics();
     const int line = metrics.height();
-    const int widestLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.rows)));
-    const int columnLabel = metrics.horizontalAdvance(toQt(format_count(m_scene.cols)));
-    m_patternArea->setMargins({widestLabel + 12, line + 10, columnLabel / 2 + 4, line + 10});
-    m_rowsArea->setMinimumSize(metrics.horizontalAdvance(m_rowsArea->axis(QCPAxis::atBottom)->label()) - 20,
-                               0);
-    m_rowsArea->setMargins({4, line + 10, 16, line + 10});
+    const auto widthOf = [&](const std::string& text) { return metrics.horizontalAdvance(toQt(text)); };
+    int left = std::max(widthOf(format_count(m_facts.rows)), widthOf("-0.001"));
+    if (m_naming.has_names(Side::rows) && m_facts.rows > 0) {
+        left =
+            std::max(left, std::min(widestName, widthOf(m_naming.name(Side::rows, m_facts.rows - 1) + "00")));
+    }
+    const int right = widthOf(format_count(m_facts.cols)) / 2 + 4;
+    m_patternArea->setMargins({left + 12, line + 8, right, 2});
+    m_rowsArea->setMargins({12, line + 8, 24, 2});
+    m_rowsArea->setMinimumSize(widthOf("entries per row") - 16, 0);
+    m_columnsArea->setMargins({left + 12, 8, right, 6});
+    m_legendArea->setMargins({10, 0, 10, 4});
+    for (const auto& [area, height] : {std::pair(m_columnsArea, 2 * line), {m_legendArea, line}}) {
+        area->setMinimumSize(0, height);
+        area->setMaximumSize(QWIDGETSIZE_MAX, height);
+    }
+    const auto titleOf = [this](Side side, const QString& lengths) {
+        return m_series && m_series->side == side ? m_series->title : lengths;
+    };
+    m_trackTitles->setText(
+        tr("↑ %1\n← %2")
+            .arg(titleOf(Side::rows, tr("entries per row")), titleOf(Side::columns, tr("per column"))));
+    m_trackTitles->setMaximumSize(QWIDGETSIZE_MAX, 2 * line + 10);
     updateLayout();
-    m_viewport.setPixels(m_patternArea->size());
-
-    useWholeTicks(m_patternArea->axis(QCPAxis::atTop),
-                  std::max(1, m_patternArea->width() / (columnLabel * 3 / 2 + 50)), 1, m_scene.cols);
-    useWholeTicks(m_patternArea->axis(QCPAxis::atLeft), std::max(1, m_patternArea->height() / 80), 1,
-                  m_scene.rows);
+    m_scene.viewport.setPixels(m_patternArea->size());
     applyViewport();
 }
 
+// Names take the place of the numbers once there is room for each.
+void PatternView::labelAxis(Side side) {
+    const bool rows = side == Side::rows;
+    QCPAxis* axis = m_patternArea->axis(rows ? QCPAxis::atLeft : QCPAxis::atTop);
+    const Index size = rows ? m_facts.rows : m_facts.cols;
+    const QFontMetrics metrics(axis->tickLabelFont());
+    const QSizeF cells = m_scene.viewport.cellsPerPixel();
+    const double pixels = 1 / (rows ? cells.height() : cells.width());
+    if (!m_naming.has_names(side) || pixels < (rows ? metrics.height() : 36)) {
+        const int numberWidth = metrics.horizontalAdvance(toQt(format_count(size)));
+        const int ticks =
+            rows ? m_patternArea->height() / 80 : m_patternArea->width() / (numberWidth * 3 / 2 + 50);
+        useWholeTicks(axis, std::max(1, ticks), first_index(), static_cast<double>(shown_index(size - 1)));
+        return;
+    }
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    const BinAxis lines = BinAxis::covering(axis->range().lower - 1, axis->range().upper + 1, size, 1);
+    const int room = rows ? m_patternArea->margins().left() - 8 : qRound(pixels) - 2;
+    for (Index i = lines.begin; i < lines.end; ++i) {
+        ticker->addTick(static_cast<double>(shown_index(i)),
+                        metrics.elidedText(toQt(m_naming.name(side, i)), Qt::ElideMiddle, room));
+    }
+    axis->setTicker(ticker);
+}
+
 void PatternView::applyViewport() {
-    const QRectF shown = m_viewport.visible().translated(0.5, 0.5);
-    m_patternArea->axis(QCPAxis::atTop)->setRange(shown.left(), shown.right());
-    m_patternArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
-    m_rowsArea->axis(QCPAxis::atLeft)->setRange(shown.top(), shown.bottom());
+    const QRectF shown = m_scene.viewport.visible();
+    const double origin = first_index() - 0.5;
+    m_patternArea->axis(QCPAxis::atTop)->setRange(shown.left() + origin, shown.right() + origin);
+    m_patternArea->axis(QCPAxis::atLeft)->setRange(shown.top() + origin, shown.bottom() + origin);
+    labelAxis(Side::rows);
+    labelAxis(Side::columns);
     // The numbers stay at the matrix's edges when those are within the view.
-    const QSizeF cells = m_viewport.cellsPerPixel();
-    m_patternArea->axis(QCPAxis::atLeft)
-        ->setOffset(qRound(std::min(0.0, (shown.left() - 0.5) / cells.width())));
-    m_patternArea->axis(QCPAxis::atTop)
-        ->setOffset(qRound(std::min(0.0, (shown.top() - 0.5) / cells.height())));
+    const QSizeF cells = m_scene.viewport.cellsPerPixel();
+    const int leftOffset = qRound(std::min(0.0, shown.left() / cells.width()));
+    m_patternArea->axis(QCPAxis::atLeft)->setOffset(leftOffset);
+    m_columnsArea->axis(QCPAxis::atLeft)->setOffset(leftOffset);
+    m_patternArea->axis(QCPAxis::atTop)->setOffset(qRound(std::min(0.0, shown.top() / cells.height())));
     replot(rpQueuedReplot);
 }
 
-std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> PatternView::binningTask() const {
-    const QRectF shown = m_viewport.visible();
-    const QSizeF cells = m_viewport.cellsPerPixel();
-    const bool eachEntryShows = std::max(cells.width(), cells.height()) <= 1;
-    const QSizeF step = cells * (eachEntryShows ? 1 : smallestDot);
-    const auto axes = [shown, rows = m_scene.rows, cols = m_scene.cols](QSizeF bin) {
-        return std::pair(BinAxis::covering(shown.top(), shown.bottom(), rows, bin.height()),
-                         BinAxis::covering(shown.left(), shown.right(), cols, bin.width()));
-    };
-    const Storage storage = m_scene.storage.value_or(Storage{});
-    const QSizeF block = eachEntryShows && storage.format == Format::bsr
-                             ? QSizeF(storage.block_cols, storage.block_rows)
-                             : QSizeF();
-    return [pattern = m_matrix.shared_pattern(), beforeFill = m_beforeFill, colours = theme(), axes, step,
-            block](const Monitor& monitor) {
-        PatternPicture picture =
-            paintPicture(bin_pattern(*pattern, axes(step).first, axes(step).second, monitor), colours);
-        if (beforeFill) {
-            paintFill(picture, bin_pattern(*beforeFill, picture.bins.rows, picture.bins.cols, monitor),
-                      colours);
-        }
-        if (!block.isEmpty()) {
-            paintBlocks(picture, bin_pattern(*pattern, axes(block).first, axes(block).second, monitor),
-                        colours);
-        }
-        return std::make_shared<const PatternPicture>(std::move(picture));
-    };
+PictureOrder PatternView::order() const {
+    const bool byClass = m_colouring == Colouring::density && m_classes.ofEntry;
+    const Subject subject{m_scene.matrix,    byClass ? Colouring::classes : m_colouring,
+                          m_classes.ofEntry, m_facts.stored_zeros > 0 || m_facts.first_non_finite,
+                          m_facts.symmetric, m_facts.hermitian};
+    return {subject,          m_facts,         m_classes.kind, theme(),
+            m_scene.viewport, m_scene.storage, m_series,       m_scene.caches};
+}
+
+void PatternView::repaintAll() {
+    ++m_revision;
+    m_cacheLane.cancel();
+    requestPicture();
 }
 
 // Until the new picture arrives, the old one is drawn scaled to the new axes.
@@ -166,46 +233,40 @@ void PatternView::requestPicture() {
     if (!isVisible()) {
         return;
     }
-    const auto work = [this, task = binningTask(),
-                       pattern = m_matrix.shared_pattern()](const Monitor& monitor) -> Job::Delivery {
-        return [this, pattern, picture = task(monitor)] {
-            if (pattern == m_matrix.shared_pattern()) {
-                showPicture(picture);
+    const auto work = [this, order = order(),
+                       revision = m_revision](const Monitor& monitor) -> Job::Delivery {
+        return
+            [this, revision, picture = std::make_shared<const PatternPicture>(makePicture(order, monitor))] {
+                if (revision == m_revision) {
+                    showPicture(picture);
+                    requestCaches();
+                }
+            };
+    };
+    m_pictureLane.submit({tr("Drawing"), work});
+}
+
+// They come after the first picture, so that they do not hold it up.
+void PatternView::requestCaches() {
+    if (std::exchange(m_cachedRevision, m_revision) == m_revision) {
+        return;
+    }
+    const auto work = [this, order = order(),
+                       revision = m_revision](const Monitor& monitor) -> Job::Delivery {
+        return [this, revision, caches = completeCaches(order, monitor)] {
+            if (revision == m_revision) {
+                m_scene.caches = caches;
+                requestPicture();
             }
         };
     };
-    m_lane.submit({tr("Drawing"), work});
-}
-
-QString PatternView::caption(const PatternPicture& picture) const {
-    const BinnedPattern& bins = picture.bins;
-    if (m_matrix.nnz() == 0) {
-        return tr("no entries");
-    }
-    if (picture.showsFill && picture.blockImage.isNull()) {
-        return bins.rows.step == 1 && bins.cols.step == 1
-                   ? tr("blue is an entry of the matrix; orange is fill-in")
-                   : tr("blue holds entries of the matrix; orange only fill-in");
-    }
-    if (bins.rows.step == 1 && bins.cols.step == 1) {
-        return picture.blockImage.isNull() ? tr("a dot is one entry")
-                                           : tr("a dot is one entry; orange is the padding of its block");
-    }
-    const QString size =
-        tr("a dot is %1 × %2").arg(toQt(format_count(bins.rows.step)), toQt(format_count(bins.cols.step)));
-    const bool hasBlocks = m_scene.storage && m_scene.storage->format == Format::bsr;
-    const QString full = hasBlocks ? tr("%1 positions; zoom in to see the blocks").arg(size)
-                                   : tr("%1 positions; %2 ones hold more entries")
-                                         .arg(size, theme().dark ? tr("brighter") : tr("darker"));
-    return fontMetrics().horizontalAdvance(full) <= m_patternArea->width() ? full : size;
+    m_cacheLane.submit({tr("Preparing the zoom"), work});
 }
 
 void PatternView::showPicture(std::shared_ptr<const PatternPicture> picture) {
-    const BinnedPattern& bins = picture->bins;
-    const Index longest = bins.longest_row.empty() ? 0 : std::ranges::max(bins.longest_row);
-    m_rowsArea->axis(QCPAxis::atTop)->setRange(0, 1.04 * std::max(longest, 1));
-    m_patternArea->axis(QCPAxis::atBottom)->setLabel(caption(*picture));
     m_scene.picture = std::move(picture);
+    m_rowTrack->fitAxis();
+    m_columnTrack->fitAxis();
     replot(rpQueuedReplot);
 }
 
@@ -213,45 +274,53 @@ double PatternView::prepareOffscreen(QSize size) {
     resize(size);
     setViewport(rect());
     layOut();
+    PictureOrder offscreen = order();
+    offscreen.forExport = true;
     const Stopwatch watch;
-    showPicture(binningTask()({}));
-    return watch.seconds();
+    const auto [rows, cols] = binsFor(offscreen);
+    BinnedPattern bins = bin_subject(offscreen.subject, rows, cols);
+    const double seconds = watch.seconds();
+    offscreen.caches = completeCaches(offscreen, {});
+    showPicture(std::make_shared<const PatternPicture>(paintPicture(offscreen, std::move(bins), {})));
+    return seconds;
 }
 
 void PatternView::showAll() {
-    m_viewport.showAll();
+    m_scene.viewport.showAll();
     requestPicture();
 }
 
 void PatternView::zoomBy(double factor) {
-    m_viewport.zoomAt(QRectF({}, m_viewport.pixels()).center(), factor);
+    m_scene.viewport.zoomAt(QRectF({}, m_scene.viewport.pixels()).center(), factor);
     requestPicture();
 }
 
+void PatternView::reveal(Position entry) {
+    constexpr double readableCell = 36;
+    Viewport& viewport = m_scene.viewport;
+    const QSizeF cells = viewport.cellsPerPixel();
+    QRectF around({},
+                  viewport.pixels() * std::min(std::max(cells.width(), cells.height()), 1 / readableCell));
+    around.moveCenter({entry.column + 0.5, entry.row + 0.5});
+    viewport.show(around);
+    requestPicture();
+}
+
+std::optional<Index> PatternView::longestRow() const {
+    const std::shared_ptr<const Envelope>& lengths = m_scene.caches.rowLengths;
+    return lengths && lengths->size() > 0 ? std::optional(lengths->highest(0, lengths->size()))
+                                          : std::nullopt;
+}
+
 QPoint PatternView::pixelOf(Index row, Index column) const {
-    return QPointF(m_patternArea->axis(QCPAxis::atTop)->coordToPixel(column + 1.0),
-                   m_patternArea->axis(QCPAxis::atLeft)->coordToPixel(row + 1.0))
+    return QPointF(
+               m_patternArea->axis(QCPAxis::atTop)->coordToPixel(static_cast<double>(shown_index(column))),
+               m_patternArea->axis(QCPAxis::atLeft)->coordToPixel(static_cast<double>(shown_index(row))))
         .toPoint();
 }
 
-QPointF PatternView::withinPlot(QPointF position) const {
-    // QCustomPlot measures a vertical axis from the last pixel inside, so its top is one pixel higher.
-    return position - m_patternArea->topLeft() + QPointF(0, 1);
-}
-
-Index PatternView::rowAt(QPointF position) const {
-    return static_cast<Index>(
-        std::clamp(m_viewport.toMatrix(withinPlot(position)).y(), 0.0, m_scene.rows - 1.0));
-}
-
-QString PatternView::describeAt(QPointF position) const {
-    const QPointF point = m_viewport.toMatrix(withinPlot(position));
-    if (m_rowsArea->rect().contains(position.toPoint())) {
-        return describeRow(m_matrix, point.y(), m_viewport.cellsPerPixel().height());
-    }
-    return m_patternArea->rect().contains(position.toPoint())
-               ? describeCell(m_matrix, point, m_viewport.cellsPerPixel())
-               : QString();
+QRectF PatternView::minimap() const {
+    return m_minimap->frame();
 }
 
 void PatternView::resizeEvent(QResizeEvent* /*event*/) {
@@ -263,69 +332,6 @@ void PatternView::resizeEvent(QResizeEvent* /*event*/) {
 
 void PatternView::showEvent(QShowEvent* /*event*/) {
     QMetaObject::invokeMethod(this, &PatternView::requestPicture, Qt::QueuedConnection);
-}
-
-void PatternView::wheelEvent(QWheelEvent* event) {
-    constexpr double zoomPerNotch = 1.35;
-    m_viewport.zoomAt(withinPlot(event->position()), std::pow(zoomPerNotch, event->angleDelta().y() / 120.0));
-    requestPicture();
-    emit pointedAt(describeAt(event->position()));
-}
-
-void PatternView::mousePressEvent(QMouseEvent* event) {
-    const bool selects = m_rowsArea->rect().contains(event->position().toPoint()) ||
-                         event->modifiers().testFlag(Qt::ShiftModifier);
-    if (event->button() == Qt::LeftButton && selects && m_scene.rows > 0) {
-        m_selectFrom = rowAt(event->position());
-        emit rowsChosen(std::nullopt);
-    } else if (event->button() == Qt::LeftButton) {
-        m_dragFrom = event->position();
-        setCursor(Qt::ClosedHandCursor);
-    }
-}
-
-void PatternView::mouseMoveEvent(QMouseEvent* event) {
-    if (m_selectFrom) {
-        const Index row = rowAt(event->position());
-        const RowRange rows{std::min(row, *m_selectFrom), std::max(row, *m_selectFrom) + 1};
-        emit rowsChosen(rows);
-        emit pointedAt(tr("rows %1 to %2 are selected")
-                           .arg(toQt(format_count(rows.begin + 1)), toQt(format_count(rows.end))));
-        return;
-    }
-    if (m_dragFrom) {
-        m_viewport.drag(event->position() - *m_dragFrom);
-        m_dragFrom = event->position();
-        requestPicture();
-    }
-    emit pointedAt(describeAt(event->position()));
-}
-
-void PatternView::mouseReleaseEvent(QMouseEvent* /*event*/) {
-    m_dragFrom.reset();
-    m_selectFrom.reset();
-    unsetCursor();
-}
-
-void PatternView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    showAll();
-}
-
-void PatternView::leaveEvent(QEvent* /*event*/) {
-    emit pointedAt({});
-}
-
-void PatternView::keyPressEvent(QKeyEvent* event) {
-    constexpr double step = 60;
-    const auto pressed = [event](Qt::Key key) { return event->key() == key ? step : 0; };
-    const QPointF shift(pressed(Qt::Key_Left) - pressed(Qt::Key_Right),
-                        pressed(Qt::Key_Up) - pressed(Qt::Key_Down));
-    if (shift.isNull()) {
-        Plot::keyPressEvent(event);
-        return;
-    }
-    m_viewport.drag(shift);
-    requestPicture();
 }
 
 } // namespace sparsescope::ui

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "engine/core/matrix.hpp"
+#include "ui/document/matrix_item.hpp"
 #include "ui/jobs/job_lane.hpp"
 #include "ui/views/pattern_layers.hpp"
-#include "ui/views/viewport.hpp"
 
 namespace sparsescope::ui {
 
-/// The sparsity plot, with the entries per row beside it on the same rows.
+class MinimapLayer;
+class TrackLayer;
+
+/// The sparsity plot, with bars beside its rows and below its columns.
 class PatternView : public Plot {
     Q_OBJECT
 
@@ -15,35 +17,47 @@ public:
     explicit PatternView(QWidget* parent = nullptr);
 
     /// Keeps the zoom if the size is that of the matrix before, so that a factor can be compared in place.
-    /// Entries that `beforeFill` lacks are drawn as fill-in.
-    void setMatrix(const QString& name, const Matrix& matrix, const std::optional<Storage>& storage = {},
-                   std::shared_ptr<const Pattern> beforeFill = {});
+    void setMatrix(const QString& name, const MatrixItem& item);
     void clearMatrix();
+    /// Also takes up a change of `first_index()`.
+    void setNaming(const Naming& naming);
     /// Draws its blocks or slices.
     void setStorage(const std::optional<Storage>& storage);
-    void setSelectedRows(std::optional<RowRange> rows);
+    void setColouring(Colouring colouring);
+    void setSeries(std::optional<Series> series);
+    void setMarks(const Selection& selection, std::optional<Position> cursor);
 
     void showAll();
     void zoomBy(double factor);
+    /// Centres on it, close enough to read.
+    void reveal(Position entry);
+    /// The first of the longest; nothing until the rows have been measured.
+    [[nodiscard]] std::optional<Index> longestRow() const;
 
     /// Lays the view out at this size and bins on the calling thread, for export without a window.
     /// Returns the seconds that binning took.
     double prepareOffscreen(QSize size);
 
-    [[nodiscard]] const Viewport& shownPart() const { return m_viewport; }
+    [[nodiscard]] const Viewport& shownPart() const { return m_scene.viewport; }
     [[nodiscard]] const PatternScene& scene() const { return m_scene; }
-    [[nodiscard]] bool isBinning() const { return m_lane.isBusy(); }
+    [[nodiscard]] bool isBinning() const { return m_pictureLane.isBusy() || m_cacheLane.isBusy(); }
     [[nodiscard]] QPoint pixelOf(Index row, Index column) const;
+    /// Null while it is hidden.
+    [[nodiscard]] QRectF minimap() const;
 
 signals:
     /// What is under the pointer, in words; empty when there is nothing.
     void pointedAt(const QString& description);
-    void rowsChosen(std::optional<sparsescope::RowRange> rows);
+    void selected(const sparsescope::Selection& selection);
+    void cursorMoved(sparsescope::Position cursor);
+    void failed(const QString& title, const QString& message);
 
 protected:
     void restyle() override;
     void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
+
+    // These are in pattern_input.cpp.
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -53,27 +67,49 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    enum class Drag { None, Click, Pan, Minimap, ZoomBox, SelectBox, SelectRows, SelectColumns };
+
+    void buildLayout();
     void layOut();
+    void labelAxis(Side side);
     void applyViewport();
-    /// The work of binning what is in view. It holds copies of all that it needs.
-    [[nodiscard]] std::function<std::shared_ptr<const PatternPicture>(const Monitor&)> binningTask() const;
+    [[nodiscard]] PictureOrder order() const;
     void requestPicture();
-    [[nodiscard]] QString caption(const PatternPicture& picture) const;
+    /// After a change that outdates some caches, which the caller has cleared.
+    void repaintAll();
+    void requestCaches();
     void showPicture(std::shared_ptr<const PatternPicture> picture);
+
+    [[nodiscard]] Drag dragFor(const QMouseEvent& press) const;
+    void selectTo(QPointF position);
+    bool moveCursor(QPoint by);
     [[nodiscard]] QPointF withinPlot(QPointF position) const;
-    [[nodiscard]] Index rowAt(QPointF position) const;
+    [[nodiscard]] Position cellAt(QPointF position) const;
     [[nodiscard]] QString describeAt(QPointF position) const;
 
-    Matrix m_matrix;
-    std::shared_ptr<const Pattern> m_beforeFill;
+    Facts m_facts;
+    EntryClasses m_classes;
+    Naming m_naming;
+    Colouring m_colouring = Colouring::density;
+    std::optional<Series> m_series;
     PatternScene m_scene;
-    Viewport m_viewport;
+    int m_revision = 0;        ///< Work that was ordered for an earlier one is dropped.
+    int m_cachedRevision = -1; ///< The last for which caches were ordered.
+
     QCPTextElement* m_title;
+    QCPTextElement* m_trackTitles;
     QCPAxisRect* m_patternArea;
     QCPAxisRect* m_rowsArea;
-    std::optional<QPointF> m_dragFrom;
-    std::optional<Index> m_selectFrom;
-    JobLane m_lane{JobLane::Policy::LatestWins};
+    QCPAxisRect* m_columnsArea;
+    QCPAxisRect* m_legendArea;
+    TrackLayer* m_rowTrack = nullptr;
+    TrackLayer* m_columnTrack = nullptr;
+    MinimapLayer* m_minimap = nullptr;
+
+    Drag m_drag = Drag::None;
+    QPointF m_dragFrom;
+    JobLane m_pictureLane{JobLane::Policy::LatestWins};
+    JobLane m_cacheLane{JobLane::Policy::LatestWins};
 };
 
 } // namespace sparsescope::ui

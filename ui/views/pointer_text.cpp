@@ -37,26 +37,39 @@ Position nearestEntry(const Pattern& pattern, Position aim, QSizeF cellsPerPixel
 
 } // namespace
 
-QString describeCell(const Matrix& matrix, QPointF point, QSizeF cellsPerPixel) {
-    if (point.x() < 0 || point.y() < 0 || point.x() >= matrix.cols() || point.y() >= matrix.rows()) {
-        return {};
+std::optional<Position> aimedCell(const Pattern& pattern, QPointF point, QSizeF cellsPerPixel) {
+    if (point.x() < 0 || point.y() < 0 || point.x() >= pattern.cols || point.y() >= pattern.rows) {
+        return std::nullopt;
     }
-    const auto [row, column] = nearestEntry(
-        matrix.pattern(), {static_cast<Index>(point.y()), static_cast<Index>(point.x())}, cellsPerPixel);
-    const Index at = matrix.pattern().find(row, column);
-    return toQt(format_position(row, column) +
+    return nearestEntry(pattern, {static_cast<Index>(point.y()), static_cast<Index>(point.x())},
+                        cellsPerPixel);
+}
+
+QString describeCell(const Matrix& matrix, const Naming& naming, Position cell) {
+    const Index at = matrix.pattern().find(cell.row, cell.column);
+    return toQt(naming.describe(cell) +
                 (at == Pattern::absent ? ": no entry" : " = " + format_value(matrix.values()[at])));
 }
 
-QString describeRow(const Matrix& matrix, double y, double rowsPerPixel) {
-    if (y < 0 || y >= matrix.rows()) {
+QString describeLine(const PatternCaches& caches, const std::optional<Series>& series, const Naming& naming,
+                     Side side, double at, double linesPerPixel) {
+    const bool ofSeries = series && series->side == side;
+    const Envelope* bars = caches.bars(series, side);
+    if (bars == nullptr || at < 0 || at >= bars->size()) {
         return {};
     }
-    const Pattern& pattern = matrix.pattern();
-    const Index row = std::ranges::max(rowsAround(static_cast<Index>(y), 1.5 * rowsPerPixel, pattern.rows),
-                                       {}, [&](Index i) { return pattern.row_length(i); });
-    return toQt(
-        fmt::format("row {} has {}", row + 1, format_count(pattern.row_length(row), "entry", "entries")));
+    const BinAxis near =
+        BinAxis::covering(std::floor(at) - std::floor(1.5 * linesPerPixel),
+                          std::floor(at) + std::floor(1.5 * linesPerPixel) + 1, bars->size(), 1);
+    const Index line = bars->highest(near.begin, near.end);
+    const QString name = toQt(naming.describe(side, line));
+    if (ofSeries) {
+        const Complex value =
+            series->scale == TrackScale::Logarithmic ? std::abs(series->at(line)) : series->at(line);
+        return QStringLiteral("%1: %2 = %3").arg(name, series->title, toQt(format_value(value)));
+    }
+    return name +
+           toQt(" has " + format_count(std::llround(bars->between(line, line + 1).high), "entry", "entries"));
 }
 
 } // namespace sparsescope::ui

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "engine/core/matrix.hpp"
+#include "ui/views/pattern_picture.hpp"
 
-#include <QPointF>
-#include <QSizeF>
-#include <QString>
-
-// What the pointer is over, in words. Coordinates are the Viewport's. Outside the matrix the text is empty.
+// What the pointer is over. Coordinates are the Viewport's.
 namespace sparsescope::ui {
 
-/// Where cells are too small to aim at, this takes the nearest entry within a few pixels.
-QString describeCell(const Matrix& matrix, QPointF point, QSizeF cellsPerPixel);
+/// Where cells are too small to aim at, this takes the nearest entry within a few pixels. Nothing outside the
+/// matrix.
+std::optional<Position> aimedCell(const Pattern& pattern, QPointF point, QSizeF cellsPerPixel);
 
-/// The longest row within that pixel.
-QString describeRow(const Matrix& matrix, double y, double rowsPerPixel);
+QString describeCell(const Matrix& matrix, const Naming& naming, Position cell);
+
+/// The row or the column with the longest bar within that pixel. Outside the matrix the text is empty.
+QString describeLine(const PatternCaches& caches, const std::optional<Series>& series, const Naming& naming,
+                     Side side, double at, double linesPerPixel);
 
 } // namespace sparsescope::ui

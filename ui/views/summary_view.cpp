@@ -20,7 +20,9 @@ SummaryView::SummaryView(QWidget* parent) : QLabel(parent) {
     });
 }
 
-void SummaryView::display(const Summary& summary, const QStringList& notes, std::optional<Status> status) {
+void SummaryView::display(const Summary& summary, const QStringList& notes, std::optional<Status> status,
+                          Order order) {
+    m_order = order;
     m_summary = summary;
     m_notes = notes;
     m_status = status;
@@ -49,11 +51,12 @@ void SummaryView::compose() {
                     .arg(colours.faintInk.name(), link, toQt(m_summary[line].label).toHtmlEscaped(), value);
     }
     html += QStringLiteral("</table>");
+    QString notes;
     for (const QString& note : m_notes) {
-        html += QStringLiteral("<p style='margin:6px 0 0 1px; color:%1'>%2</p>")
-                    .arg(colours.warning.name(), note.toHtmlEscaped());
+        notes += QStringLiteral("<p style='margin:6px 0 6px 1px; color:%1'>%2</p>")
+                     .arg(colours.warning.name(), note.toHtmlEscaped());
     }
-    setText(html);
+    setText(m_order == NotesFirst ? notes + html : html + notes);
 }
 
 } // namespace sparsescope::ui

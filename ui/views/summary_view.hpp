@@ -6,15 +6,18 @@
 
 namespace sparsescope::ui {
 
-/// Labelled figures, and notes below them. The text can be selected, and each label explains itself.
+/// Labelled figures, with notes. The text can be selected, and each label explains itself.
 class SummaryView : public QLabel {
     Q_OBJECT
 
 public:
     explicit SummaryView(QWidget* parent = nullptr);
 
+    enum Order { NotesLast, NotesFirst };
+
     /// A status colours the first figure.
-    void display(const Summary& summary, const QStringList& notes = {}, std::optional<Status> status = {});
+    void display(const Summary& summary, const QStringList& notes = {}, std::optional<Status> status = {},
+                 Order order = NotesLast);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -25,6 +28,7 @@ private:
     Summary m_summary;
     QStringList m_notes;
     std::optional<Status> m_status;
+    Order m_order = NotesLast;
 };
 
 } // namespace sparsescope::ui

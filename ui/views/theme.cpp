@@ -15,6 +15,8 @@ Theme::Theme(const QPalette& palette)
       sparse(dark ? 0x2F7FB8 : 0x6FB3E0),
       dense(dark ? 0xCDEBFF : 0x06305C),
       fillIn(dark ? 0xC98A10 : 0xF2B44C),
+      storedZero(blend(paper, ink, 0.3)),
+      alarm(dark ? 0xFF4D6D : 0xE0002B),
       accent(dark ? 0x56B4E9 : 0x0072B2),
       good(dark ? 0x3CC9A0 : 0x007A59),
       warning(dark ? 0xE69F00 : 0x8F6000),
@@ -23,6 +25,12 @@ Theme::Theme(const QPalette& palette)
 QColor Theme::series(int index) const {
     const std::array hues{accent, QColor(0xE69F00), QColor(0x009E73), QColor(0xCC79A7), QColor(0xD55E00)};
     return hues[index % hues.size()];
+}
+
+// Points on the viridis scale (Smith and van der Walt, 2015), without the end that would fade into the paper.
+QList<QColor> Theme::magnitudes() const {
+    return dark ? QList<QColor>{0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725}
+                : QList<QColor>{0xBDDF26, 0x44BF70, 0x21918C, 0x355F8D, 0x440154};
 }
 
 QColor blend(const QColor& from, const QColor& to, double share) {

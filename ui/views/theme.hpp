@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QList>
 
 class QPalette;
 
@@ -19,12 +20,16 @@ struct Theme {
     QColor sparse; ///< A bin with one entry.
     QColor dense;  ///< The fullest bin.
     QColor fillIn; ///< Entries of a factor that its matrix lacks.
+    QColor storedZero;
+    QColor alarm; ///< A NaN or an infinity.
     QColor accent;
     QColor good;
     QColor warning;
     QColor bad;
 
     [[nodiscard]] QColor series(int index) const;
+    /// A ramp from small to large, in which the large stand out from the paper.
+    [[nodiscard]] QList<QColor> magnitudes() const;
 };
 
 /// `share` of the way from `from` to `to`.

@@ -26,6 +26,17 @@ void Viewport::zoomAt(QPointF pixel, double factor) {
     keepInView();
 }
 
+void Viewport::show(const QRectF& area) {
+    m_zoom =
+        cellsPerPixelForAll() / std::max(area.width() / m_pixels.width(), area.height() / m_pixels.height());
+    centreOn(area.center());
+}
+
+void Viewport::centreOn(QPointF point) {
+    m_centre = point;
+    keepInView();
+}
+
 void Viewport::drag(QPointF pixels) {
     m_centre -= toMatrix(pixels) - toMatrix({});
     keepInView();

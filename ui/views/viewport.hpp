@@ -15,6 +15,9 @@ public:
     void showAll();
     /// Keeps the point that is at `pixel` there.
     void zoomAt(QPointF pixel, double factor);
+    /// As large as fits.
+    void show(const QRectF& area);
+    void centreOn(QPointF point);
     /// Moves the matrix by so many pixels.
     void drag(QPointF pixels);
 

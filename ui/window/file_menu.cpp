@@ -36,7 +36,7 @@ QJsonArray readExamples() {
 FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* window)
     : QMenu(tr("&File"), window), m_workbench(workbench), m_patternView(patternView) {
     m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-        askForFiles(parentWidget(), tr("Open a matrix"), Selection::Many,
+        askForFiles(parentWidget(), tr("Open a matrix"), Files::Many,
                     [this](const QString& path) { m_workbench.open(path); });
     });
     addAction(tr("Open &with Options…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &FileMenu::openWithOptions);
@@ -48,8 +48,16 @@ FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* wind
     m_examples->setObjectName("examples");
     addSeparator();
     m_exportMatrix = addAction(tr("&Export Matrix…"), Qt::CTRL | Qt::Key_E, this, &FileMenu::exportMatrix);
-    m_exportSolution =
-        addAction(tr("Export &Solution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &FileMenu::exportSolution);
+    m_exportRhs = addAction(tr("Export Right-&Hand Side…"), this, [this] {
+        askWhereToSave(parentWidget(), tr("Export the right-hand side"), suggestedName(QStringLiteral("b")),
+                       matrixFilters(),
+                       [this, matrix = m_workbench.document().currentMatrix()->id](const QString& path) {
+                           m_workbench.exportRhs(matrix, path);
+                       });
+    });
+    m_exportRhs->setObjectName("exportRhs");
+    m_exportSolution = addAction(tr("Export &Solution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
+                                 [this] { exportSolution(m_workbench.document().solvedRun()); });
     m_exportPicture = addAction(tr("Export &Picture…"), Qt::CTRL | Qt::Key_P, this, &FileMenu::exportPicture);
     addSeparator();
     m_close = addAction(tr("&Close Matrix"), Qt::CTRL | Qt::Key_W, &workbench, &Workbench::closeMatrix);
@@ -70,7 +78,7 @@ QString FileMenu::firstExample() {
 }
 
 void FileMenu::openWithOptions() {
-    askForFiles(parentWidget(), tr("Open a matrix"), Selection::One,
+    askForFiles(parentWidget(), tr("Open a matrix"), Files::One,
                 [this](const QString& path) { askForOptions(path); });
 }
 
@@ -127,11 +135,10 @@ void FileMenu::fillRecent() {
 
 void FileMenu::enableActions() {
     const Document& document = m_workbench.document();
-    for (QAction* action : {m_exportMatrix, m_exportPicture, m_close}) {
+    for (QAction* action : {m_exportMatrix, m_exportRhs, m_exportPicture, m_close}) {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
-    const Run* run = document.relevantRun(RunKind::Solve);
-    m_exportSolution->setEnabled(run != nullptr && !run->solutions.empty());
+    m_exportSolution->setEnabled(document.solvedRun() != nullptr);
 }
 
 QString FileMenu::suggestedName(const QString& ending) const {
@@ -163,7 +170,7 @@ void FileMenu::exportArrays(const Storage& storage) {
 
 void FileMenu::exportProduct(const MultiplyRequest& request) {
     if (const MatrixItem* item = m_workbench.document().currentMatrix()) {
-        askForFiles(parentWidget(), tr("Open the vectors to multiply by"), Selection::One,
+        askForFiles(parentWidget(), tr("Open the vectors to multiply by"), Files::One,
                     [this, request, matrix = item->id,
                      name = suggestedName(QStringLiteral("y"))](const QString& vectors) {
                         askWhereToSave(parentWidget(), tr("Export the product"), name, matrixFilters(),
@@ -174,8 +181,7 @@ void FileMenu::exportProduct(const MultiplyRequest& request) {
     }
 }
 
-void FileMenu::exportSolution() {
-    const Run* run = m_workbench.document().relevantRun(RunKind::Solve);
+void FileMenu::exportSolution(const Run* run) {
     if (run == nullptr || run->solutions.empty()) {
         return;
     }

@@ -11,6 +11,7 @@ namespace sparsescope::ui {
 
 class PatternView;
 class Workbench;
+struct Run;
 
 /// Opening by dialog, from the recent files and from the examples; exporting; and closing.
 class FileMenu : public QMenu {
@@ -27,7 +28,7 @@ public:
     [[nodiscard]] QAction* exportMatrixAction() const { return m_exportMatrix; }
     [[nodiscard]] QAction* closeAction() const { return m_close; }
 
-    void exportSolution();
+    void exportSolution(const Run* run);
     /// These two need a run of their kind that has something to export.
     void exportOrder();
     void exportFactors();
@@ -52,6 +53,7 @@ private:
     QMenu* m_recent = nullptr;
     QMenu* m_examples = nullptr;
     QAction* m_exportMatrix = nullptr;
+    QAction* m_exportRhs = nullptr;
     QAction* m_exportSolution = nullptr;
     QAction* m_exportPicture = nullptr;
     QAction* m_close = nullptr;

@@ -2,7 +2,9 @@
 
 #include "ui/document/qt_text.hpp"
 #include "ui/panels/factor_panel.hpp"
+#include "ui/panels/findings_panel.hpp"
 #include "ui/panels/parameter_form.hpp"
+#include "ui/panels/race_panel.hpp"
 #include "ui/panels/reorder_panel.hpp"
 #include "ui/panels/solve_panel.hpp"
 #include "ui/panels/storage_panel.hpp"
@@ -12,9 +14,11 @@
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/residual_plot.hpp"
 #include "ui/views/runs_table.hpp"
-#include "ui/views/summary_view.hpp"
 #include "ui/views/timing_plot.hpp"
+#include "ui/window/explorer.hpp"
 #include "ui/window/file_menu.hpp"
+#include "ui/window/inspector.hpp"
+#include "ui/window/matrix_menu.hpp"
 #include "ui/window/message_bar.hpp"
 #include "ui/window/sections.hpp"
 #include "ui/window/status_bar.hpp"
@@ -53,7 +57,8 @@ MainWindow::MainWindow(const Execution& execution)
       m_views(new ViewTabs(m_workbench, m_pattern)),
       m_fileMenu(new FileMenu(m_workbench, *m_pattern, this)),
       m_messages(new MessageBar),
-      m_facts(new SummaryView),
+      m_explorer(new Explorer(m_workbench, *m_pattern, this)),
+      m_inspector(new Inspector(m_workbench)),
       m_panels(new QTabWidget),
       m_storage(new StoragePanel(m_workbench)) {
     m_workbench.execution() = execution;
@@ -67,7 +72,7 @@ MainWindow::MainWindow(const Execution& execution)
         resize(1366, 768);
     }
 
-    connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showCurrentMatrix);
+    connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showTitle);
     connect(&m_workbench.lane(), &JobLane::failed, m_messages, &MessageBar::showFailure);
     // What the user starts next makes an old message stale.
     connect(&m_workbench.lane(), &JobLane::busyChanged, this, [this](bool busy) {
@@ -77,18 +82,21 @@ MainWindow::MainWindow(const Execution& execution)
             close();
         }
     });
-    connect(m_pattern, &PatternView::pointedAt, this,
+    connect(m_explorer, &Explorer::message, this,
             [this](const QString& text) { statusBar()->showMessage(text); });
-    connect(m_pattern, &PatternView::rowsChosen, &m_workbench.document(), &Document::selectRows);
-    connect(&m_workbench.document(), &Document::selectedRowsChanged, this, &MainWindow::showOverlays);
-    connect(m_storage, &StoragePanel::previewChanged, this, &MainWindow::showOverlays);
-    connect(m_panels, &QTabWidget::currentChanged, this, &MainWindow::showOverlays);
-    showCurrentMatrix();
+    connect(m_explorer, &Explorer::rowWanted, m_inspector, &Inspector::showRow);
+    connect(m_explorer, &Explorer::pictureWanted, this, [this] { m_views->setCurrentWidget(m_pattern); });
+    connect(m_inspector->findings(), &FindingsPanel::chosen, m_explorer, &Explorer::showFinding);
+    connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showStorage);
+    connect(m_storage, &StoragePanel::previewChanged, this, &MainWindow::showStorage);
+    connect(m_panels, &QTabWidget::currentChanged, this, &MainWindow::showStorage);
+    showTitle();
 }
 
 // The views refer to the workbench, so they must go before it does.
 MainWindow::~MainWindow() {
     m_panels->disconnect(this);
+    delete m_explorer;
     delete takeCentralWidget();
 }
 
@@ -104,10 +112,10 @@ QWidget* MainWindow::makeSidebar() {
     auto* tree = new MatrixTree(document);
     tree->setContextMenuPolicy(Qt::ActionsContextMenu);
     tree->addActions({m_fileMenu->exportMatrixAction(), m_fileMenu->closeAction()});
-    m_facts->setObjectName("facts");
-    return split(Qt::Vertical, {{titled(tr("Matrices"), tree), 150},
-                                {titled(tr("Facts"), scrollable(m_facts)), 350, 1},
-                                {titled(tr("Entries per row"), new HistogramPlot(document)), 175}});
+
+    return split(Qt::Vertical, {{titled(tr("Matrices"), tree), 115},
+                                {m_inspector, 415, 1},
+                                {titled(tr("Entries per row"), new HistogramPlot(document)), 145}});
 }
 
 QWidget* MainWindow::makePanels() {
@@ -120,7 +128,8 @@ QWidget* MainWindow::makePanels() {
             [this, reorder] { m_views->showOrderings(m_panels->currentWidget() == reorder); });
     connect(reorder, &ReorderPanel::exportRequested, m_fileMenu, &FileMenu::exportOrder);
     connect(factor, &FactorPanel::exportRequested, m_fileMenu, &FileMenu::exportFactors);
-    connect(solve, &SolvePanel::exportRequested, m_fileMenu, &FileMenu::exportSolution);
+    connect(solve, &SolvePanel::exportRequested, this,
+            [this] { m_fileMenu->exportSolution(m_workbench.document().relevantRun(RunKind::Solve)); });
     m_panels->setDocumentMode(true);
     m_panels->tabBar()->setExpanding(true);
     m_panels->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
@@ -129,6 +138,8 @@ QWidget* MainWindow::makePanels() {
     m_panels->addTab(reorder, tr("Reorder"));
     m_panels->addTab(factor, tr("Factor"));
     m_panels->addTab(solve, tr("Solve"));
+    m_panels->addTab(new RacePanel(m_workbench), tr("Race"));
+    m_panels->setObjectName("panels");
     return m_panels;
 }
 
@@ -151,22 +162,13 @@ void MainWindow::arrange() {
     layout->setSpacing(0);
     layout->addWidget(m_messages);
     layout->addWidget(m_views, 1);
-    QWidget* work = split(Qt::Horizontal, {{picture, 790, 1}, {makePanels(), 320}});
+    QWidget* work = split(Qt::Horizontal, {{picture, 760, 1}, {makePanels(), 320}});
     QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {makeResults(), 175}});
-    setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 250}, {right, 1110, 1}}));
+    setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 280}, {right, 1080, 1}}));
     m_pattern->setFocus();
 }
 
-void MainWindow::addMenus() {
-    menuBar()->addMenu(m_fileMenu);
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    QAction* zoomIn = view->addAction(tr("Zoom &In"), m_pattern, [this] { m_pattern->zoomBy(2); });
-    zoomIn->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
-    view->addAction(tr("Zoom &Out"), QKeySequence::ZoomOut, m_pattern, [this] { m_pattern->zoomBy(0.5); });
-    view->addAction(tr("Show &All"), Qt::CTRL | Qt::Key_0, m_pattern, &PatternView::showAll)
-        ->setObjectName("showAll");
-
+void MainWindow::addRunMenu() {
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     for (int tab = 0; tab < m_panels->count(); ++tab) {
         run->addAction(u'&' + qobject_cast<OperationPanel*>(m_panels->widget(tab))->verb(),
@@ -188,12 +190,13 @@ void MainWindow::addMenus() {
     };
     addProduct(tr("&Gram Matrix A'A"), [this] { m_workbench.formGram(false); });
     addProduct(tr("&Unconjugated Gram Matrix AᵀA"), [this] { m_workbench.formGram(true); });
-    QAction* similar =
-        addProduct(tr("Rows &Like the Selected One"), [this] { m_workbench.findSimilarRows(); });
-    similar->setObjectName("similar");
-    connect(run, &QMenu::aboutToShow, similar,
-            [this, similar] { similar->setEnabled(m_workbench.document().selectedRows().has_value()); });
+}
 
+void MainWindow::addMenus() {
+    menuBar()->addMenu(m_fileMenu);
+    m_explorer->fillMenu(*menuBar()->addMenu(tr("&View")));
+    menuBar()->addMenu(new MatrixMenu(m_workbench, this));
+    addRunMenu();
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),
                            tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
@@ -212,6 +215,7 @@ void MainWindow::addToolBar() {
     bar->addAction(m_fileMenu->exportMatrixAction());
     bar->addSeparator();
     bar->addAction(findChild<QAction*>("showAll"));
+    m_explorer->fillToolBar(*bar);
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -226,31 +230,18 @@ void MainWindow::addToolBar() {
     }
 }
 
-void MainWindow::showCurrentMatrix() {
+void MainWindow::showTitle() {
     const Document& document = m_workbench.document();
     const MatrixItem* item = document.currentMatrix();
-    if (item == nullptr) {
-        setWindowTitle(QStringLiteral("SparseScope"));
-        m_pattern->clearMatrix();
-        m_facts->display({});
-        return;
-    }
-    const QString name = document.fullName(item->id);
-    setWindowTitle(tr("%1 – SparseScope").arg(name));
-    m_pattern->setMatrix(name, item->matrix, item->storage, item->beforeFill);
-    Summary facts = summarise(item->facts);
-    facts.push_back({"Source", item->origin.toStdString()});
-    m_facts->display(facts, item->warnings);
-    showOverlays();
+    setWindowTitle(item == nullptr ? QStringLiteral("SparseScope")
+                                   : tr("%1 – SparseScope").arg(document.fullName(item->id)));
 }
 
-void MainWindow::showOverlays() {
-    const Document& document = m_workbench.document();
+void MainWindow::showStorage() {
     const std::optional<Storage> previewed =
         m_panels->currentWidget() == m_storage ? m_storage->previewed() : std::nullopt;
-    if (const MatrixItem* item = document.currentMatrix()) {
+    if (const MatrixItem* item = m_workbench.document().currentMatrix()) {
         m_pattern->setStorage(previewed ? previewed : item->storage);
-        m_pattern->setSelectedRows(document.selectedRows());
     }
 }
 

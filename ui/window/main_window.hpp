@@ -12,7 +12,8 @@ class StoragePanel;
 class FileMenu;
 class MessageBar;
 class PatternView;
-class SummaryView;
+class Explorer;
+class Inspector;
 class ViewTabs;
 
 class MainWindow : public QMainWindow {
@@ -40,15 +41,17 @@ private:
     void arrange();
     void addMenus();
     void addToolBar();
-    void showCurrentMatrix();
-    void showOverlays();
+    void addRunMenu();
+    void showTitle();
+    void showStorage();
 
     Workbench m_workbench;
     PatternView* m_pattern;
     ViewTabs* m_views;
     FileMenu* m_fileMenu;
     MessageBar* m_messages;
-    SummaryView* m_facts;
+    Explorer* m_explorer;
+    Inspector* m_inspector;
     QTabWidget* m_panels;
     StoragePanel* m_storage;
 

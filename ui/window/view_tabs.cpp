@@ -2,18 +2,21 @@
 
 #include "ui/views/format_timings.hpp"
 #include "ui/views/ordering_gallery.hpp"
+#include "ui/views/race_view.hpp"
 
 namespace sparsescope::ui {
 
 ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
     : m_document(workbench.document()),
       m_timings(new FormatTimings(this)),
-      m_gallery(new OrderingGallery(this)) {
+      m_gallery(new OrderingGallery(this)),
+      m_race(new RaceView(this)) {
     setDocumentMode(true);
     setTabBarAutoHide(true);
     addTab(pattern, tr("Pattern"));
     m_timings->hide();
     m_gallery->hide();
+    m_race->hide();
     connect(&workbench, &Workbench::surveyed, this, [this](Id matrix, const SurveyResult& result) {
         removeTab(indexOf(m_timings));
         if (result.copy_bandwidth > 0 && matrix == m_original) {
@@ -30,6 +33,33 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
                 }
             });
     connect(&m_document, &Document::currentMatrixChanged, this, &ViewTabs::followMatrix);
+    connect(&m_document, &Document::currentMatrixChanged, this, &ViewTabs::followRace);
+    connect(&m_document, &Document::currentRunChanged, this, &ViewTabs::followRace);
+    connect(&m_document, &Document::runsChanged, this, &ViewTabs::followRace);
+    connect(&m_document, &Document::runChanged, this, &ViewTabs::followRace);
+}
+
+void ViewTabs::followRace() {
+    const Run* run = m_document.relevantRun(RunKind::Race);
+    if (run == nullptr) {
+        m_raceRun = noId;
+        m_race->display(nullptr, {});
+        removeTab(indexOf(m_race));
+        return;
+    }
+    const MatrixItem& item = *m_document.matrix(run->matrix);
+    SystemSource source{item.source, item.readingFlags};
+    if (!run->rhsFile.isEmpty() || (!item.rhs.own.empty() && item.source.empty())) {
+        source.flags.insert(source.flags.end(),
+                            {"--rhs", run->rhsFile.isEmpty() ? "b.mtx" : run->rhsFile.toStdString()});
+    }
+    m_race->display(run->race, source);
+    if (indexOf(m_race) < 0) {
+        addTab(m_race, tr("Race"));
+    }
+    if (run == m_document.currentRun() && std::exchange(m_raceRun, run->id) != run->id) {
+        setCurrentWidget(m_race);
+    }
 }
 
 void ViewTabs::showOrderings(bool wanted) {

@@ -8,9 +8,10 @@ namespace sparsescope::ui {
 
 class FormatTimings;
 class OrderingGallery;
+class RaceView;
 
-/// The pattern, and beside it the timings and the orderings, each for as long as it holds for the selected
-/// matrix.
+/// The pattern, and beside it the timings, the orderings and the race, each for as long as it holds for the
+/// selected matrix.
 class ViewTabs : public QTabWidget {
     Q_OBJECT
 
@@ -23,10 +24,13 @@ public:
 
 private:
     void followMatrix();
+    void followRace();
 
     const Document& m_document;
     FormatTimings* m_timings;
     OrderingGallery* m_gallery;
+    RaceView* m_race;
+    Id m_raceRun = noId;
     Id m_original = noId;
     Id m_source = noId;
     bool m_orderingsWanted = false;

@@ -1,0 +1,226 @@
+#include "app/naming_options.hpp"
+#include "app/vector_source.hpp"
+#include "engine/diagnosis/json.hpp"
+#include "engine/diagnosis/mend.hpp"
+#include "engine/diagnosis/summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sparsescope::app {
+namespace {
+
+class DiagnoseCommand final : public Command {
+public:
+    Syntax syntax() override {
+        const Parameter mend{{"mend", "Mend", "Findings to mend in turn, such as zero-row,inconsistent-rhs."},
+                             Parameter::Kind::text,
+                             [] { return std::string(); },
+                             [this](std::string_view text) {
+                                 for (const std::string_view name : split(text, ',')) {
+                                     to_mend_.push_back(row_named(finding_ids(), trim(name), "finding").id);
+                                 }
+                             }};
+        return {"diagnose",
+                "Look for what makes a solve fail, name the rows, and say what to do. It runs on the CPU.",
+                {"a.mtx --rhs b.mtx", "stokes.petsc --fields u,v,p --count-from 0",
+                 "a.mtx --rhs b.mtx --mend zero-row,inconsistent-rhs -o mended.mtx --rhs-out mended_b.mtx"},
+                std::vector{matrix_argument(source_)} +
+                    rhs_.as_rhs(
+                        "A file with b, to check against the matrix. Without it, the matrix file's own.") +
+                    std::vector<Argument>{
+                        {"-o,--output", "A file for the mended matrix.", matrix_out_},
+                        {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
+                        {"--null-vector", "A file for the null vector, if one is found.", null_out_}},
+                Parameters{effort_parameter(effort_), mend} + naming_.parameters()};
+    }
+
+    ExitStatus run(Session& session) override {
+        const Monitor& monitor = session.console.monitor();
+        prepare_outputs(session);
+        LoadedMatrix loaded = session.load(source_);
+        Naming naming = naming_.apply(loaded.matrix, monitor);
+        System system{loaded.matrix, first_rhs(loaded, session)};
+        Diagnosis diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
+        std::vector<std::string> accounts;
+        for (const FindingId id : to_mend_) {
+            const Finding* finding = diagnosis.find(id);
+            if (finding == nullptr) {
+                session.console.message(
+                    "note", fmt::format("There is no finding {} to mend.", row_for(finding_ids(), id).name));
+                continue;
+            }
+            const Mended mended = apply_mend(system, *finding);
+            session.console.message("note", accounts.emplace_back(mended.account));
+            naming = naming.renumbered(mended.kept.rows.list(), mended.kept.columns.list());
+            system = {mended.matrix, mended.rhs};
+            diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
+        }
+        write_outputs(system, diagnosis, session);
+        session.console.result(
+            merged(merged(to_json(loaded), to_json(diagnosis, naming)), {{"mended", accounts}}),
+            as_prose(diagnosis, naming));
+        return ExitStatus::done;
+    }
+
+private:
+    void prepare_outputs(Session& session) const {
+        std::vector<std::string> taken{source_, rhs_.path, naming_.file()};
+        for (const std::string& target : {matrix_out_, rhs_out_, null_out_}) {
+            if (!target.empty()) {
+                session.prepare_output(target, taken);
+                if (std::ranges::count(taken, target) > 0) {
+                    refuse("{} is named for two outputs.", target);
+                }
+                taken.push_back(target);
+            }
+        }
+    }
+
+    std::optional<Vector> first_rhs(LoadedMatrix& loaded, Session& session) const {
+        const Columns columns = rhs_.read_rhs(loaded, session);
+        if (columns.size() > 1) {
+            session.console.message("warning", loaded.warnings.emplace_back(
+                                                   "Only the first right-hand side is checked and mended."));
+        }
+        if (columns.empty() && !rhs_out_.empty()) {
+            refuse("There is no right-hand side for --rhs-out. Give one with --rhs.");
+        }
+        return columns.empty() ? std::nullopt : std::optional(columns.front());
+    }
+
+    void write_outputs(const System& system, const Diagnosis& diagnosis, Session& session) const {
+        const Monitor& monitor = session.console.monitor();
+        if (!matrix_out_.empty()) {
+            write_file(matrix_out_, system.matrix, {}, monitor);
+        }
+        if (!rhs_out_.empty()) {
+            write_columns(rhs_out_, {*system.rhs}, monitor);
+        }
+        const Finding* null_vector = diagnosis.find(FindingId::null_vector);
+        if (!null_out_.empty() && null_vector != nullptr) {
+            write_columns(null_out_, {null_vector->vector}, monitor);
+        } else if (!null_out_.empty()) {
+            session.console.message("note", null_out_ + " was not written, since no null vector was found.");
+        }
+    }
+
+    static std::string as_prose(const Diagnosis& diagnosis, const Naming& naming) {
+        std::string text = diagnosis.findings.empty() ? "No fault was found.\n" : "";
+        for (const Finding& finding : diagnosis.findings) {
+            const std::string_view id = row_for(finding_ids(), finding.id).name;
+            const Arrangement& arrangement = finding.arrangement;
+            const std::string flag =
+                finding.mend == Mend::none        ? ""
+                : finding.mend != Mend::rearrange ? fmt::format(" (--mend {})", id)
+                : arrangement.scaling != Scaling::none
+                    ? fmt::format(" (solve --scaling {})", row_for(scalings(), arrangement.scaling).name)
+                    : fmt::format(" (solve --ordering {})", row_for(orderings(), arrangement.ordering).name);
+            text += fmt::format("{}{}: {}\n  {}\n  {}{}\n", text.empty() ? "" : "\n",
+                                row_for(severities(), finding.severity).name, id, finding.message(naming),
+                                finding.remedy, flag);
+        }
+        return text + (diagnosis.unchecked.empty()
+                           ? ""
+                           : fmt::format("\n{} See --effort.\n", diagnosis.describe_unchecked()));
+    }
+
+    std::string source_;
+    VectorSource rhs_;
+    std::string matrix_out_;
+    std::string rhs_out_;
+    std::string null_out_;
+    double effort_ = DiagnoseRequest().effort;
+    std::vector<FindingId> to_mend_;
+    NamingOptions naming_;
+};
+
+enum class Listing { table, command, petsc, scipy };
+
+constexpr auto listings = std::to_array<Choice<Listing>>({
+    {Listing::table, "table", "Table"},
+    {Listing::command, "command", "Command line"},
+    {Listing::petsc, "petsc", "PETSc options"},
+    {Listing::scipy, "scipy", "SciPy code"},
+});
+
+class RaceCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"race",
+                "Try the solvers that suit a matrix, one at a time, and name the fastest.",
+                {"bcsstk13.mtx", "a.mtx --rhs b.mtx --budget 60 --json", "a.mtx --print petsc > options.txt"},
+                std::vector{matrix_argument(source_)} +
+                    rhs_.as_rhs("A file with b. Without it, b is the matrix file's own, or A times ones."),
+                parameters(request_) +
+                    Parameters{choice_parameter(
+                        {"print", "Listing", "The standings, or only the winner's settings in that form."},
+                        listing_, listings)}};
+    }
+
+    ExitStatus run(Session& session) override {
+        LoadedMatrix loaded = session.load(source_);
+        request_.rhs = rhs_.read_rhs(loaded, session);
+        request_.execution = session.execution;
+        const RaceResult result = race(session.engine, loaded.matrix, request_, session.console.monitor());
+        session.explain(result.run);
+
+        SystemSource source{source_, reading_flags(session.reading)};
+        for (const Argument& argument : rhs_.as_rhs({})) {
+            if (!argument.value.empty()) {
+                source.flags.insert(source.flags.end(), {std::string(argument.names), argument.value});
+            }
+        }
+        session.console.result(merged(to_json(result, source), to_json(loaded)),
+                               (listing_ == Listing::table ? as_table(result) : "") +
+                                   winning_settings(result, source));
+        return exit_status(result.status);
+    }
+
+private:
+    static std::string as_table(const RaceResult& result) {
+        std::string text = fmt::format("{:<52}{:>10}{:>8}{:>10}\n", "Settings", "Time", "Iter.", "Residual");
+        for (const std::size_t k : standings(result)) {
+            const RaceRun& run = result.runs[k];
+            text +=
+                fmt::format("{:<52}{:>10}{:>8}{:>10.1e}\n", run.title(), format_seconds(run.seconds),
+                            is_direct(run.settings.recipe.method) ? "" : format_count(run.result.iterations),
+                            run.result.relative_residual);
+            text += run.finished ? "" : fmt::format("    {}\n", run.explanation);
+        }
+        for (const LeftOut& entry : result.left_out) {
+            text += fmt::format("{}\n    Left out. {}\n", entry.title, entry.why);
+        }
+        Summary summary = summarise(result);
+        summary.push_back(
+            {"Device", fmt::format("{}, {}", result.run.device.name, result.run.scalar.name())});
+        return text + '\n' + as_text(summary) + (result.winner ? "\n" : "");
+    }
+
+    [[nodiscard]] std::string winning_settings(const RaceResult& result, const SystemSource& source) const {
+        if (!result.winner) {
+            return {};
+        }
+        const RaceRun& winner = result.runs[*result.winner];
+        return (listing_ == Listing::petsc   ? as_petsc_options(winner)
+                : listing_ == Listing::scipy ? as_scipy_code(winner)
+                                             : as_command_line(winner, source))
+            .text();
+    }
+
+    std::string source_;
+    VectorSource rhs_;
+    RaceRequest request_;
+    Listing listing_ = Listing::table;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_diagnose_command() {
+    return std::make_unique<DiagnoseCommand>();
+}
+
+std::unique_ptr<Command> make_race_command() {
+    return std::make_unique<RaceCommand>();
+}
+
+} // namespace sparsescope::app

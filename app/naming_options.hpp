@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/command.hpp"
+#include "engine/analysis/naming.hpp"
+#include "engine/core/numbering.hpp"
+#include "engine/io/names.hpp"
+
+namespace sparsescope::app {
+
+/// The flags that say what rows and columns are called in messages and pictures.
+class NamingOptions {
+public:
+    Parameters parameters() {
+        const auto text = [](Parameter::Description about, std::string& field) {
+            return Parameter{about, Parameter::Kind::text, [&field] { return field; },
+                             [&field](std::string_view value) { field = value; }};
+        };
+        return {
+            whole_parameter({"count-from", "The first index",
+                             "0 or 1: the number shown for the first row. JSON always counts from 0."},
+                            first_, 0, 1),
+            text({"names", "Names", "A file with a name for each unknown, one on each line."}, file_),
+            text({"fields", "Fields", "The interleaved unknowns of a node, such as u,v,p, or their number."},
+                 fields_)};
+    }
+
+    [[nodiscard]] const std::string& file() const { return file_; }
+
+    /// Also sets the first index.
+    [[nodiscard]] Naming apply(const Matrix& matrix, const Monitor& monitor) const {
+        if (!file_.empty() && !fields_.empty()) {
+            refuse("Give --names or --fields, not both.");
+        }
+        set_first_index(first_);
+        return file_.empty() ? Naming::by_fields(fields_, matrix.pattern())
+                             : Naming::by_list(read_names(file_, monitor), matrix.pattern());
+    }
+
+private:
+    int first_ = 1;
+    std::string file_;
+    std::string fields_;
+};
+
+} // namespace sparsescope::app

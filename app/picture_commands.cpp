@@ -1,0 +1,98 @@
+#include "app/naming_options.hpp"
+#include "app/picture_file.hpp"
+#include "engine/diagnosis/json.hpp"
+#include "engine/diagnosis/summary.hpp"
+#include "engine/operations/comparison_parameters.hpp"
+#include "ui/document/entry_classes.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sparsescope::app {
+namespace {
+
+class SpyCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"spy",
+                "Draw the sparsity plot, and the entries per row and column. It needs no display.",
+                {"bcsstk13.mtx -o pattern.png --colour magnitude", "gen:rmat:20 -o pattern.pdf --size 1200"},
+                {matrix_argument(source_), picture_.argument(true)},
+                picture_.parameters() + naming_.parameters()};
+    }
+
+    ExitStatus run(Session& session) override {
+        picture_.check();
+        const LoadedMatrix loaded = session.load(source_);
+        const Json drawn = picture_.draw(session, loaded.name, loaded.matrix, {},
+                                         naming_.apply(loaded.matrix, session.console.monitor()));
+        session.console.result(merged(to_json(loaded), drawn), fmt::format("Wrote {}.\n", picture_.path()));
+        return ExitStatus::done;
+    }
+
+private:
+    std::string source_;
+    PictureFile picture_;
+    NamingOptions naming_;
+};
+
+class DiffCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {"diff",
+                "Compare two matrices: added, removed and changed entries, the largest first.",
+                {"good.mtx bad.mtx", "step41.petsc step42.petsc --tol 1e-6 -o changes.png"},
+                {{"A", "The matrix before, such as the last good one.", before_, true},
+                 {"B", "The matrix after.", after_, true},
+                 picture_.argument(false)},
+                parameters(settings_) + picture_.parameters() + naming_.parameters()};
+    }
+
+    ExitStatus run(Session& session) override {
+        if (!picture_.path().empty()) {
+            picture_.check();
+        }
+        const LoadedMatrix before = session.load(before_);
+        const LoadedMatrix after = session.load(after_);
+        const Comparison comparison =
+            compare_matrices(before.matrix, after.matrix, settings_, session.console.monitor());
+        const Naming naming = naming_.apply(comparison.difference, session.console.monitor());
+        Json json =
+            merged(to_json(comparison),
+                   {{"before", to_json(before)}, {"after", to_json(after)}, {"notes", Json::array()}});
+        if (!comparison.note.empty()) {
+            session.console.message("warning", comparison.note);
+            json["notes"].push_back(comparison.note);
+        }
+        if (!picture_.path().empty()) {
+            json = merged(json, picture_.draw(session, fmt::format("From {} to {}", before.name, after.name),
+                                              comparison.difference,
+                                              {ui::EntryClasses::Changes, comparison.changes}, naming));
+        }
+        std::string text =
+            as_text(summarise(comparison)) + (comparison.largest.empty() ? "" : "\nThe largest changes:\n");
+        for (const ChangedEntry& entry : comparison.largest) {
+            text += fmt::format("  {:<32}  {}\n", naming.describe(entry.at), describe_change(entry));
+        }
+        session.console.result(json, text);
+        return ExitStatus::done;
+    }
+
+private:
+    std::string before_;
+    std::string after_;
+    ComparisonSettings settings_;
+    PictureFile picture_;
+    NamingOptions naming_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_spy_command() {
+    return std::make_unique<SpyCommand>();
+}
+
+std::unique_ptr<Command> make_diff_command() {
+    return std::make_unique<DiffCommand>();
+}
+
+} // namespace sparsescope::app

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/command.hpp"
+#include "engine/analysis/tone.hpp"
+
+namespace sparsescope {
+class Naming;
+}
+
+namespace sparsescope::ui {
+struct EntryClasses;
+}
+
+namespace sparsescope::app {
+
+/// The sparsity picture of a command, drawn without a display.
+class PictureFile {
+public:
+    Argument argument(bool required);
+    Parameters parameters();
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+    /// Refuses a name that cannot be written, before any long work.
+    void check() const;
+    /// Returns the keys `output`, `bins` and `timings`.
+    Json draw(Session& session, const std::string& title, const Matrix& matrix,
+              const ui::EntryClasses& classes, const Naming& naming) const;
+
+private:
+    std::string path_;
+    int height_ = 720;
+    Colouring colouring_ = Colouring::density;
+};
+
+} // namespace sparsescope::app

@@ -1,0 +1,36 @@
+#include "app/vector_source.hpp"
+
+namespace sparsescope::app {
+
+std::vector<Argument> VectorSource::as_rhs(std::string_view help) {
+    return {{"--rhs", help, path},
+            {"--rhs-variable", "Which vector is b, in a file that holds several.", variable}};
+}
+
+Columns VectorSource::read(LoadedMatrix& loaded, Index length, Session& session) const {
+    if (path.empty() && variable.empty()) {
+        return {};
+    }
+    Warnings warnings;
+    Columns columns = read_columns(path.empty() ? loaded.source : path, variable, length, session.reading,
+                                   warnings, session.console.monitor());
+    for (const std::string& warning : warnings) {
+        session.console.message("warning", warning);
+        loaded.warnings.push_back(warning);
+    }
+    return columns;
+}
+
+Columns VectorSource::read_rhs(LoadedMatrix& loaded, Session& session) const {
+    const Columns columns = read(loaded, loaded.matrix.rows(), session);
+    return columns.empty() && loaded.rhs ? Columns{*loaded.rhs} : columns;
+}
+
+std::vector<Argument> operator+(std::vector<Argument> first, const std::vector<Argument>& second) {
+    for (const Argument& argument : second) {
+        first.push_back(argument);
+    }
+    return first;
+}
+
+} // namespace sparsescope::app

@@ -1,0 +1,126 @@
+#include "engine/diagnosis/snippets.hpp"
+#include "engine/io/generators/generators.hpp"
+#include "tests/support/suite.hpp"
+#include "tests/support/systems.hpp"
+
+namespace sparsescope::test {
+
+class RaceTest : public Suite {
+    Q_OBJECT
+
+    [[nodiscard]] RaceResult raceOn(const Matrix& matrix, Columns rhs = {}) const {
+        RaceRequest request{.budget = 600, .execution = {device()}};
+        request.rhs = std::move(rhs);
+        return race(engine(), matrix, request);
+    }
+
+    static const RaceRun& runCalled(const RaceResult& result, std::string_view title) {
+        const auto found = std::ranges::find(result.runs, title, &RaceRun::title);
+        return result.runs.at(found - result.runs.begin());
+    }
+
+private slots:
+    void theWinnerIsTheQuickestThatSolves_data() {
+        QTest::addColumn<QString>("source");
+        for (const char* source : {"gen:block3:4", "gen:convdiff:14", "gen:helmholtz:12"}) {
+            QTest::newRow(source) << source;
+        }
+    }
+
+    void theWinnerIsTheQuickestThatSolves() {
+        QFETCH(const QString, source);
+        const Matrix matrix = generate(source.toStdString());
+        const RaceResult result = raceOn(matrix);
+        const RaceRun& winner = result.runs[result.winner.value()];
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE_LE(difference(dense(matrix) * dense(winner.result.solution), dense(matrix).rowwise().sum()),
+                    1e-8);
+        QCOMPARE_GE(result.runs.size(), 10);
+        for (const RaceRun& run : result.runs) {
+            QVERIFY2(run.finished ? run.seconds >= winner.seconds : !run.explanation.empty(),
+                     run.title().c_str());
+            QVERIFY(std::ranges::is_sorted(run.curve, {}, &Step::seconds));
+            QCOMPARE(run.curve.back().true_residual, run.result.relative_residual);
+            QVERIFY(is_direct(run.settings.recipe.method) ||
+                    run.result.run.device.gpu == (device() == Device::gpu));
+        }
+    }
+
+    void noRunProfitsFromAnother() {
+        const Matrix matrix = generate("gen:grid5:20");
+        solve(engine(), matrix, {.recipe = {Method::lu}, .execution = {device()}});
+        const RaceResult result = raceOn(matrix);
+        QCOMPARE_GT(runCalled(result, "LU").result.run.timings[Phase::factor], 0);
+        for (const RaceRun& run : result.runs) {
+            QVERIFY(device() == Device::cpu || is_direct(run.settings.recipe.method) ||
+                    run.result.run.timings[Phase::upload] > 0);
+        }
+    }
+
+    void failuresAreExplained() {
+        const RaceResult result = raceOn(sparse(groundedGrid(10) - 0.7 * Dense::Identity(100, 100), false));
+        QVERIFY(result.winner);
+        VERIFY_CONTAINS(runCalled(result, "Cholesky, AMD").explanation, "not positive definite");
+    }
+
+    void anInconsistentSystemHasNoWinner() {
+        const RaceResult result =
+            raceOn(sparse(neumannGrid(3), false), {toVector(Column::Unit(9, 2), false)});
+        QVERIFY(!result.winner);
+        QCOMPARE(result.status, Status::singular);
+        VERIFY_CONTAINS(runCalled(result, "QR").explanation, "No x solves");
+    }
+
+    void leastSquaresCountForARectangle() {
+        const Dense a = randomDense(50, 12, 0.5, false, 1);
+        const Column b = randomDense(50, 1, 1, false, 2);
+        const RaceResult result = raceOn(sparse(a, false), {toVector(b, false)});
+        QCOMPARE(result.status, Status::least_squares);
+        QCOMPARE_LE(
+            difference(dense(result.runs[result.winner.value()].result.solution), pseudoInverse(a) * b),
+            1e-6);
+    }
+
+    void theBudgetStopsARunThatWouldNeverEnd() {
+        const RaceResult result =
+            race(engine(), generate("gen:helmholtz:700:200"), {.budget = 0.05, .execution = {device()}});
+        QVERIFY(!result.winner && !result.left_out.empty());
+        QCOMPARE(result.runs.at(0).result.status, Status::not_converged);
+        VERIFY_CONTAINS(result.runs[0].explanation, "It was stopped after");
+    }
+
+    void aCancelKeepsTheRunsSoFar() {
+        std::stop_source stop;
+        RaceRequest request{.execution = {device()}};
+        request.on_run = [&](const RaceResult& standings) {
+            if (standings.runs.size() == 2) {
+                stop.request_stop();
+            }
+        };
+        const RaceResult result = race(engine(), generate("gen:grid5:10"), request, {stop.get_token()});
+        QCOMPARE(result.status, Status::cancelled);
+        QVERIFY(result.runs.size() == 2 && result.winner);
+    }
+
+    void settingsAreToldInOtherToolsWords() {
+        RaceRun run;
+        run.settings.recipe = {Method::gmres, Preconditioner::ilu0};
+        run.settings.restart = 200;
+        run.settings.arrangement.ordering = Ordering::rcm;
+        QCOMPARE(as_command_line(run, {"it's $A.mtx", {"--rhs", "b.mtx"}}).text(),
+                 "sparsescope solve 'it'\\''s $A.mtx' --rhs b.mtx --method gmres --precond ilu0 --ordering "
+                 "rcm --restart 200 --device cpu\n");
+        QCOMPARE(as_petsc_options(run).code,
+                 "-ksp_type gmres -ksp_gmres_restart 200 -ksp_pc_side right -pc_type ilu -pc_factor_levels 0 "
+                 "-ksp_rtol 1e-08 -ksp_max_it 10000 -pc_factor_mat_ordering_type rcm");
+        VERIFY_CONTAINS(as_scipy_code(run).text(), "# SciPy has no ILU(0)");
+        run.settings = {.recipe = {Method::cg, Preconditioner::jacobi}};
+        QVERIFY(as_scipy_code(run).caveats.empty() && as_petsc_options(run).caveats.empty());
+    }
+};
+
+const bool registered = registerSuite<RaceTest>("race", OnEachDevice);
+
+} // namespace sparsescope::test
+
+#include "race_test.moc"

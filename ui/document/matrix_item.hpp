@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/analysis/binning.hpp"
+#include "engine/analysis/naming.hpp"
+#include "engine/operations/arrangement.hpp"
+#include "ui/document/entry_classes.hpp"
+
+#include <QStringList>
+
+namespace sparsescope {
+struct Comparison;
+struct Diagnosis;
+struct Spectrum;
+} // namespace sparsescope
+
+namespace sparsescope::ui {
+
+/// Ids are never reused, so a result that arrives for something closed finds nothing.
+using Id = int;
+inline constexpr Id noId = 0;
+
+/// Where the b of A x = b comes from. With neither, it is A times ones.
+struct RightHandSide {
+    Columns own{};  ///< It came with the matrix.
+    QString file{}; ///< The user's choice, which goes first.
+
+    [[nodiscard]] bool exists() const { return !own.empty() || !file.isEmpty(); }
+};
+
+/// What has been learnt about a matrix since it was opened.
+struct Insight {
+    std::shared_ptr<const Diagnosis> diagnosis{};
+    std::optional<double> effort{}; ///< Of the last diagnosis that ended, well or not.
+    QStringList notes{};            ///< On that diagnosis.
+    std::shared_ptr<const Spectrum> spectrum{};
+};
+
+/// A matrix as it was opened, one that was made from it, or the same matrix in another storage.
+struct MatrixItem {
+    Id id = noId;
+    Id parent = noId;
+    Id madeBy = noId; ///< For a factor, its run.
+    QString name{};
+    QString origin{}; ///< Where it came from, in words.
+    QStringList warnings{};
+    std::string source{}; ///< The path or the generator, if the command line could open it.
+    std::vector<std::string> readingFlags{}; ///< What it would need for that.
+    Matrix matrix{};
+    Facts facts{};
+    Histogram rowLengths{};
+    std::optional<Storage> storage{}; ///< Set for a converted matrix, whose solves and exports then use it.
+    RightHandSide rhs{};
+    /// Set for a reordered or scaled matrix. Solves and factors then work on the parent, with this.
+    std::optional<Arrangement> arrangement{};
+    /// Which of its parent's rows and columns these are; null if they are not its parent's.
+    std::shared_ptr<const Renumbering> lines{};
+    std::optional<Naming> naming{}; ///< If unset, it follows from the parent's.
+    EntryClasses classes{};
+    std::shared_ptr<const Comparison> comparison{}; ///< For a difference.
+    Insight insight{};
+
+    /// Faults are looked for in a system, and not in a factor or a difference.
+    [[nodiscard]] bool isSystem() const { return madeBy == noId && !comparison; }
+};
+
+} // namespace sparsescope::ui

@@ -1,0 +1,115 @@
+#include "ui/jobs/diagnostician.hpp"
+
+#include "engine/diagnosis/diagnose.hpp"
+#include "engine/diagnosis/spectrum.hpp"
+#include "ui/document/qt_text.hpp"
+#include "ui/jobs/job_inputs.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+/// A factorization that is given up keeps its cores until it ends, so this is kept short.
+constexpr double unaskedEffort = 3;
+
+/// On a worker. A right-hand side that cannot be used does not keep the matrix from being checked.
+std::optional<Vector> usableRhs(const RightHandSide& rhs, Index rows, Warnings& notes,
+                                const Monitor& monitor) {
+    try {
+        const Columns columns = readRightHandSides(rhs, rows, notes, monitor);
+        if (columns.size() > 1) {
+            notes.emplace_back("Only the first right-hand side was checked.");
+        }
+        if (!columns.empty() && columns.front().size() != rows) {
+            refuse("It has {} values, for {} rows.", format_count(columns.front().size()),
+                   format_count(rows));
+        }
+        return columns.empty() ? std::nullopt : std::optional(columns.front());
+    } catch (const InputError& error) {
+        notes.push_back(fmt::format("The right-hand side was not checked. {}", error.what()));
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+Diagnostician::Diagnostician(Document& document, JobLane& foreground)
+    : m_document(document), m_foreground(foreground) {
+    connect(&document, &Document::currentMatrixChanged, this, &Diagnostician::resume);
+    connect(&document, &Document::matrixChanged, this, &Diagnostician::resume);
+    connect(&foreground, &JobLane::busyChanged, this, &Diagnostician::resume);
+    connect(&m_lane, &JobLane::busyChanged, this, &Diagnostician::resume);
+}
+
+bool Diagnostician::hasMoreToDo(const MatrixItem& item) {
+    const Insight& insight = item.insight;
+    return !insight.effort || (*insight.effort < unaskedEffort && item.isSystem() && insight.diagnosis &&
+                               !insight.diagnosis->unchecked.empty());
+}
+
+void Diagnostician::resume() {
+    const MatrixItem* item = m_document.plainMatrix();
+    if (m_foreground.isBusy()) {
+        m_lane.cancel();
+    } else if (m_lane.isBusy()) {
+        m_lane.dropUnwanted();
+    } else if (item != nullptr && hasMoreToDo(*item)) {
+        m_lane.submit(diagnosisJob(*item, item->insight.effort ? unaskedEffort : 0));
+    }
+}
+
+Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
+    const auto isStill = [this, id = item.id, file = item.rhs.file] {
+        return m_document.matrix(id) != nullptr && m_document.matrix(id)->rhs.file == file;
+    };
+    const auto work = [this, isStill, effort, id = item.id, matrix = item.matrix,
+                       rhs = item.rhs](const Monitor& monitor) -> Job::Delivery {
+        Warnings notes;
+        std::shared_ptr<const Diagnosis> diagnosis;
+        // Whatever fails, the effort must be on record, or the job would start over for ever.
+        try {
+            diagnosis = std::make_shared<Diagnosis>(
+                diagnose(matrix, {usableRhs(rhs, matrix.rows(), notes, monitor), effort}, monitor));
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& error) {
+            notes.push_back(fmt::format("The checks could not be finished. {}", error.what()));
+        }
+        return [this, isStill, effort, id, diagnosis, notes] {
+            if (isStill()) {
+                m_document.changeMatrix(id, [&](MatrixItem& diagnosed) {
+                    Insight& insight = diagnosed.insight;
+                    insight = {diagnosis ? diagnosis : insight.diagnosis, effort, toQt(notes),
+                               insight.spectrum};
+                });
+            }
+        };
+    };
+    const auto wanted = [this, isStill, id = item.id] {
+        return isStill() && m_document.plainMatrix() != nullptr && m_document.plainMatrix()->id == id;
+    };
+    return {.title = tr("Diagnosing"), .work = work, .wanted = wanted};
+}
+
+void Diagnostician::checkThoroughly() {
+    if (const MatrixItem* item = m_document.plainMatrix()) {
+        m_foreground.submit(diagnosisJob(*item, thoroughEffort));
+    }
+}
+
+void Diagnostician::findSpectrum() {
+    const MatrixItem* item = m_document.plainMatrix();
+    if (item == nullptr) {
+        return;
+    }
+    const auto work = [this, id = item->id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {
+        return [this, id,
+                spectrum = std::make_shared<Spectrum>(find_spectrum(matrix, spectrum_effort, monitor))] {
+            m_document.changeMatrix(id, [&](MatrixItem& examined) { examined.insight.spectrum = spectrum; });
+        };
+    };
+    m_foreground.submit({.title = tr("Finding the spectrum"), .work = work, .wanted = [this, id = item->id] {
+                             return m_document.matrix(id) != nullptr;
+                         }});
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,153 @@
+#include "engine/analysis/comparison.hpp"
+#include "engine/diagnosis/mend.hpp"
+#include "engine/io/file_formats.hpp"
+#include "engine/io/names.hpp"
+#include "ui/jobs/job_inputs.hpp"
+#include "ui/jobs/workbench.hpp"
+
+// The workbench's jobs that make a new system from one that is open, or name its unknowns.
+namespace sparsescope::ui {
+namespace {
+
+/// Of several, only the first goes with a new system.
+std::optional<Vector> firstRhs(const MatrixItem& item, Warnings& warnings, const Monitor& monitor) {
+    const Columns columns = readRightHandSides(item.rhs, item.matrix.rows(), warnings, monitor);
+    if (columns.size() > 1) {
+        warnings.emplace_back("Only the first right-hand side was carried over.");
+    }
+    if (!columns.empty() && columns.front().size() != item.matrix.rows()) {
+        refuse("The right-hand side that is chosen has the wrong length.");
+    }
+    return columns.empty() ? std::nullopt : std::optional(columns.front());
+}
+
+std::shared_ptr<const Renumbering> linesOf(const Selection& kept) {
+    return std::make_shared<Renumbering>(Renumbering{kept.rows.list(), kept.columns.list()});
+}
+
+} // namespace
+
+void Workbench::derive(const QString& activity, Id parent,
+                       const std::function<MatrixItem(const Monitor&)>& make) {
+    const auto work = [this, parent, make](const Monitor& monitor) -> Job::Delivery {
+        MatrixItem item = make(monitor);
+        item.parent = parent;
+        return [this, item] {
+            if (const Id id = m_document.addMatrix(item); id != noId) {
+                m_document.selectMatrix(id);
+            }
+        };
+    };
+    m_lane.submit({.title = activity, .work = work, .wanted = [this, parent] {
+                       return m_document.matrix(parent) != nullptr;
+                   }});
+}
+
+void Workbench::mend(const Finding& finding) {
+    const MatrixItem* parent = m_document.plainMatrix();
+    if (parent == nullptr) {
+        return;
+    }
+    if (finding.mend == Mend::rearrange) {
+        reorder(inherit(finding.arrangement), {});
+        return;
+    }
+    derive(tr("Mending"), parent->id, [this, finding, old = *parent](const Monitor& monitor) {
+        Warnings warnings;
+        const Mended mended = apply_mend({old.matrix, firstRhs(old, warnings, monitor)}, finding);
+        MatrixItem item = examine(mended.matrix, monitor);
+        item.name = tr("Mended: %1").arg(toQt(lower_case(row_for(finding_ids(), finding.id).title)));
+        item.origin = toQt(mended.account);
+        item.warnings = toQt(warnings);
+        item.rhs.own = mended.rhs ? Columns{*mended.rhs} : Columns{};
+        item.lines = linesOf(mended.kept);
+        return item;
+    });
+}
+
+void Workbench::cutOut(const Selection& selection) {
+    const MatrixItem* parent = m_document.plainMatrix();
+    if (parent == nullptr || selection.empty()) {
+        return;
+    }
+    derive(tr("Cutting out"), parent->id, [this, selection, old = *parent](const Monitor& monitor) {
+        Warnings warnings;
+        MatrixItem item = examine(submatrix(old.matrix, selection), monitor);
+        const auto describe = [](Side side, const IndexSet& set, const QString& all) {
+            return set.empty() ? all : toQt(Naming().describe(side, set));
+        };
+        item.name =
+            tr("Part, %1 × %2").arg(toQt(format_count(item.facts.rows)), toQt(format_count(item.facts.cols)));
+        item.origin = tr("Cut out: %1; %2.")
+                          .arg(describe(Side::rows, selection.rows, tr("all rows")),
+                               describe(Side::columns, selection.columns, tr("all columns")));
+        if (const std::optional<Vector> rhs = firstRhs(old, warnings, monitor)) {
+            item.rhs.own = {subvector(*rhs, selection.rows)};
+        }
+        item.warnings = toQt(warnings);
+        item.lines = linesOf(selection);
+        return item;
+    });
+}
+
+void Workbench::compare(Id before, Id after, const ComparisonSettings& settings) {
+    if (m_document.matrix(before) == nullptr || m_document.matrix(after) == nullptr) {
+        return;
+    }
+    derive(tr("Comparing"), after,
+           [this, settings, name = m_document.matrix(before)->name,
+            earlier = m_document.matrix(before)->matrix,
+            later = m_document.matrix(after)->matrix](const Monitor& monitor) {
+               const auto comparison =
+                   std::make_shared<Comparison>(compare_matrices(earlier, later, settings, monitor));
+               MatrixItem item = examine(comparison->difference, monitor);
+               item.name = tr("Changes since %1").arg(name);
+               item.origin = tr("Its values are those after less those before.");
+               item.classes = {EntryClasses::Changes, comparison->changes};
+               item.comparison = comparison;
+               item.lines = comparison->note.empty() ? linesOf({}) : nullptr;
+               return item;
+           });
+}
+
+void Workbench::nameUnknowns(const QString& file, const QString& fields) {
+    const MatrixItem* item = m_document.source();
+    if (item == nullptr) {
+        return;
+    }
+    const auto work = [this, file, fields, id = item->id,
+                       pattern = item->matrix.shared_pattern()](const Monitor& monitor) -> Job::Delivery {
+        const Naming naming = file.isEmpty()
+                                  ? Naming::by_fields(fields.toStdString(), *pattern)
+                                  : Naming::by_list(read_names(file.toStdString(), monitor), *pattern);
+        return [this, id, naming] { m_document.setNaming(id, naming); };
+    };
+    m_lane.submit({tr("Naming the unknowns"), work});
+}
+
+void Workbench::groupByField() {
+    const MatrixItem* item = m_document.source();
+    const Naming naming = item != nullptr ? m_document.naming(item->id) : Naming();
+    if (naming.fields().empty()) {
+        return;
+    }
+    const auto arrange = [naming, size = item->facts.cols](const Monitor& /*monitor*/) {
+        Permutation order = identity_permutation(size);
+        std::ranges::stable_sort(order, {}, [&](Index j) { return naming.field_of(Side::columns, j); });
+        return Arrangement{.ordering = Ordering::file, .permutation = share(std::move(order))};
+    };
+    submitReorder(arrange, tr("Grouped by field"));
+}
+
+void Workbench::exportRhs(Id id, const QString& path) {
+    if (const MatrixItem* item = m_document.source(id)) {
+        submitExport(
+            path, [rhs = item->rhs, matrix = item->matrix](const std::string& file, const Monitor& monitor) {
+                Warnings warnings;
+                const Columns columns = readRightHandSides(rhs, matrix.rows(), warnings, monitor);
+                write_columns(file, columns.empty() ? Columns{default_rhs(matrix)} : columns, monitor);
+            });
+    }
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,211 @@
+#include "ui/views/pattern_picture.hpp"
+
+#include "engine/core/text.hpp"
+#include "ui/document/qt_text.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+/// More would bury the picture, and so many are noticed anyway.
+constexpr std::size_t mostSpots = 400;
+
+QString tr(const char* text) {
+    return QCoreApplication::translate("PatternPicture", text);
+}
+
+std::pair<BinAxis, BinAxis> covering(const PictureOrder& order, QSizeF step) {
+    const QRectF shown = order.viewport.visible();
+    return {BinAxis::covering(shown.top(), shown.bottom(), order.facts.rows, step.height()),
+            BinAxis::covering(shown.left(), shown.right(), order.facts.cols, step.width())};
+}
+
+bool isAlone(const BinnedPattern& bins, int row, int column) {
+    constexpr int reach = 3;
+    for (int i = std::max(row - reach, 0); i <= std::min(row + reach, bins.rows.bins() - 1); ++i) {
+        for (int j = std::max(column - reach, 0); j <= std::min(column + reach, bins.cols.bins() - 1); ++j) {
+            if (bins.count(i, j) > 0 && (i != row || j != column)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// Returns the marks of all bins together.
+Tone paintBins(PatternPicture& picture, const PictureColours& colours, const Theme& theme, bool tiny) {
+    const BinnedPattern& bins = picture.bins;
+    picture.image = QImage(bins.cols.bins(), bins.rows.bins(), QImage::Format_ARGB32_Premultiplied);
+    picture.image.fill(0);
+    std::vector<Spot> alone;
+    std::vector<Spot> singled;
+    std::vector<Spot> rings;
+    Tone seen;
+    for (int row = 0, width = picture.image.width(); row < picture.image.height(); ++row) {
+        auto* const line = reinterpret_cast<QRgb*>(picture.image.scanLine(row));
+        const std::size_t first = bins.at(row, 0);
+        for (int column = 0; column < width; ++column) {
+            const Index count = bins.counts[first + column];
+            if (count == 0) {
+                continue;
+            }
+            const Tone tone = bins.tones.empty() ? Tone(0, Tone::ordinary) : bins.tones[first + column];
+            seen.add(tone);
+            line[column] = colours.of(count, tone);
+            if (tone.has(Tone::non_finite) && rings.size() <= mostSpots) {
+                rings.push_back({row, column, theme.alarm.rgb(), true});
+            } else if (singled.size() <= mostSpots && colours.singlesOut(tone)) {
+                singled.push_back({row, column, line[column], false});
+            } else if (alone.size() <= mostSpots && (column == 0 || line[column - 1] == 0) &&
+                       isAlone(bins, row, column)) {
+                alone.push_back({row, column, line[column], false});
+            }
+        }
+    }
+    for (const std::vector<Spot>* spots : {&alone, &singled, &rings}) {
+        if (tiny && spots->size() <= mostSpots) {
+            picture.spots.insert(picture.spots.end(), spots->begin(), spots->end());
+        }
+    }
+    return seen;
+}
+
+/// Where no entry covers a stored block, it is padding.
+void paintBlocks(PatternPicture& picture, const PictureOrder& order, const Monitor& monitor) {
+    const auto [rows, cols] = covering(order, QSizeF(order.storage->block_cols, order.storage->block_rows));
+    picture.blocks = bin_pattern(order.subject.matrix.pattern(), rows, cols, monitor);
+    picture.blockImage = QImage(cols.bins(), rows.bins(), QImage::Format_ARGB32_Premultiplied);
+    const QColor padding = blend(order.theme.paper, order.theme.series(1), 0.45);
+    for (int row = 0; row < rows.bins(); ++row) {
+        for (int column = 0; column < cols.bins(); ++column) {
+            picture.blockImage.setPixel(column, row,
+                                        picture.blocks.count(row, column) > 0 ? padding.rgb() : 0);
+        }
+    }
+    picture.legend.swatches.push_back({tr("padding of its block"), padding});
+}
+
+/// It shows at most twelve decades, and ends on whole ones.
+void takeLogarithms(Track& track, Extent all) {
+    const double top = all.high > 0 ? std::ceil(std::log10(std::min(all.high, 1e300))) : 0;
+    double bottom = top - 1;
+    for (Extent& extent : track.extents) {
+        extent = {std::log10(extent.low), std::min(std::log10(extent.high), top)};
+        bottom = std::isfinite(extent.high) ? std::min(bottom, std::floor(extent.high - 0.3)) : bottom;
+    }
+    track.range = {std::max(bottom, top - 12), top};
+}
+
+Track makeTrack(const PictureOrder& order, Side side, BinAxis axis) {
+    const bool ofSeries = order.series && order.series->side == side;
+    const Envelope* envelope = order.caches.bars(order.series, side);
+    if (envelope == nullptr) {
+        return {};
+    }
+    Track track{axis, envelope->over(axis), ofSeries ? order.series->scale : TrackScale::Counts};
+    Extent all{0, 0};
+    std::ranges::for_each(track.extents, [&](Extent extent) { all.add(extent); });
+    if (track.scale == TrackScale::Logarithmic) {
+        takeLogarithms(track, all);
+    } else {
+        track.range = {1.04 * all.low, all.low < all.high ? 1.04 * all.high : 1};
+    }
+    return track;
+}
+
+Envelope envelopeOf(const Series& series, Index lines) {
+    const bool magnitudes = series.scale == TrackScale::Logarithmic || series.values.is_complex();
+    return Envelope::of(lines, [series, magnitudes](Index i) {
+        return magnitudes ? std::abs(series.at(i)) : series.at(i).real();
+    });
+}
+
+} // namespace
+
+const Envelope* PatternCaches::bars(const std::optional<Series>& shown, Side side) const {
+    return (shown && shown->side == side ? series : side == Side::rows ? rowLengths : columnLengths).get();
+}
+
+Count PatternCaches::bytes() const {
+    const auto sizeOf = [](const auto& part) { return part ? part->bytes() : 0; };
+    return sizeOf(rowLengths) + (columnLengths == rowLengths ? 0 : sizeOf(columnLengths)) + sizeOf(series) +
+           sizeOf(overview) + minimap.sizeInBytes();
+}
+
+std::pair<BinAxis, BinAxis> binsFor(const PictureOrder& order) {
+    const QSizeF cells = order.viewport.cellsPerPixel();
+    if (std::max(cells.width(), cells.height()) <= 1) {
+        return covering(order, cells);
+    }
+    // A bin is about one and a half pixels, so that it can be seen.
+    if (order.forExport || !Overview::is_needed(order.subject.matrix.pattern())) {
+        return covering(order, cells * 1.5);
+    }
+    const auto power = [](double least) {
+        return std::exp2(std::min(std::ceil(std::log2(1.1 * least)), 30.0));
+    };
+    return covering(order, {power(cells.width()), power(cells.height())});
+}
+
+PatternPicture paintPicture(const PictureOrder& order, BinnedPattern bins, const Monitor& monitor) {
+    constexpr double noticeablePixels = 5;
+    const BinAxis rows = bins.rows;
+    const BinAxis cols = bins.cols;
+    const PictureColours colours(order.subject.colouring, order.classes, order.facts, order.theme,
+                                 bins.counts.empty() ? 0 : std::ranges::max(bins.counts));
+    PatternPicture picture{std::move(bins)};
+    const bool tiny = rows.step / order.viewport.cellsPerPixel().height() < noticeablePixels;
+    picture.legend = colours.legend(paintBins(picture, colours, order.theme, tiny));
+    picture.rows = makeTrack(order, Side::rows, rows);
+    picture.columns = makeTrack(order, Side::columns, cols);
+
+    const bool hasBlocks = order.storage && order.storage->format == Format::bsr;
+    if (order.facts.nnz == 0) {
+        picture.legend = {.caption = tr("no entries")};
+    } else if (rows.step > 1 || cols.step > 1) {
+        picture.legend.caption =
+            (hasBlocks ? tr("a dot is %1 × %2; zoom in for the blocks") : tr("a dot is %1 × %2"))
+                .arg(toQt(format_count(rows.step)), toQt(format_count(cols.step)));
+    } else if (hasBlocks) {
+        paintBlocks(picture, order, monitor);
+    }
+    return picture;
+}
+
+PatternPicture makePicture(const PictureOrder& order, const Monitor& monitor) {
+    const auto [rows, cols] = binsFor(order);
+    return paintPicture(order,
+                        order.caches.overview ? order.caches.overview->bin(rows, cols, monitor)
+                                              : bin_subject(order.subject, rows, cols, monitor),
+                        monitor);
+}
+
+PatternCaches completeCaches(PictureOrder order, const Monitor& monitor) {
+    PatternCaches& caches = order.caches;
+    const Matrix& matrix = order.subject.matrix;
+    if (!caches.overview && !order.forExport && Overview::is_needed(matrix.pattern())) {
+        caches.overview = std::make_shared<Overview>(order.subject, monitor);
+    }
+    if (!caches.rowLengths) {
+        caches.rowLengths = std::make_shared<Envelope>(row_lengths(matrix.shared_pattern()));
+    }
+    // A very wide matrix may have far more columns than entries, and gets no count for each.
+    const bool affordable = matrix.cols() <= std::max(matrix.nnz() / 4, 1 << 22);
+    if (order.facts.symmetric_pattern) {
+        caches.columnLengths = caches.rowLengths;
+    } else if (!caches.columnLengths && affordable) {
+        caches.columnLengths = std::make_shared<Envelope>(column_lengths(matrix.pattern(), monitor));
+    }
+    if (order.series && !caches.series) {
+        caches.series = std::make_shared<Envelope>(
+            envelopeOf(*order.series, order.series->side == Side::rows ? matrix.rows() : matrix.cols()));
+    }
+    if (caches.minimap.isNull() && !order.forExport) {
+        order.storage.reset();
+        order.viewport.setPixels({200, 200});
+        order.viewport.showAll();
+        caches.minimap = makePicture(order, monitor).image;
+    }
+    return caches;
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,110 @@
+#include "ui/views/picture_colours.hpp"
+
+#include "engine/core/text.hpp"
+#include "ui/document/qt_text.hpp"
+
+namespace sparsescope::ui {
+
+PictureColours::PictureColours(Colouring colouring, EntryClasses::Kind classes, const Facts& facts,
+                               const Theme& theme, Index fullest)
+    : m_colouring(colouring), m_classes(classes), m_theme(theme) {
+    const QColor quiet = blend(theme.paper, theme.ink, 0.25);
+    const auto label = [this](const QString& title, const QString& low, const QString& high) {
+        std::tie(m_legend.title, m_legend.low, m_legend.high) = std::tie(title, low, high);
+    };
+    if (colouring == Colouring::density && fullest > 1) {
+        setRamp({theme.sparse, theme.dense}, 1, fullest);
+        label(tr("entries"), QStringLiteral("1"), toQt(format_count(fullest)));
+    } else if (colouring == Colouring::density) {
+        m_ramp.fill(theme.accent.rgb());
+        addSwatch(tr("entry"), theme.accent);
+    } else if (colouring == Colouring::magnitude) {
+        setRamp(theme.magnitudes(), facts.smallest_magnitude, facts.largest_magnitude);
+        label(tr("|a|, log"), QString::number(facts.smallest_magnitude, 'g', 2),
+              QString::number(facts.largest_magnitude, 'g', 2));
+    } else if (colouring == Colouring::sign) {
+        addSwatch(tr("positive"), theme.accent);
+        addSwatch(tr("negative"), theme.series(1));
+        addSwatch(tr("both"), theme.series(3));
+    } else if (colouring == Colouring::phase) {
+        setRamp({theme.accent, theme.series(2), theme.series(1), theme.series(3), theme.accent}, 1, 1);
+        label(tr("phase"), QStringLiteral("0"), QStringLiteral("2π"));
+    } else if (colouring == Colouring::asymmetry) {
+        setRamp({theme.fillIn, theme.dark ? QColor(0xFFF0C8) : QColor(0x5C2400)}, assembly_rounding, 1);
+        label(tr("differs by"), QStringLiteral("1e-14"), QStringLiteral("1"));
+        addSwatch(tr("equal"), quiet);
+        addSwatch(tr("no mirror image"), theme.accent);
+    } else if (classes == EntryClasses::Fill) {
+        addSwatch(tr("only fill-in"), theme.fillIn);
+        addSwatch(tr("entry of the matrix"), theme.accent);
+    } else {
+        addSwatch(tr("unchanged"), quiet);
+        addSwatch(tr("changed"), theme.series(1));
+        addSwatch(tr("removed"), theme.series(3));
+        addSwatch(tr("added"), theme.accent);
+    }
+}
+
+void PictureColours::setRamp(const QList<QColor>& stops, double low, double high) {
+    m_legend.ramp = stops;
+    for (std::size_t shade = 0; shade < m_ramp.size(); ++shade) {
+        const double along =
+            static_cast<double>(shade * (stops.size() - 1)) / static_cast<double>(m_ramp.size());
+        const auto stop = static_cast<qsizetype>(along);
+        m_ramp[shade] = blend(stops[stop], stops[stop + 1], along - std::floor(along)).rgb();
+    }
+    // If all are alike, they take the colour of the largest.
+    m_lowLevel = std::min<double>(Tone::level_of(low), Tone::level_of(high) - 1.0);
+    m_shadesPerLevel = 255 / (Tone::level_of(high) - m_lowLevel);
+}
+
+void PictureColours::addSwatch(const QString& label, const QColor& colour) {
+    m_legend.swatches.push_back({label, colour});
+    m_swatches.push_back(colour.rgb());
+}
+
+QRgb PictureColours::onRamp(std::uint32_t level) const {
+    return m_ramp[std::clamp(static_cast<int>((level - m_lowLevel) * m_shadesPerLevel), 0, 255)];
+}
+
+QRgb PictureColours::of(Index count, Tone tone) const {
+    if (m_colouring == Colouring::classes) {
+        return m_swatches[tone.level()];
+    }
+    if (tone.has(Tone::non_finite) || !tone.has(Tone::ordinary)) {
+        return (tone.has(Tone::non_finite) ? m_theme.alarm : m_theme.storedZero).rgb();
+    }
+    switch (m_colouring) {
+    case Colouring::density:
+        return onRamp(Tone::level_of(count));
+    case Colouring::magnitude:
+        return onRamp(tone.level());
+    case Colouring::sign:
+        return m_swatches[!tone.has(Tone::negative) ? 0 : tone.has(Tone::positive) ? 2 : 1];
+    case Colouring::phase:
+        return m_ramp[tone.phase()];
+    default:
+        return tone.has(Tone::unmatched) ? m_swatches[1]
+               : tone.level() > 0        ? onRamp(tone.level())
+                                         : m_swatches[0];
+    }
+}
+
+bool PictureColours::singlesOut(Tone tone) const {
+    const bool seeksDifferences = m_colouring == Colouring::asymmetry ||
+                                  (m_colouring == Colouring::classes && m_classes == EntryClasses::Changes);
+    return seeksDifferences && (tone.level() > 0 || tone.has(Tone::unmatched));
+}
+
+Legend PictureColours::legend(Tone seen) const {
+    Legend legend = m_legend;
+    if (seen.has(Tone::zero) && m_colouring != Colouring::classes) {
+        legend.swatches.push_back({tr("stored 0"), m_theme.storedZero});
+    }
+    if (seen.has(Tone::non_finite)) {
+        legend.swatches.push_back({tr("NaN or ∞"), m_theme.alarm});
+    }
+    return legend;
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/jobs/workbench.hpp"
+
+class QComboBox;
+class QLineEdit;
+class QMenu;
+class QToolBar;
+
+namespace sparsescope::ui {
+
+class PatternView;
+struct Series;
+
+/// Keeps the sparsity view and the document in step, and has the controls that steer the view.
+class Explorer : public QObject {
+    Q_OBJECT
+
+public:
+    Explorer(Workbench& workbench, PatternView& view, QWidget* window);
+
+    void fillMenu(QMenu& menu);
+    void fillToolBar(QToolBar& bar);
+    /// Selects its rows, goes to them, and draws its vector.
+    void showFinding(const Finding& finding);
+
+signals:
+    void message(const QString& text);
+    /// The user asked for one row.
+    void rowWanted();
+    void pictureWanted();
+
+private:
+    enum Beside { Lengths, Residual, Solution, NullVector, Excess, BesideCount };
+
+    void showMatrix();
+    void showMarks();
+    void describeSelection();
+    [[nodiscard]] std::optional<Series> series(Beside which) const;
+    void showSeries();
+    void goTo();
+    void stepThroughSelection(bool forward);
+    void addNumbering(QMenu& menu);
+
+    Workbench& m_workbench;
+    Document& m_document;
+    PatternView& m_view;
+    Colouring m_colouring = Colouring::density;
+    QComboBox* m_colour;
+    QComboBox* m_beside;
+    QLineEdit* m_goTo;
+};
+
+} // namespace sparsescope::ui
