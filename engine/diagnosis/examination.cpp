@@ -35,9 +35,12 @@ bool Examination::is_fixed(Index i) const {
 }
 
 void Examination::find_structure(const Effort& effort) {
+    // A full diagonal is a matching already, and what remains takes a few passes.
+    const Count items =
+        (Count{facts.nnz} + facts.rows + facts.cols) / (facts.square() && facts.zero_diagonals == 0 ? 10 : 1);
     if (facts.symmetric_pattern && facts.stored_zeros == 0 && facts.zero_diagonals == 0) {
         structure = {facts.rows, components.count, components.count};
-    } else if (effort.allows_search(Count{facts.nnz} + facts.rows + facts.cols)) {
+    } else if (effort.allows_search(items)) {
         effort.monitor().report("Matching rows to columns");
         structure = abandonable(effort.monitor(), [matrix = a](const Monitor& /*relay*/) {
             return find_block_structure(matrix);

@@ -51,15 +51,26 @@ def public_kinds():
         return {str(PUBLIC / row["file"]): row["kind"] for row in csv.DictReader(file, delimiter="\t")}
 
 
+def matching_of(pattern):
+    """The rows and columns of a largest one. By a flow, since SciPy's matching takes minutes on some patterns."""
+    rows, cols = pattern.shape
+    source, sink = sp.csr_matrix(np.ones((1, rows))), sp.csr_matrix(np.ones((cols, 1)))
+    network = sp.bmat([[source, None, None], [None, pattern, None], [None, None, sink]])
+    network = sp.bmat([[None, network], [sp.csr_matrix((1, 1)), None]], format="csr").astype(np.int32)
+    used = (csgraph.maximum_flow(network, 0, rows + cols + 1).flow[1 : rows + 1, rows + 1 : -1] > 0).tocoo()
+    return used.row, used.col
+
+
 def structure_of(a):
     pattern = sp.csr_matrix((np.ones(a.nnz), a.indices, a.indptr), a.shape)
-    facts = {"structural_rank": csgraph.structural_rank(pattern)}
+    rows, columns = matching_of(pattern)
+    facts = {"structural_rank": len(rows)}
     if a.shape[0] != a.shape[1]:
         return facts | {"components": csgraph.connected_components(sp.bmat([[None, pattern], [pattern.T, None]]))[0]}
     facts["components"] = csgraph.connected_components(pattern, connection="weak")[0]
     facts["strong_components"] = csgraph.connected_components(pattern, connection="strong")[0]
     if facts["structural_rank"] == a.shape[0]:
-        matched = pattern[:, csgraph.maximum_bipartite_matching(pattern, perm_type="column")]
+        matched = pattern[rows][:, columns]
         facts["dm_blocks"] = csgraph.connected_components(matched, connection="strong")[0]
     off = (sp.tril(a, -1) + sp.triu(a, 1)).tocoo()
     mirrored = np.asarray(off.tocsr()[off.col, off.row]).ravel() if off.nnz else np.ones(1)

@@ -57,8 +57,8 @@ void HistogramPlot::refresh() {
     yAxis->setRange(floor, tallest * (logarithmic ? 2 : 1.05));
     yAxis->setLabel(logarithmic ? tr("rows (log)") : tr("rows"));
     for (QCPBars* bars : {m_bars, m_brushedBars}) {
-        bars->setPen(Qt::NoPen);
         bars->setBrush(theme().series(bars == m_bars ? 0 : 2));
+        bars->setPen(bars->brush().color()); // So that a bar of one row shows.
         bars->setWidth(0.85 * histogram.width);
         bars->setBaseValue(floor);
     }

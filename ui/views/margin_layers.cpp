@@ -7,9 +7,10 @@ TrackLayer::TrackLayer(Plot* plot, QCPAxisRect* pattern, QCPAxisRect* area, cons
     : SceneLayer(plot, pattern, area, scene), m_side(side) {
     for (QCPAxis* axis : area->axes()) {
         axis->setVisible(axis == valueAxis());
-        axis->grid()->setVisible(axis == valueAxis());
+        axis->grid()->setVisible(axis == valueAxis() && side == Side::rows);
     }
     valueAxis()->grid()->setLayer(QStringLiteral("grid"));
+    valueAxis()->setNumberFormat(QStringLiteral("f")); // Else it would set 1e-3 as a product with a power.
 }
 
 QCPAxis* TrackLayer::valueAxis() const {
@@ -27,7 +28,7 @@ void TrackLayer::fitAxis() const {
     const auto mark = [&](double at, const QString& label) { ticks.insert(at, label); };
     if (track().scale == TrackScale::Logarithmic) {
         for (const double power : {low, high}) {
-            mark(power, QStringLiteral("1e%1").arg(power));
+            mark(power, power == 0 ? QStringLiteral("1") : QStringLiteral("1e%1").arg(power));
         }
     } else if (!track().extents.empty()) {
         // The range has a little room beyond the bars.

@@ -8,6 +8,8 @@ namespace {
 
 /// More would bury the picture, and so many are noticed anyway.
 constexpr std::size_t mostSpots = 400;
+/// Where more entries than this stand alone, they are the rule, and a mark would distort the picture.
+constexpr std::size_t mostStrays = 40;
 
 QString tr(const char* text) {
     return QCoreApplication::translate("PatternPicture", text);
@@ -55,14 +57,17 @@ Tone paintBins(PatternPicture& picture, const PictureColours& colours, const The
                 rings.push_back({row, column, theme.alarm.rgb(), true});
             } else if (singled.size() <= mostSpots && colours.singlesOut(tone)) {
                 singled.push_back({row, column, line[column], false});
-            } else if (alone.size() <= mostSpots && (column == 0 || line[column - 1] == 0) &&
+            } else if (alone.size() <= mostStrays && (column == 0 || line[column - 1] == 0) &&
                        isAlone(bins, row, column)) {
                 alone.push_back({row, column, line[column], false});
             }
         }
     }
+    for (Spot& spot : singled) {
+        spot.ring = singled.size() <= mostStrays;
+    }
     for (const std::vector<Spot>* spots : {&alone, &singled, &rings}) {
-        if (tiny && spots->size() <= mostSpots) {
+        if (tiny && spots->size() <= (spots == &alone ? mostStrays : mostSpots)) {
             picture.spots.insert(picture.spots.end(), spots->begin(), spots->end());
         }
     }

@@ -7,6 +7,7 @@
 
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -23,8 +24,9 @@ CompareDialog::CompareDialog(Workbench& workbench, QWidget* parent)
     setWindowTitle(tr("Compare two matrices"));
     m_before->setObjectName("before");
     m_after->setObjectName("after");
-    m_form->addRow(tr("Before (last good)"), m_before);
-    m_form->addRow(tr("After (first bad)"), m_after);
+    auto* matrices = new QFormLayout;
+    matrices->addRow(tr("Before (last good)"), m_before);
+    matrices->addRow(tr("After (first bad)"), m_after);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_compare = buttons->addButton(tr("Compare"), QDialogButtonBox::AcceptRole);
@@ -35,6 +37,8 @@ CompareDialog::CompareDialog(Workbench& workbench, QWidget* parent)
     problem->setTextFormat(Qt::PlainText);
     problem->setWordWrap(true);
     auto* layout = new QVBoxLayout(this);
+    layout->addLayout(matrices);
+    layout->addSpacing(8);
     layout->addWidget(m_form);
     layout->addWidget(problem);
     layout->addWidget(buttons);
