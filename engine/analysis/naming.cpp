@@ -27,7 +27,8 @@ std::vector<std::string> parse_fields(std::string_view text) {
         return fields;
     }
     for (const std::string_view field : split(text, ',')) {
-        if (trim(field).empty() || std::ranges::count(fields, trim(field)) > 0) {
+        if (trim(field).find_first_not_of("0123456789+-.") == std::string_view::npos ||
+            std::ranges::count(fields, trim(field)) > 0) {
             refuse("Each field needs a name of its own, as in u,v,p, but these are {}.", quote(text));
         }
         fields.emplace_back(trim(field));

@@ -6,7 +6,7 @@
 // Each check adds what it finds. docs/diagnosing.md gives their thresholds.
 namespace sparsescope {
 
-// These read only the pattern of the entries that are not zero.
+// These are about where the entries are.
 void check_zero_lines(const Examination& exam, Findings& findings);
 void check_triangle(const Examination& exam, Findings& findings);
 void check_structural_rank(const Examination& exam, Findings& findings);
@@ -18,7 +18,7 @@ void check_finite(const Examination& exam, const std::optional<Vector>& b, Findi
 
 // These need finite entries.
 void check_duplicates(const Examination& exam, Findings& findings);
-void check_scaling(const Examination& exam, Findings& findings);
+void check_scaling(const Examination& exam, bool may_be_definite, Findings& findings);
 void check_symmetry(const Examination& exam, Findings& findings, const Monitor& monitor);
 
 } // namespace sparsescope

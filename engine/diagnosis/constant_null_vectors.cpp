@@ -4,7 +4,9 @@
 namespace sparsescope {
 namespace {
 
-constexpr double exact = 1e-13;
+// How far a line may be from summing to zero: by rounding, and as written with 12 or with 7 digits.
+constexpr double exact = 4e-15;
+constexpr double almost = 1e-11;
 constexpr double nearly = 1e-6;
 
 /// For each component, the largest |sum| of a row and of a column, relative to the line's magnitudes.
@@ -46,7 +48,7 @@ Vector find_excess(const Examination& exam, const std::vector<double>& column_im
         std::vector<T> sums(parts.count);
         std::vector<double> sizes(parts.count);
         for (Index i = 0; i < b.size(); ++i) {
-            if (exam.rows.largest[i] > 0 && column_imbalance[parts.of_row[i]] <= exact) {
+            if (exam.rows.largest[i] > 0 && column_imbalance[parts.of_row[i]] <= almost) {
                 sums[parts.of_row[i]] += values[i];
                 ++sizes[parts.of_row[i]];
             }
@@ -71,7 +73,10 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
     }
     const Imbalance imbalance = exam.a.visit([&](const auto& a) { return find_imbalance(exam, a); });
     const double least = std::ranges::min(imbalance.rows);
-    const double limit = least <= exact ? exact : nearly;
+    // Rounding errs both ways. Sums that all favour the diagonal are meant, as in a time step.
+    const double limit = least <= exact ? exact : exam.proven_regular ? almost : nearly;
+    found.doubtful =
+        std::ranges::any_of(imbalance.columns, [](double share) { return share > exact && share <= almost; });
     found.excess = b ? find_excess(exam, imbalance.columns, *b) : Vector();
     found.settled = exam.proven_regular || exam.irreducibly_dominant;
 
@@ -87,7 +92,7 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
         found.settled &= exam.proven_regular || exam.anchored[part] || floats || parts.sizes[part] == 1;
         if (imbalance.rows[part] <= limit) {
             ++found.floating_parts;
-            found.inexactness = std::max(found.inexactness, limit == exact ? 0 : imbalance.rows[part]);
+            found.inexactness = std::max(found.inexactness, least <= exact ? 0 : imbalance.rows[part]);
         }
         ++part;
     }

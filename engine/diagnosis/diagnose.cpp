@@ -10,9 +10,6 @@
 namespace sparsescope {
 namespace {
 
-/// The solvers' default tolerance. A smaller excess keeps no solve from succeeding.
-constexpr double harmless_excess = 1e-8;
-
 double largest_of(const Buffer<double>& sums) {
     double largest = 0;
     for (const double sum : sums) {
@@ -51,7 +48,27 @@ IndexSet support_of(const Vector& x) {
     return IndexSet::where(x.size(), [&](Index i) { return std::abs(x[i]) > noise; });
 }
 
-void report_null_vector(const Examination& exam, const NullSpace& found, Findings& findings) {
+std::string null_vector_story(const Examination& exam, const NullSpace& found) {
+    const std::string_view others = exam.irreducibly_dominant ? "" : " There may be more null vectors.";
+    if (found.inexactness == 0) {
+        return fmt::format(
+            "{}{}",
+            found.floating_parts > 0
+                ? "The entries sum to zero in each of <rows>, so any constant can be added to x there, as in "
+                  "a pure Neumann problem."
+                : "The matrix is singular to working precision, with a null vector that lives in <columns>.",
+            others);
+    }
+    return fmt::format(
+        fmt::runtime(
+            found.floating_parts > 0
+                ? "The matrix is close to singular: the entries cancel to {:.0e} in each of <rows>.{}"
+                : "The matrix is close to singular: once equilibrated, it shrinks a vector in <columns> to "
+                  "{:.0e}.{}"),
+        found.inexactness, found.unsolvable ? " Rounding keeps a solve with this b from reaching 1e-8." : "");
+}
+
+void report_null_vector(const Examination& exam, const NullSpace& found, Diagnosis& diagnosis) {
     const bool square = exam.facts.square();
     const bool explained = square && (!exam.zero_rows.empty() && !(exam.zero_rows == exam.zero_columns));
     const bool by_pattern =
@@ -59,53 +76,45 @@ void report_null_vector(const Examination& exam, const NullSpace& found, Finding
     if (found.right.size() == 0 || ((explained || by_pattern) && found.floating_parts == 0)) {
         return;
     }
+    // Pinning drops an equation, which would hide that b cannot meet it.
+    const bool waits = diagnosis.find(FindingId::inconsistent_rhs) != nullptr && square;
     const IndexSet support = support_of(found.right);
-    Finding finding{
-        .id = FindingId::null_vector,
-        .story = "The matrix is singular to working precision, with a null vector that lives in <columns>.",
-        .remedy =
-            "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the x of "
-            "least norm.",
-        .rows = square ? support : IndexSet(),
-        .columns = support,
-        .vector = found.right,
-        .mend = found.pins.empty() ? Mend::none : Mend::pin,
-        .pins = found.pins};
-    if (found.inexactness > 0) {
-        finding.severity = Severity::note;
-        finding.story = fmt::format(
-            "The entries nearly cancel, to {:.0e}, in each of <rows>, so the matrix is close to singular.",
-            found.inexactness);
-        finding.remedy =
-            "If this is a pure Neumann problem that was written with few digits, fix one unknown.";
-        finding.mend = Mend::none;
-    } else if (found.floating_parts > 0) {
-        finding.story = "The entries sum to zero in each of <rows>, so any constant can be added to x there, "
-                        "as in a pure "
-                        "Neumann problem.";
-        finding.remedy =
-            fmt::format("Fix one unknown{}. Iterative methods need no more than a consistent b.",
-                        found.floating_parts > 1
-                            ? fmt::format(" in each of the {} parts", format_count(found.floating_parts))
-                            : "");
-    }
-    findings.push_back(std::move(finding));
+    const std::string_view remedy =
+        found.inexactness > 0 ? "Look for a support or a boundary condition that is missing, in a file with "
+                                "few digits. If none is, the problem is ill conditioned."
+        : found.floating_parts > 0
+            ? "Fix one unknown in each such part. Iterative methods need no more than a consistent b."
+            : "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the x "
+              "of least norm.";
+    diagnosis.findings.push_back(
+        {.id = FindingId::null_vector,
+         .severity = found.inexactness > 1e-11 && !found.unsolvable ? Severity::note : Severity::warning,
+         .story = null_vector_story(exam, found),
+         .remedy = fmt::format("{}{}", waits ? "Make b consistent first. " : "", remedy),
+         .rows = square ? support : IndexSet(),
+         .columns = support,
+         .vector = found.right,
+         .mend = found.pins.empty() || waits || found.inexactness > 0 ? Mend::none : Mend::pin,
+         .pins = found.pins});
 }
 
-void report_excess(const Examination& exam, const Vector& b, const Vector& excess, Findings& findings) {
+void report_excess(const Examination& exam, const Vector& b, const NullSpace& found, Findings& findings) {
+    const Vector& excess = found.excess;
     // Whatever x is, the residual keeps b's part along a null vector of A'.
     const double floor = std::abs(dot(normalised(excess), normalised(b)));
-    if (!(floor > harmless_excess) || norm(excess) <= harmless_excess * norm(b)) {
+    if (!(floor > solve_tolerance) || norm(excess) <= solve_tolerance * norm(b)) {
         return;
     }
     const bool tall = exam.facts.rows > exam.facts.cols;
     findings.push_back(
         {.id = FindingId::inconsistent_rhs,
-         .severity = tall ? Severity::note : Severity::error,
+         .severity = tall             ? Severity::note
+                     : found.doubtful ? Severity::warning
+                                      : Severity::error,
          .story = fmt::format(
-             "No x solves the system: a part of b in <rows> is out of the matrix's reach, and keeps "
+             "No x solves the system{}: a part of b in <rows> is out of the matrix's reach, and keeps "
              "the residual above {:.1e}.",
-             floor),
+             found.doubtful ? " to working precision" : "", floor),
          .remedy =
              tall ? "That is usual with more equations than unknowns. QR and LSMR give the least-squares x."
                   : "Make the sources balance. Subtracting that part gives a b that has a solution.",
@@ -117,9 +126,9 @@ void report_excess(const Examination& exam, const Vector& b, const Vector& exces
 void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
                    Diagnosis& diagnosis) {
     Findings& findings = diagnosis.findings;
-    check_scaling(exam, findings);
-    check_symmetry(exam, findings, effort.monitor());
     Signs signs = read_signs(exam);
+    check_scaling(exam, signs.hermitian && signs.evidence.empty(), findings);
+    check_symmetry(exam, findings, effort.monitor());
     NullSpace found = find_constant_null_vectors(exam, b);
     if (!found.settled && effort.allows_search(exam.facts.rows)) {
         check_duplicates(exam, findings);
@@ -132,10 +141,10 @@ void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effo
     if (signs.is_open()) {
         search_for_curvature(exam, effort, signs);
     }
-    report_null_vector(exam, found, findings);
     if (b) {
-        report_excess(exam, *b, found.excess, findings);
+        report_excess(exam, *b, found, findings);
     }
+    report_null_vector(exam, found, diagnosis);
     if (!signs.evidence.empty()) {
         findings.push_back(
             {.id = FindingId::indefinite,

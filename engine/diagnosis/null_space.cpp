@@ -48,41 +48,53 @@ public:
 
     [[nodiscard]] bool is_ready() const { return inverse_ != nullptr; }
 
-    void search(const std::optional<Vector>& b, NullSpace& found) const {
+    /// A unit vector z counts as nearly null up to |S z| = `nearly`, or further if it spoils the solve with
+    /// b.
+    void search(const std::optional<Vector>& b, double nearly, bool semidefinite, NullSpace& found) const {
         const Vector start = random_vector(s_.rows());
-        const std::optional<Vector> right = null_vector(start, Operation::plain);
-        if (!right) {
+        const Candidate right = null_vector(start, Operation::plain);
+        const bool exact = right.residual <= rounding;
+        found.unsolvable = b && right.residual <= 1e-6 && !is_solvable(*b);
+        if (right.residual > nearly && !found.unsolvable) {
             return;
         }
-        if (found.right.size() == 0 || found.inexactness > 0) {
-            found = {
-                .right = with_peak_one(times(scales_.cols, *right)), .excess = found.excess, .settled = true};
+        if (found.right.size() == 0 || (found.inexactness > 0 && exact)) {
+            found.right = with_peak_one(times(scales_.cols, right.x));
+            found.floating_parts = 0;
+            found.inexactness = exact ? 0 : right.residual;
         }
-        if (const std::optional<Vector> left = null_vector(start, Operation::adjoint);
-            left && found.pins.empty()) {
-            found.pins = choose_pin(*left, *right);
+        if (const Candidate left = null_vector(start, Operation::adjoint);
+            left.residual <= nearly && found.pins.empty()) {
+            found.pins = choose_pin(left.x, right.x);
         }
-        if (b && !is_solvable(*b)) {
-            add_excess(*b, found.excess);
+
+        if (found.unsolvable && exact) {
+            add_excess(*b, nearly, semidefinite, found);
         }
     }
 
 private:
+    static constexpr double rounding = 2e-14;
+
+    struct Candidate {
+        Vector x{};
+        double residual = std::numeric_limits<double>::infinity();
+    };
+
     /// Of S, or of its adjoint. It is the start's part in the null space, or near it.
-    [[nodiscard]] std::optional<Vector> null_vector(Vector x, Operation operation) const {
-        constexpr double rounding = 2e-14;
+    [[nodiscard]] Candidate null_vector(Vector x, Operation operation) const {
         constexpr int most_corrections = 4;
         const bool plain = operation == Operation::plain;
         x = normalised(inverse_(normalised(x), plain ? Operation::adjoint : Operation::plain));
         x = normalised(inverse_(x, operation));
-        for (int step = 0; step <= most_corrections && std::isnormal(norm(x)); ++step) {
+        Candidate best;
+        for (int step = 0; step <= most_corrections && std::isnormal(norm(x)) && best.residual > rounding;
+             ++step) {
             const Vector residual = reference_product(plain ? s_ : adjoint_, x);
-            if (norm(residual) <= rounding) {
-                return x;
-            }
+            best = norm(residual) < best.residual ? Candidate{x, norm(residual)} : best;
             x = normalised(plus(x, -1, inverse_(residual, operation)));
         }
-        return std::nullopt;
+        return best;
     }
 
     /// Dropping equation i and unknown i removes a null vector if both vectors have a share there.
@@ -96,22 +108,35 @@ private:
 
     /// A matrix may be singular to working precision, and still give a good x.
     [[nodiscard]] bool is_solvable(const Vector& b) const {
-        const Vector x = times(scales_.cols, inverse_(times(scales_.rows, b), Operation::plain));
-        return judge(exam_.a, x, b).relative_residual <= 1e-10;
+        constexpr int most_solves = 5;
+        Vector x(Buffer<double>(b.size(), 0.0));
+        Verdict verdict = judge_zero(b);
+        for (int step = 0; step < most_solves && verdict.relative_residual > solve_tolerance &&
+                           std::isfinite(verdict.relative_residual);
+             ++step) {
+            x = plus(x, 1,
+                     times(scales_.cols, inverse_(times(scales_.rows, verdict.residual), Operation::plain)));
+            verdict = judge(exam_.a, x, b);
+        }
+        return verdict.relative_residual <= solve_tolerance;
     }
 
     /// Takes one null vector of A' after another out of b, each orthogonal to those before.
-    void add_excess(const Vector& b, Vector& excess) const {
+    void add_excess(const Vector& b, double nearly, bool semidefinite, NullSpace& found) const {
+        Vector& excess = found.excess;
+        const bool certain = !found.doubtful && norm(excess) > solve_tolerance * norm(b);
         constexpr std::size_t most_vectors = 24;
         Columns basis;
         while (basis.size() < most_vectors) {
             const Vector rest = plus(b, -1, excess);
             const Vector scaled_rest = normalised(times(scales_.rows, rest));
-            const std::optional<Vector> left = null_vector(scaled_rest, Operation::adjoint);
-            if (!left || std::abs(dot(*left, scaled_rest)) < 1e-12) {
+            const Candidate left = null_vector(scaled_rest, Operation::adjoint);
+            // A vector that is less than exact is trusted only for a first look.
+            if (left.residual > (basis.empty() ? nearly : rounding) ||
+                std::abs(dot(left.x, scaled_rest)) < 100 * std::max(left.residual, rounding)) {
                 return;
             }
-            Vector y = normalised(times(scales_.rows, *left));
+            Vector y = normalised(times(scales_.rows, left.x));
             for (const Vector& earlier : basis) {
                 y = plus(y, -dot(earlier, y), earlier);
             }
@@ -119,7 +144,10 @@ private:
                 return;
             }
             basis.push_back(normalised(y));
-            excess = plus(excess, dot(basis.back(), rest), basis.back());
+            const Complex share = dot(basis.back(), rest);
+            found.doubtful |= !certain && (semidefinite || left.residual > rounding) &&
+                              std::abs(share) > solve_tolerance * norm(b);
+            excess = plus(excess, share, basis.back());
         }
     }
 
@@ -134,6 +162,8 @@ private:
 void search_square(const Examination& exam, const std::optional<Vector>& b, Effort& effort, Signs& signs,
                    NullSpace& found) {
     InverseIteration iteration(exam, effort, signs.sign);
+    // A semidefinite matrix that was written with few digits passes for an indefinite one.
+    const bool looks_definite = signs.is_open();
     if (signs.is_open() || signs.semidefinite) {
         const std::optional<Factored> cholesky = iteration.factor(Method::cholesky);
         signs.semidefinite |= iteration.is_ready();
@@ -148,7 +178,7 @@ void search_square(const Examination& exam, const std::optional<Vector>& b, Effo
     }
     if (iteration.is_ready()) {
         found.settled = true;
-        iteration.search(b, found);
+        iteration.search(b, looks_definite && !signs.semidefinite ? 1e-6 : 1e-10, signs.semidefinite, found);
     }
 }
 

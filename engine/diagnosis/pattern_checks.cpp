@@ -1,3 +1,4 @@
+#include "engine/analysis/envelope.hpp"
 #include "engine/diagnosis/checks.hpp"
 
 namespace sparsescope {
@@ -6,6 +7,22 @@ namespace {
 IndexSet without(std::vector<Index> indices, const IndexSet& excepted) {
     std::erase_if(indices, [&](Index i) { return excepted.contains(i); });
     return IndexSet::of(std::move(indices));
+}
+
+/// Zero, or so small that no scaling would bring it within the rounding of its neighbours.
+bool is_negligible(const Examination& exam, Index i) {
+    const double size = std::abs(exam.diagonal[i]);
+    bool negligible = size == 0;
+    if (!negligible && size <= assembly_rounding * exam.rows.largest[i] && exam.is_finite()) {
+        exam.a.visit([&](const auto& a) {
+            for_each_nonzero(a, i, [&](Index j, auto value) {
+                negligible |=
+                    exam.diagonal[j] != 0.0 &&
+                    size / std::abs(value) <= assembly_rounding * std::abs(a.at(j, i) / exam.diagonal[j]);
+            });
+        });
+    }
+    return negligible;
 }
 
 /// Constraints form a zero block, and are either numbered together at one end or a fair share of all rows.
@@ -18,8 +35,9 @@ bool are_constraints(const Examination& exam, const IndexSet& rows) {
     return exam.a.visit([&](const auto& a) {
         return size == parallel_find(size, [&](Index i) {
                    bool touches = false;
-                   if (exam.diagonal[i] == 0.0) {
-                       for_each_nonzero(a, i, [&](Index j, auto /*value*/) { touches |= rows.contains(j); });
+                   if (rows.contains(i)) {
+                       for_each_nonzero(
+                           a, i, [&](Index j, auto /*value*/) { touches |= j != i && rows.contains(j); });
                    }
                    return touches;
                });
@@ -101,11 +119,11 @@ void check_structural_rank(const Examination& exam, Findings& findings) {
 }
 
 void check_diagonal(const Examination& exam, Findings& findings) {
-    if (!exam.facts.square() || exam.facts.zero_diagonals == 0) {
+    if (!exam.facts.square()) {
         return;
     }
     const IndexSet rows = IndexSet::where(exam.facts.rows, [&](Index i) {
-        return exam.diagonal[i] == 0.0 && exam.rows.largest[i] > 0 && exam.columns.largest[i] > 0;
+        return exam.rows.largest[i] > 0 && exam.columns.largest[i] > 0 && is_negligible(exam, i);
     });
     if (rows.empty()) {
         return;
@@ -121,11 +139,15 @@ void check_diagonal(const Examination& exam, Findings& findings) {
              .rows = rows,
              .columns = rows});
     }
-    const bool can_be_moved = !saddle && exam.structure && exam.structure->structural_rank == exam.facts.rows;
+    const bool all_zero = rows.size() <= exam.facts.zero_diagonals;
+    const bool can_be_moved =
+        all_zero && !saddle && exam.structure && exam.structure->structural_rank == exam.facts.rows;
     findings.push_back(
         {.id = FindingId::zero_diagonal,
-         .severity = saddle ? Severity::note : Severity::warning,
-         .story = "The diagonal is zero in <rows>, where Jacobi, IC(0) and ILU(0) would divide by it.",
+         .severity = saddle && rows.size() > 1 ? Severity::note : Severity::warning,
+         .story =
+             fmt::format("The diagonal is {} in <rows>, where Jacobi, IC(0) and ILU(0) would divide by it.",
+                         all_zero ? "zero" : "as good as zero"),
          .remedy = can_be_moved
                        ? "Use LU, which searches for pivots, or reorder the rows to fill the diagonal."
                        : "Use a method that searches for pivots, such as LU or QR.",
@@ -139,19 +161,27 @@ void check_dense_rows(const Examination& exam, Findings& findings) {
     // 10 √n is where AMD sets a row aside.
     const double limit =
         std::max({std::min(10 * std::sqrt(facts.cols), facts.cols / 2.0), 6 * facts.row_nnz.mean, 16.0});
-    if (facts.row_nnz.max <= limit) {
+    const bool by_columns = facts.row_nnz.max <= limit && facts.square() && !facts.symmetric_pattern;
+    const Envelope lengths =
+        by_columns ? column_lengths(exam.a.pattern()) : row_lengths(exam.a.shared_pattern());
+    const double longest = lengths.between(0, facts.rows).high;
+    if (longest <= limit) {
         return;
     }
-    findings.push_back(
-        {.id = FindingId::dense_row,
-         .severity = Severity::note,
-         .story = fmt::format("There are up to {} entries in <rows>, against a mean of {:.1f}.",
-                              format_count(facts.row_nnz.max), facts.row_nnz.mean),
-         .remedy =
-             "Such a row fills a factor unless it comes last, and makes ELL huge. HYB and COO store it well.",
-         .rows = IndexSet::where(facts.rows, [&](Index i) { return exam.a.pattern().row_length(i) > limit; }),
-         .mend = facts.square() ? Mend::rearrange : Mend::none,
-         .arrangement = {Ordering::amd}});
+    const IndexSet lines =
+        IndexSet::where(facts.rows, [&](Index i) { return lengths.between(i, i + 1).high > limit; });
+    findings.push_back({.id = FindingId::dense_row,
+                        .severity = Severity::note,
+                        .story = fmt::format("There are up to {} entries in <{}>, against a mean of {:.1f}.",
+                                             format_count(std::llround(longest)),
+                                             by_columns ? "columns" : "rows", facts.row_nnz.mean),
+                        .remedy = by_columns ? "Such a column fills a factor unless it comes last."
+                                             : "Such a row fills a factor unless it comes last, and makes "
+                                               "ELL huge. HYB and COO store it well.",
+                        .rows = by_columns ? IndexSet() : lines,
+                        .columns = by_columns ? lines : IndexSet(),
+                        .mend = facts.square() ? Mend::rearrange : Mend::none,
+                        .arrangement = {Ordering::amd}});
 }
 
 void check_connection(const Examination& exam, Findings& findings) {

@@ -55,6 +55,10 @@ std::vector<Step> true_curve(const SolveResult& result, double seconds) {
     return curve;
 }
 
+bool needs_factor(Method method) {
+    return is_direct(method) && method != Method::triangular;
+}
+
 class Race {
 public:
     Race(Engine& engine, const Matrix& matrix, const RaceRequest& request, const Monitor& monitor)
@@ -63,7 +67,7 @@ public:
           request_(request),
           monitor_(monitor),
           facts_(engine.facts(matrix, monitor)),
-          costs_(facts_, situation_for(engine, matrix, {.execution = request.execution}, monitor)) {}
+          costs_(facts_, situation_for(engine, matrix, {.execution = request.execution}, forecasting_)) {}
 
     RaceResult run() && {
         require_finite(matrix_, facts_);
@@ -73,7 +77,13 @@ public:
         result_.run.device = engine_.backend(request_.execution.device).info();
         result_.run.scalar = {request_.execution.precision,
                               matrix_.is_complex() || rhs_.front().is_complex()};
-        const std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
+        std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
+        // At its worst, forecasting a factor takes this long. If that matters, the iterations go first.
+        const bool factors_last = 1e-6 * (facts_.nnz + 10.0 * facts_.rows) > request_.budget / 4;
+        if (factors_last) {
+            std::ranges::stable_partition(
+                entries, [](const SolveRequest& entry) { return !needs_factor(entry.recipe.method); });
+        }
         try {
             wait_for_abandoned_work(monitor_);
             watch_ = {};
@@ -83,7 +93,10 @@ public:
                 run.settings.execution = request_.execution;
                 monitor_.report("Racing " + run.title(),
                                 static_cast<double>(k) / static_cast<double>(entries.size()));
-                enter(std::move(run), k == 0 ? 0.5 : 3 / (static_cast<double>(entries.size() - k) + 2));
+                const double spare =
+                    time_left() - (factors_last && !result_.winner ? request_.budget / 4 : 0);
+                enter(std::move(run), k == 0 ? request_.budget / 2
+                                             : spare * 3 / (static_cast<double>(entries.size() - k) + 2));
             }
             monitor_.check();
         } catch (const Cancelled&) {
@@ -101,6 +114,18 @@ private:
         return result_.winner ? 0.1 + 5 * result_.runs[*result_.winner].seconds : request_.budget;
     }
 
+    /// The forecast is given up when the budget ends.
+    bool can_factor_within(double seconds) {
+        const Deadline deadline(time_left(), monitor_.stop);
+        forecasting_.stop = deadline.token();
+        try {
+            return costs_.can_factor_within(seconds);
+        } catch (const Cancelled&) {
+            monitor_.check();
+            return false;
+        }
+    }
+
     /// A factorization cannot be interrupted, and one that was left running would slow the next run. So it
     /// starts only if it should finish, and then has all the time that is left.
     std::string why_not_start(Method method) {
@@ -110,7 +135,7 @@ private:
         if (method == Method::qr && facts_.square() && result_.winner) {
             return "It is only for a matrix that no other method solves.";
         }
-        if (!is_direct(method) || method == Method::triangular) {
+        if (!needs_factor(method)) {
             return {};
         }
         const double seconds = std::min(time_left(), std::max(time_to_beat(), 1.0));
@@ -121,7 +146,10 @@ private:
         const bool in_time =
             is_dense(method)
                 ? size * facts_.rows * facts_.cols / cpu_flops_per_second(thread_count()) <= seconds
-                : costs_.can_factor_within(seconds / (slow ? 10 : 1));
+                : can_factor_within(seconds / (slow ? 10 : 1));
+        if (time_left() <= 0) {
+            return "The time was up.";
+        }
         return in_time ? ""
                        : fmt::format("It is forecast to take over {}, or not to fit in memory.",
                                      format_seconds(seconds));
@@ -172,15 +200,15 @@ private:
         engine_.prune();
     }
 
-    void enter(RaceRun run, double share_of_time) {
+    void enter(RaceRun run, double slice) {
         const Method method = run.settings.recipe.method;
         if (const std::string why = why_not_start(method); !why.empty()) {
             result_.left_out.push_back({run.title(), why});
+            short_of_time_ = true;
             return;
         }
         try {
-            measure(run,
-                    is_direct(method) ? time_left() : std::min(share_of_time * time_left(), time_to_beat()));
+            measure(run, is_direct(method) ? time_left() : std::min(slice, time_to_beat()));
         } catch (const MemoryError& error) {
             result_.left_out.push_back({run.title(), error.what()});
             return;
@@ -196,7 +224,7 @@ private:
         }
     }
 
-    void explain(RaceRun& run) const {
+    void explain(RaceRun& run) {
         SolveResult& result = run.result;
         if (run.finished) {
             return;
@@ -209,6 +237,7 @@ private:
             run.explanation = "It was cancelled.";
         } else if (result.status == Status::cancelled) {
             result.status = Status::not_converged;
+            short_of_time_ = true;
             run.explanation = fmt::format("It was stopped after {}, {}.", format_seconds(run.seconds),
                                           describe_progress(result));
         }
@@ -222,6 +251,7 @@ private:
         const double last = result.history.back().residual;
         const std::string_view trend = result.relative_residual > 1 ? "had grown to"
                                        : last < 0.7 * halfway       ? "was still falling, at"
+                                       : result.iterations < 100    ? "was"
                                                                     : "had stalled at";
         return fmt::format("when the residual {} {:.1e}, after {}", trend, result.relative_residual,
                            format_count(result.iterations, "iteration", "iterations"));
@@ -260,9 +290,10 @@ private:
         } else {
             const RaceRun& best = *std::ranges::min_element(
                 runs, {}, [](const RaceRun& run) { return run.result.relative_residual; });
-            result_.run.add_note(fmt::format("No run met the tolerance. {} came nearest, at {:.1e}. Try a "
-                                             "larger budget, and see the findings.",
-                                             best.title(), best.result.relative_residual));
+            result_.run.add_note(
+                fmt::format("No run met the tolerance. {} came nearest, at {:.1e}. {}", best.title(),
+                            best.result.relative_residual,
+                            short_of_time_ ? "A larger budget may help." : "More time would not help."));
         }
     }
 
@@ -271,9 +302,11 @@ private:
     const RaceRequest& request_;
     const Monitor& monitor_;
     Facts facts_;
+    Monitor forecasting_;
     CostModel costs_;
     Columns rhs_;
     Stopwatch watch_;
+    bool short_of_time_ = false;
     RaceResult result_;
 };
 

@@ -67,7 +67,8 @@ Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
         }
     }
     if (source.matrix.empty()) {
-        snippet.caveats.emplace_back("This system is in no file. Export it first, under the names below.");
+        snippet.caveats.emplace_back(
+            "This system is in no file. Export it first, under the names in the command.");
     }
     return snippet;
 }

@@ -65,14 +65,20 @@ Summary summarise(const Spectrum& spectrum) {
         summary.push_back({"Eigenvalues", figure(spectrum.lowest_eigenvalue) + " to " +
                                               figure(spectrum.highest_eigenvalue)});
     }
+    // Below this, a figure is rounding.
+    const double noise = 1e-16 * spectrum.largest_singular_value.value_or(0);
+    const bool singular = spectrum.smallest_singular_value.value_or(noise) < noise;
     summary.push_back(
         {"Sing. values",
-         figure(spectrum.smallest_singular_value) + " to " + figure(spectrum.largest_singular_value),
+         (singular ? fmt::format("below {:.0e}", noise) : figure(spectrum.smallest_singular_value)) + " to " +
+             figure(spectrum.largest_singular_value),
          "The smallest and the largest singular value. The largest is the 2-norm."});
     if (spectrum.condition() && spectrum.condition_estimate) {
         summary.push_back(
             {"Condition",
-             fmt::format("{:.3g}; 1-norm about {:.2g}", *spectrum.condition(), *spectrum.condition_estimate),
+             singular ? "above 1e+16"
+                      : fmt::format("{:.3g}; 1-norm about {:.2g}", *spectrum.condition(),
+                                    *spectrum.condition_estimate),
              "Solving may lose as many digits as its exponent. The first figure is in the 2-norm."});
     }
     if (spectrum.rank) {

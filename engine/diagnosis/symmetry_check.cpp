@@ -69,7 +69,8 @@ private:
     const Buffer<std::uint8_t>& fixed_;
 };
 
-void report(const MirrorSearch& search, const Buffer<std::uint8_t>& fixed, Findings& findings) {
+void report(const Matrix& matrix, const MirrorSearch& search, const Buffer<std::uint8_t>& fixed,
+            Findings& findings) {
     const Mismatches& found = search.found;
     const bool by_fixed = found.facing_fixed == found.differing && found.differing < found.entries;
     const bool few =
@@ -93,11 +94,15 @@ void report(const MirrorSearch& search, const Buffer<std::uint8_t>& fixed, Findi
              .pins = rows});
         return;
     }
+    const auto value_at = [&](Position at) {
+        return format_value(matrix.visit([&](const auto& a) { return Complex(a.at(at.row, at.column)); }));
+    };
     findings.push_back(
         {.id = FindingId::asymmetry,
          .story = fmt::format(
-             "The matrix is symmetric but for {} in <rows>. The worst is <entry>, off by a share of {:.1e}.",
-             format_count(found.differing, "entry", "entries"), found.worst),
+             "The matrix is symmetric but for {} in <rows>. The worst is <entry>, with {} against {}.",
+             format_count(found.differing, "entry", "entries"), value_at(found.worst_at),
+             value_at({found.worst_at.column, found.worst_at.row})),
          .remedy = slight ? "That looks like rounding, as from a file with few digits. Averaging with the "
                             "transpose allows CG "
                             "and Cholesky."
@@ -124,9 +129,9 @@ void check_symmetry(const Examination& exam, Findings& findings, const Monitor& 
         const auto badness = [](const Mismatches& found) {
             return static_cast<double>(found.differing) * found.worst;
         };
-        report(badness(plain.found) < badness(hermitian.found) ? plain : hermitian, fixed, findings);
+        report(exam.a, badness(plain.found) < badness(hermitian.found) ? plain : hermitian, fixed, findings);
     } else {
-        report(hermitian, fixed, findings);
+        report(exam.a, hermitian, fixed, findings);
     }
 }
 

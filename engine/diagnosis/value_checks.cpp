@@ -143,9 +143,9 @@ void check_duplicates(const Examination& exam, Findings& findings) {
                         .entry = std::ranges::min(repeats, {}, &Position::row)});
 }
 
-void check_scaling(const Examination& exam, Findings& findings) {
+void check_scaling(const Examination& exam, bool may_be_definite, Findings& findings) {
     // A symmetric scaling of one unknown reaches into its neighbours' rows, but not their diagonals.
-    const bool by_diagonal = exam.facts.hermitian && exam.facts.positive_diagonal;
+    const bool by_diagonal = may_be_definite && exam.facts.positive_diagonal;
     const Outliers rows = find_outliers(by_diagonal ? real_parts(exam.diagonal) : exam.rows.largest);
     const Outliers columns = by_diagonal ? Outliers{} : find_outliers(exam.columns.largest);
     const bool by_columns =

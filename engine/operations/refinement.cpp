@@ -94,9 +94,10 @@ Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
 
 std::string describe_rounding(const Answer& answer, double residual, Precision precision) {
     if (!answer.least_squares_error && residual > 1e-3) {
-        return fmt::format("The true residual would go no lower than {:.1e}. The matrix may be singular{}; "
+        return fmt::format("The true residual {} {:.1e}. The matrix may be singular{}; "
                            "QR or LSMR finds the best x.",
-                           residual, precision == Precision::float32 ? ", or need double precision" : "");
+                           residual > 2 ? "grew to" : "would go no lower than", residual,
+                           precision == Precision::float32 ? ", or need double precision" : "");
     }
     if (answer.least_squares_error > 1e-3 && residual > 1e-3) {
         return fmt::format("It left a residual of {:.1e}, which is not the least.", residual);

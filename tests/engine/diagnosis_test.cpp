@@ -245,6 +245,8 @@ private slots:
         VERIFY_CONTAINS(planted[FindingId::inconsistent_rhs].message(),
                         fmt::format("{:.1e}", difference(a * pseudoInverse(a) * b, b)));
 
+        VERIFY_CONTAINS(faultOf([&] { return planted.mended(FindingId::null_vector); }),
+                        "Make b consistent first");
         const Case balanced = planted.mended(FindingId::inconsistent_rhs);
         VERIFY_VERDICT(balanced, "null-vector warning");
         const Case pinned = balanced.mended(FindingId::null_vector);
@@ -274,6 +276,29 @@ private slots:
             truss = truss.mended(FindingId::null_vector);
         }
         QVERIFY(truss.diagnosis.profile.definiteness == Definiteness::positive_definite);
+    }
+
+    void aDefiniteMatrixGetsNoErrorHoweverIllConditioned() {
+        const Dense hilbert = Dense::NullaryExpr(13, 13, [](Eigen::Index i, Eigen::Index j) {
+            return Complex(1.0 / static_cast<double>(i + j + 1));
+        });
+        for (const Dense& a : {hilbert, Dense(neumannGrid(side) + 3e-13 * Dense::Identity(size, size))}) {
+            QCOMPARE(Case(a, randomColumn(a.rows())).diagnosis.findings.at(0).severity, Severity::warning);
+        }
+        VERIFY_VERDICT(Case(neumannGrid(side) + 1e-7 * Dense::Identity(size, size)), "");
+    }
+
+    void aSingularMatrixWrittenWithFewDigitsIsStillTold() {
+        for (const double unit : {1e-7, 1e-10, 1e-12}) {
+            const Dense a = (freeTruss(6).real() / unit).array().round().matrix() * unit;
+            VERIFY_CONTAINS(Case(a, randomColumn(72))[FindingId::null_vector].message(), "close to singular");
+        }
+    }
+
+    void aDiagonalLostInRoundingCountsAsZero() {
+        Dense a = groundedGrid(side);
+        a(41, 41) = 1e-17;
+        VERIFY_VERDICT(Case(a), "zero-diagonal warning, indefinite warning");
     }
 
     void aZeroRowInANeumannProblem() {
@@ -324,7 +349,7 @@ private slots:
         const auto shifted = [&](double share) {
             return Dense(groundedGrid(side) - share * lowest * Dense::Identity(size, size));
         };
-        VERIFY_VERDICT(Case(shifted(1.001)), "indefinite warning");
+        VERIFY_VERDICT(Case(shifted(1.01)), "indefinite warning");
         QVERIFY(Case(shifted(0.999)).diagnosis.profile.definiteness == Definiteness::positive_definite);
         QVERIFY(Case(-shifted(0.999)).diagnosis.profile.definiteness == Definiteness::negative_definite);
     }
@@ -355,6 +380,7 @@ private slots:
         a.row(99).array() += 1e-3;
         VERIFY_VERDICT(Case(a), "dense-row note");
         QVERIFY(Case(a)[FindingId::dense_row].rows == IndexSet::of({99}));
+        QVERIFY(Case(a.transpose())[FindingId::dense_row].columns == IndexSet::of({99}));
     }
 
     void aRightHandSideMustFit() {

@@ -33,44 +33,66 @@ bool isAlone(const BinnedPattern& bins, int row, int column) {
     return true;
 }
 
+/// The bins that would be lost among their neighbours, or for having none.
+class SpotFinder {
+public:
+    SpotFinder(const BinnedPattern& bins, const PictureColours& colours) : m_bins(bins), m_colours(colours) {}
+
+    void consider(int row, int column, Tone tone, QRgb colour) {
+        if (tone.has(Tone::non_finite) && m_alarms.size() <= mostSpots) {
+            m_alarms.push_back({row, column, colour, true});
+        } else if (m_singled.size() <= mostSpots && m_colours.singlesOut(tone)) {
+            m_singled.push_back({row, column, colour, false});
+        } else if (m_strays.size() <= mostStrays && (column == 0 || m_bins.count(row, column - 1) == 0) &&
+                   isAlone(m_bins, row, column)) {
+            m_strays.push_back({row, column, colour, false});
+        }
+    }
+
+    std::vector<Spot> spots(double binPixels) && {
+        std::vector<Spot> all;
+        const auto take = [&](const std::vector<Spot>& some, std::size_t most, double belowPixels) {
+            if (some.size() <= most && binPixels < belowPixels) {
+                all.insert(all.end(), some.begin(), some.end());
+            }
+        };
+        for (Spot& spot : m_singled) {
+            spot.ring = m_singled.size() <= mostStrays;
+        }
+        take(m_strays, mostStrays, 5);
+        take(m_singled, mostSpots, 5);
+        take(m_alarms, mostSpots, 12);
+        return all;
+    }
+
+private:
+    const BinnedPattern& m_bins;
+    const PictureColours& m_colours;
+    std::vector<Spot> m_strays;
+    std::vector<Spot> m_singled;
+    std::vector<Spot> m_alarms;
+};
+
 /// Returns the marks of all bins together.
-Tone paintBins(PatternPicture& picture, const PictureColours& colours, const Theme& theme, bool tiny) {
+Tone paintBins(PatternPicture& picture, const PictureColours& colours, double binPixels) {
     const BinnedPattern& bins = picture.bins;
     picture.image = QImage(bins.cols.bins(), bins.rows.bins(), QImage::Format_ARGB32_Premultiplied);
     picture.image.fill(0);
-    std::vector<Spot> alone;
-    std::vector<Spot> singled;
-    std::vector<Spot> rings;
+    SpotFinder finder(bins, colours);
     Tone seen;
     for (int row = 0, width = picture.image.width(); row < picture.image.height(); ++row) {
         auto* const line = reinterpret_cast<QRgb*>(picture.image.scanLine(row));
         const std::size_t first = bins.at(row, 0);
         for (int column = 0; column < width; ++column) {
-            const Index count = bins.counts[first + column];
-            if (count == 0) {
-                continue;
-            }
-            const Tone tone = bins.tones.empty() ? Tone(0, Tone::ordinary) : bins.tones[first + column];
-            seen.add(tone);
-            line[column] = colours.of(count, tone);
-            if (tone.has(Tone::non_finite) && rings.size() <= mostSpots) {
-                rings.push_back({row, column, theme.alarm.rgb(), true});
-            } else if (singled.size() <= mostSpots && colours.singlesOut(tone)) {
-                singled.push_back({row, column, line[column], false});
-            } else if (alone.size() <= mostStrays && (column == 0 || line[column - 1] == 0) &&
-                       isAlone(bins, row, column)) {
-                alone.push_back({row, column, line[column], false});
+            if (const Index count = bins.counts[first + column]; count > 0) {
+                const Tone tone = bins.tones.empty() ? Tone(0, Tone::ordinary) : bins.tones[first + column];
+                seen.add(tone);
+                line[column] = colours.of(count, tone);
+                finder.consider(row, column, tone, line[column]);
             }
         }
     }
-    for (Spot& spot : singled) {
-        spot.ring = singled.size() <= mostStrays;
-    }
-    for (const std::vector<Spot>* spots : {&alone, &singled, &rings}) {
-        if (tiny && spots->size() <= (spots == &alone ? mostStrays : mostSpots)) {
-            picture.spots.insert(picture.spots.end(), spots->begin(), spots->end());
-        }
-    }
+    picture.spots = std::move(finder).spots(binPixels);
     return seen;
 }
 
@@ -152,14 +174,14 @@ std::pair<BinAxis, BinAxis> binsFor(const PictureOrder& order) {
 }
 
 PatternPicture paintPicture(const PictureOrder& order, BinnedPattern bins, const Monitor& monitor) {
-    constexpr double noticeablePixels = 5;
+
     const BinAxis rows = bins.rows;
     const BinAxis cols = bins.cols;
     const PictureColours colours(order.subject.colouring, order.classes, order.facts, order.theme,
                                  bins.counts.empty() ? 0 : std::ranges::max(bins.counts));
     PatternPicture picture{std::move(bins)};
-    const bool tiny = rows.step / order.viewport.cellsPerPixel().height() < noticeablePixels;
-    picture.legend = colours.legend(paintBins(picture, colours, order.theme, tiny));
+    const double binPixels = rows.step / order.viewport.cellsPerPixel().height();
+    picture.legend = colours.legend(paintBins(picture, colours, binPixels));
     picture.rows = makeTrack(order, Side::rows, rows);
     picture.columns = makeTrack(order, Side::columns, cols);
 

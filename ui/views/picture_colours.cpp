@@ -68,7 +68,7 @@ QRgb PictureColours::onRamp(std::uint32_t level) const {
 }
 
 QRgb PictureColours::of(Index count, Tone tone) const {
-    if (m_colouring == Colouring::classes) {
+    if (m_colouring == Colouring::classes && !tone.has(Tone::non_finite)) {
         return m_swatches[tone.level()];
     }
     if (tone.has(Tone::non_finite) || !tone.has(Tone::ordinary)) {

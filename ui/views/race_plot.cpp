@@ -16,6 +16,7 @@ RacePlot::RacePlot(QWidget* parent) : Plot(parent), m_tolerance(new QCPItemStrai
     axisRect()->setMinimumMargins({4, 10, 14, 4});
     connect(this, &QCustomPlot::plottableClick, this,
             [this](const QCPAbstractPlottable* curve) { emit runClicked(curve->name().toUInt()); });
+    display(nullptr, 0);
 }
 
 QColor RacePlot::colourOf(const RaceResult& race, std::size_t run, const Theme& theme) {
@@ -33,7 +34,7 @@ void RacePlot::restyle() {
     constexpr double lowest = 1e-17;
     constexpr double highest = 1e6;
     clearGraphs();
-    setPlaceholder(m_race && !m_race->runs.empty() ? QString() : tr("No run has ended yet."));
+    setPlaceholder(m_race && !m_race->runs.empty() ? QString() : tr("Each run is drawn here when it ends."));
     if (!m_race || m_race->runs.empty()) {
         return;
     }

@@ -115,6 +115,9 @@ void Explorer::fillToolBar(QToolBar& bar) {
 
 void Explorer::showMatrix() {
     if (const MatrixItem* item = m_document.currentMatrix()) {
+        if (item->comparison && item->matrix.shared_pattern() != m_view.scene().matrix.shared_pattern()) {
+            m_colour->setCurrentIndex(0);
+        }
         m_view.setMatrix(m_document.fullName(item->id), *item);
         m_view.setNaming(m_document.naming());
         m_colour->setItemText(0, !item->classes.ofEntry ? tr("Density")

@@ -29,6 +29,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QTabWidget>
@@ -69,7 +70,8 @@ MainWindow::MainWindow(const Execution& execution)
     addMenus();
     addToolBar();
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
-        resize(1366, 768);
+        const QSize frame(8, 40); // The window manager adds it later.
+        resize(QSize(1366, 768).boundedTo(screen()->availableSize() - frame));
     }
 
     connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showTitle);
