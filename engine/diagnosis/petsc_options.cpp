@@ -35,7 +35,8 @@ Counterpart method_of(const SolveRequest& settings) {
     case Method::lu:
         return {factor("lu", "umfpack"), "This needs a PETSc that was built with SuiteSparse."};
     case Method::qr:
-        return {factor("qr", "spqr"), "This needs a PETSc that was built with SuiteSparse."};
+        return {fmt::format("-ksp_type lsqr -pc_type none -ksp_rtol {}", settings.tolerance),
+                "Options alone do not give PETSc a sparse QR for least squares, so this iterates by LSQR."};
     case Method::triangular:
         return {"-ksp_type preonly -pc_type lu -pc_factor_mat_ordering_type natural",
                 "PETSc has no plain substitution. LU in the natural order adds no fill to a triangle."};
@@ -107,10 +108,7 @@ Snippet as_petsc_options(const RaceRun& run) {
     }
     add(ordering_of(settings.arrangement.ordering));
     if (settings.arrangement.scaling != Scaling::none) {
-        add(settings.recipe.method == Method::lsmr
-                ? Counterpart{"", "PETSc cannot scale a rectangular matrix for a solve. Scale it yourself."}
-                : Counterpart{"-ksp_diagonal_scale -ksp_diagonal_scale_fix",
-                              "PETSc scales by the diagonal, and does not equilibrate."});
+        add({"", "PETSc has no option for this scaling. Scale the system yourself, by MatDiagonalScale."});
     }
     if (run.result.shift > 0) {
         add({"-pc_factor_shift_type positive_definite", "PETSc finds its own shift for the diagonal."});

@@ -25,10 +25,10 @@ class ExploringTest : public Suite {
     }
 
     static Matrix scattered(Index rows, Index cols, Index perRow) {
+        const Index stretch = cols / perRow;
         return build_rows<double>(rows, cols, [=](Index i, const auto& put) {
             for (Index k = 0; k < perRow; ++k) {
-                put(k * (cols / perRow) + static_cast<Index>(uniform(i, k) * (cols / perRow)),
-                    uniform(k, i) - 0.5);
+                put(k * stretch + static_cast<Index>(uniform(i, k) * stretch), uniform(k, i) - 0.5);
             }
         });
     }
