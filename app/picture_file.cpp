@@ -37,7 +37,7 @@ Json PictureFile::draw(Session& session, const std::string& title, const Matrix&
     view.setMatrix(ui::toQt(title), {.matrix = matrix, .facts = facts, .classes = classes});
     view.setNaming(naming);
     view.setColouring(colouring_);
-    const double bin_seconds = view.prepareOffscreen({height_ * 9 / 8, height_});
+    const double bin_seconds = view.prepareOffscreen({height_ * 5 / 4, height_});
     const Stopwatch watch;
     write_bytes(path_, ui::renderPicture(view, ui::toQt(path_)).toStdString());
     const BinnedPattern& bins = view.scene().picture->bins;

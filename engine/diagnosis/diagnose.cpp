@@ -157,6 +157,8 @@ void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effo
              .rows = signs.rows});
     }
     const bool singular = !exam.zero_rows.empty() || (found.right.size() > 0 && found.inexactness == 0);
+    diagnosis.singular = exam.facts.square() &&
+                         (singular || (exam.structure && exam.structure->structural_rank < exam.facts.rows));
     diagnosis.profile.definiteness =
         signs.verdict(singular || found.settled ? std::optional(singular) : std::nullopt);
     if (signs.is_open()) {

@@ -35,6 +35,7 @@ struct Diagnosis {
     Profile profile{};
     Findings findings{};                  ///< The gravest first.
     std::vector<std::string> unchecked{}; ///< What more effort would look for: "duplicate rows".
+    bool singular = false;                ///< A square matrix was found to be so, to working precision.
     double seconds = 0;
 
     [[nodiscard]] const Finding* find(FindingId id) const;

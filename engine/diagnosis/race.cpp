@@ -2,6 +2,7 @@
 
 #include "engine/core/abandon.hpp"
 #include "engine/core/build_rows.hpp"
+#include "engine/diagnosis/diagnose.hpp"
 #include "engine/operations/attempts.hpp"
 
 #include <condition_variable>
@@ -130,6 +131,7 @@ private:
     /// starts only if it should finish, and then has all the time that is left.
     std::string why_not_start(Method method) {
         if (time_left() <= 0) {
+            short_of_time_ = true;
             return "The time was up.";
         }
         if (method == Method::qr && facts_.square() && result_.winner) {
@@ -147,12 +149,22 @@ private:
             is_dense(method)
                 ? size * facts_.rows * facts_.cols / cpu_flops_per_second(thread_count()) <= seconds
                 : can_factor_within(seconds / (slow ? 10 : 1));
-        if (time_left() <= 0) {
-            return "The time was up.";
+        if (!in_time) {
+            short_of_time_ = true;
+            return time_left() <= 0 ? "The time was up."
+                                    : fmt::format("It is forecast to take over {}, or not to fit in memory.",
+                                                  format_seconds(seconds));
         }
-        return in_time ? ""
-                       : fmt::format("It is forecast to take over {}, or not to fit in memory.",
-                                     format_seconds(seconds));
+        return !is_least_squares(method) && is_known_singular()
+                   ? "The matrix is singular, so whether it succeeds would hang on rounding."
+                   : "";
+    }
+
+    bool is_known_singular() {
+        if (!singular_) {
+            singular_ = diagnose(matrix_, {.effort = request_.budget / 100}, {monitor_.stop}).singular;
+        }
+        return *singular_;
     }
 
     /// Libraries and kernels load on their first use, which is no part of a method's time.
@@ -186,14 +198,15 @@ private:
     }
 
     void measure(RaceRun& run, double limit) {
-        constexpr double too_short_to_trust = 0.03;
+        const double worth_repeating = std::max(0.03, request_.budget / 100);
         warm_up(run.settings);
         time_once(run, limit);
-        for (int repeat = 0;
-             repeat < 2 && run.finished && run.seconds < too_short_to_trust && time_left() > 0; ++repeat) {
+        for (int repeat = 0; repeat < 2 && run.finished && run.seconds < worth_repeating && time_left() > 0;
+             ++repeat) {
             RaceRun again{run.settings};
             time_once(again, limit);
-            if (again.finished && again.seconds < run.seconds) {
+            // A success that does not repeat is none.
+            if (again.finished ? again.seconds < run.seconds : again.result.status != Status::cancelled) {
                 run = std::move(again);
             }
         }
@@ -204,7 +217,6 @@ private:
         const Method method = run.settings.recipe.method;
         if (const std::string why = why_not_start(method); !why.empty()) {
             result_.left_out.push_back({run.title(), why});
-            short_of_time_ = true;
             return;
         }
         try {
@@ -307,6 +319,7 @@ private:
     Columns rhs_;
     Stopwatch watch_;
     bool short_of_time_ = false;
+    std::optional<bool> singular_;
     RaceResult result_;
 };
 

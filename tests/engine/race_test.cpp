@@ -71,6 +71,14 @@ private slots:
         VERIFY_CONTAINS(runCalled(result, "QR").explanation, "No x solves");
     }
 
+    void aFactorOfASingularMatrixCannotWinByLuck() {
+        const Dense a = freeTruss(6);
+        const RaceResult result =
+            raceOn(sparse(a, false), {toVector(a * randomDense(72, 1, 1, false, 1), false)});
+        QVERIFY(!is_direct(result.runs[result.winner.value()].settings.recipe.method));
+        VERIFY_CONTAINS(result.left_out.at(0).why, "singular");
+    }
+
     void leastSquaresCountForARectangle() {
         const Dense a = randomDense(50, 12, 0.5, false, 1);
         const Column b = randomDense(50, 1, 1, false, 2);
