@@ -13,6 +13,7 @@ target_compile_definitions(sparsescope-backend PRIVATE EIGEN_USE_BLAS)
 sparsescope_layer(operations FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
                   nlohmann_json::nlohmann_json)
 sparsescope_layer(diagnosis FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen Spectra::Spectra)
+sparsescope_layer(teaching FOLDERS teaching PUBLIC sparsescope-operations)
 
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)

@@ -4,6 +4,7 @@
 #include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/solve/direct/decomposition.hpp"
+#include "engine/solve/direct/stepwise.hpp"
 #include "engine/solve/incomplete.hpp"
 #include "engine/solve/iteration.hpp"
 #include "engine/storage/product.hpp"
@@ -142,6 +143,9 @@ public:
     /// A'A, or AᵀA if the operation is `transpose`.
     virtual Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
                         const Monitor& monitor) = 0;
+    /// For a small matrix with at least one row and column.
+    virtual std::vector<DenseStep> reduce_stepwise(const Matrix& a, Reduction reduction, Precision precision,
+                                                   Timings& timings, const Monitor& monitor) = 0;
 };
 
 } // namespace sparsescope

@@ -1,5 +1,6 @@
 #include "engine/backend/gpu_module.hpp"
 
+#include "engine/core/locations.hpp"
 #include "engine/core/text.hpp"
 
 #include <dlfcn.h>
@@ -14,8 +15,8 @@ constexpr bool built_with_cuda = SPARSESCOPE_HAS_CUDA;
 std::filesystem::path module_path() {
     constexpr std::string_view name = "libsparsescope-cuda.so";
     std::error_code error;
-    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
-    if (error || !std::filesystem::exists(folder / name, error)) {
+    const std::filesystem::path folder = program_folder();
+    if (folder.empty() || !std::filesystem::exists(folder / name, error)) {
         throw DeviceError(fmt::format("The GPU module {} is not beside the program.", name));
     }
     return folder / name;

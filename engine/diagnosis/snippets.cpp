@@ -1,25 +1,9 @@
 #include "engine/diagnosis/snippets.hpp"
+#include "engine/io/text/escape.hpp"
 #include "engine/operations/files.hpp"
-
-#include <cctype>
 
 namespace sparsescope {
 namespace {
-
-std::string shell_word(std::string_view word) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 ||
-               std::string_view("_-+./:,=").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-        return std::string(word);
-    }
-    std::string quoted = "'";
-    for (const char c : word) {
-        quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    }
-    return quoted + "'";
-}
 
 /// `defaults` are the same parameters of another request.
 std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults) {
@@ -58,12 +42,12 @@ Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
     Snippet snippet{"sparsescope solve "};
     snippet.code += source.matrix.empty()
                         ? "A.mtx"
-                        : shell_word((source.matrix.starts_with('-') ? "./" : "") + source.matrix);
+                        : escape_shell((source.matrix.starts_with('-') ? "./" : "") + source.matrix);
     for (const std::vector<std::string>& words :
          {source.flags, changed_flags(parameters(settings) + parameters(settings.execution),
                                       parameters(defaults) + parameters(defaults.execution))}) {
         for (const std::string& word : words) {
-            snippet.code += ' ' + shell_word(word);
+            snippet.code += ' ' + escape_shell(word);
         }
     }
     if (source.matrix.empty()) {

@@ -4,6 +4,7 @@
 #include "engine/backend/cpu/direct/host_direct.hpp"
 #include "engine/backend/cpu/eigen_product.hpp"
 #include "engine/backend/cpu/host_krylov.hpp"
+#include "engine/backend/cpu/host_slate.hpp"
 #include "engine/backend/sampling.hpp"
 #include "engine/core/cache.hpp"
 #include "engine/core/memory.hpp"
@@ -197,6 +198,17 @@ public:
     [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
                                                                     Precision precision) const override {
         return find_decomposition(cache_, a, precision);
+    }
+
+    std::vector<DenseStep> reduce_stepwise(const Matrix& a, Reduction reduction, Precision precision,
+                                           Timings& timings, const Monitor& monitor) override {
+        return dispatch({precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
+            HostSlate<T> slate(std::get<DenseView<T>>(form->view));
+            return timings.measure(Phase::factor, [&] {
+                return Stepwise<T>::run(slate, a.rows(), a.cols(), reduction, monitor);
+            });
+        });
     }
 
     Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,

@@ -2,6 +2,7 @@
 #include "engine/backend/cuda/device_form.hpp"
 #include "engine/backend/cuda/device_krylov.hpp"
 #include "engine/backend/cuda/device_product.hpp"
+#include "engine/backend/cuda/device_slate.hpp"
 #include "engine/backend/cuda/direct/cudss_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
 #include "engine/backend/cuda/kernels.hpp"
@@ -200,6 +201,17 @@ public:
     [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
                                                                     Precision precision) const override {
         return find_decomposition(cache_, a, precision);
+    }
+
+    std::vector<DenseStep> reduce_stepwise(const Matrix& a, Reduction reduction, Precision precision,
+                                           Timings& timings, const Monitor& monitor) override {
+        return dispatch({precision, a.is_complex()}, [&]<class T>() {
+            const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
+            const auto slate = make_slate(context_, std::get<DenseView<T>>(form->view));
+            return timings.measure(Phase::factor, [&] {
+                return Stepwise<T>::run(*slate, a.rows(), a.cols(), reduction, monitor);
+            });
+        });
     }
 
     Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,

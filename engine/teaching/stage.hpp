@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/operations/parameter.hpp"
+#include "engine/storage/storage.hpp"
+
+#include <optional>
+
+namespace sparsescope {
+
+enum class Topic { arrays, build, product, eliminate, incomplete, levels, rcm, givens };
+enum class Numbering { natural, reversed, rcm, amd, nd, colour };
+
+std::span<const Choice<Topic>> topics();
+
+/// What is shown about a small matrix, with every setting that a teacher can turn.
+struct Stage {
+    Topic topic = Topic::arrays;
+    /// With blocks and slices that suit a small matrix.
+    Storage storage{.block_rows = 2, .block_cols = 2, .slice_height = 4, .sort_window = 8};
+    std::optional<Format> compared{};
+    int base = 0;
+    int lanes = 8;            ///< Of a warp. A real one has 32.
+    bool shares_rows = false; ///< In CSR, a whole warp takes each row.
+    Numbering numbering = Numbering::natural;
+    bool pivoting = false;
+
+    [[nodiscard]] bool is_about_graph() const { return topic >= Topic::eliminate && topic <= Topic::rcm; }
+
+    /// Whether an edit of a Hermitian matrix should change the mirror image too.
+    [[nodiscard]] bool keeps_symmetry() const {
+        return is_about_graph() || (topic <= Topic::product && storage.format == Format::sdia);
+    }
+    bool operator==(const Stage&) const = default;
+};
+
+/// All are choices.
+Parameters parameters(Stage& stage);
+/// Refuses an unknown name with the list of known ones.
+const Parameter& parameter_named(const Parameters& parameters, std::string_view name);
+
+} // namespace sparsescope
