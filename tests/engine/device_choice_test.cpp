@@ -36,6 +36,10 @@ public:
     [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix&, Precision) const override {
         return {};
     }
+    std::vector<DenseStep> reduce_stepwise(const Matrix&, Reduction, Precision, Timings&,
+                                           const Monitor&) override {
+        fail();
+    }
     Matrix gram(const Matrix&, Operation, Precision, Timings&, const Monitor&) override { fail(); }
     [[nodiscard]] bool is_lost() const override { return m_lost; }
 
