@@ -4,3 +4,7 @@ target_link_libraries(sparsescope PRIVATE sparsescope-ui CLI11::CLI11)
 if(SPARSESCOPE_HAS_CUDA)
     add_dependencies(sparsescope sparsescope-cuda)
 endif()
+
+# The program finds its lessons in ../share, in a build as in an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sparsescope)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources/lessons ${PROJECT_BINARY_DIR}/share/sparsescope/lessons SYMBOLIC)

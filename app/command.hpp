@@ -75,6 +75,7 @@ std::unique_ptr<Command> make_solve_command();
 std::unique_ptr<Command> make_diagnose_command();
 std::unique_ptr<Command> make_race_command();
 std::unique_ptr<Command> make_diff_command();
+std::unique_ptr<Command> make_lesson_command();
 
 /// Shows the window until it is closed.
 ExitStatus run_window(const std::vector<std::string>& sources, const Session& session);

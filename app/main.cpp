@@ -92,11 +92,11 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
                                   {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
                               parameters(session.reading);
 
-    const std::array commands{make_devices_command(),  make_info_command(),    make_convert_command(),
-                              make_spy_command(),      make_storage_command(), make_multiply_command(),
-                              make_arrays_command(),   make_row_command(),     make_gram_command(),
-                              make_reorder_command(),  make_factor_command(),  make_solve_command(),
-                              make_diagnose_command(), make_race_command(),    make_diff_command()};
+    const std::array commands{
+        make_devices_command(),  make_info_command(),     make_convert_command(), make_spy_command(),
+        make_storage_command(),  make_multiply_command(), make_arrays_command(),  make_row_command(),
+        make_gram_command(),     make_reorder_command(),  make_factor_command(),  make_solve_command(),
+        make_diagnose_command(), make_race_command(),     make_diff_command(),    make_lesson_command()};
     Command* chosen = nullptr;
     for (const std::unique_ptr<Command>& command : commands) {
         CLI::App* parser = add_command(program, command->syntax());

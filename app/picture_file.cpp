@@ -5,7 +5,6 @@
 #include "ui/views/picture_export.hpp"
 #include "ui/window/application.hpp"
 
-#include <QLoggingCategory>
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
@@ -29,17 +28,14 @@ void PictureFile::check() const {
 Json PictureFile::draw(Session& session, const std::string& title, const Matrix& matrix,
                        const ui::EntryClasses& classes, const Naming& naming) const {
     const Facts facts = session.engine.facts(matrix, session.console.monitor());
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may need the display.
-    QLoggingCategory::setFilterRules(QStringLiteral("default.warning=false")); // About the missing desktop.
-    const ui::Application application;
+    const ui::Application application(ui::Application::WithoutDisplay);
     ui::PatternView view;
     view.setMatrix(ui::toQt(title), {.matrix = matrix, .facts = facts, .classes = classes});
     view.setNaming(naming);
     view.setColouring(colouring_);
     const double bin_seconds = view.prepareOffscreen({height_ * 5 / 4, height_});
     const Stopwatch watch;
-    write_bytes(path_, ui::renderPicture(view, ui::toQt(path_)).toStdString());
+    write_bytes(path_, ui::renderPicture(ui::drawingOf(view), ui::toQt(path_)).toStdString());
     const BinnedPattern& bins = view.scene().picture->bins;
     return {{"output", path_},
             {"bins", {{"rows", bins.rows.bins()}, {"cols", bins.cols.bins()}}},

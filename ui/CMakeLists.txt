@@ -1,5 +1,6 @@
-sparsescope_layer(ui FOLDERS document jobs models views panels window
-                  PUBLIC sparsescope-diagnosis Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
+sparsescope_layer(ui FOLDERS board document jobs lessons models panels paper views window
+                  PUBLIC sparsescope-diagnosis sparsescope-teaching Qt6::Widgets Qt6::PrintSupport
+                         QCustomPlotQt6::QCustomPlotQt6
                   PRIVATE Qt6::Svg)
 target_sources(sparsescope-ui PRIVATE ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 set_target_properties(sparsescope-ui PROPERTIES AUTOMOC ON AUTORCC ON)

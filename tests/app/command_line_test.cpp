@@ -93,6 +93,20 @@ private slots:
         QVERIFY(contentsOf(scratch("a.pdf")).starts_with("%PDF"));
     }
 
+    void lesson() {
+        const QJsonArray lessons = run("lesson --json").json["lessons"].toArray();
+        QCOMPARE_GE(lessons.size(), 8);
+        for (const QJsonValue listed : lessons) {
+            QCOMPARE(run("lesson -o handout.pdf " + listed["name"].toString()).status, 0);
+            VERIFY_CONTAINS(textOfPdf(scratch("handout.pdf")), listed["title"].toString().toStdString());
+        }
+        QCOMPARE(run("lesson csr -o csr.pdf").status, 0);
+        VERIFY_CONTAINS(textOfPdf(scratch("csr.pdf")), "0 2 3 3 6 8");
+        QCOMPARE(run("lesson csr -o csr.html").status, 0);
+        VERIFY_CONTAINS(contentsOf(scratch("csr.html")), "0 2 3 3 6 8");
+        VERIFY_CONTAINS(contentsOf(scratch("csr.html")), "<figure style=\"width:100%\"><svg role=\"img\"");
+    }
+
     void storage() {
         const QJsonValue forecast = run("storage gen:block3:3 --json").json;
         QCOMPARE(forecast["recommended"], "bsr");
@@ -213,6 +227,8 @@ private slots:
         QTest::newRow("solve a.mtx --method magic") << 2 << "The choices are auto, cholesky";
         QTest::newRow("solve a.mtx --colour") << 2 << "--colour";
         QTest::newRow("spy a.mtx -o old.mtx") << 2 << ".png, .svg or .pdf";
+        QTest::newRow("lesson crs -o a.pdf") << 2 << "The choices are why-sparse, csr";
+        QTest::newRow("lesson csr -o old.mtx") << 2 << ".pdf or .html";
         QTest::newRow("info missing.mtx") << 2 << "no such file";
         QTest::newRow("info") << 2 << "MATRIX is required";
         QTest::newRow("slove a.mtx") << 2 << "neither a command nor a file";
@@ -239,8 +255,9 @@ private slots:
     }
 
     void everyHelpHasExamples() {
-        for (const char* command : {"", "devices", "info", "convert", "spy", "storage", "row", "gram",
-                                    "reorder", "factor", "solve"}) {
+        for (const char* command :
+             {"", "devices", "info", "convert", "spy", "storage", "multiply", "arrays", "row", "gram",
+              "reorder", "factor", "solve", "diagnose", "race", "diff", "lesson"}) {
             const Reply reply = runExactly(QString(command) + " --help", {});
             QCOMPARE(reply.status, 0);
             VERIFY_CONTAINS(reply.out, std::string("Examples:\n  sparsescope ") + command);

@@ -4,6 +4,7 @@
 
 #include "ui/window/application.hpp"
 
+#include <QProcess>
 #include <QSettings>
 
 #include <filesystem>
@@ -127,6 +128,15 @@ std::string contentsOf(const std::string& path) {
     return bytes.str();
 }
 
+std::string textOfPdf(const std::string& path) {
+    QProcess reader;
+    reader.start("pdftotext", {"-layout", path.c_str(), "-"});
+    if (!reader.waitForFinished() || reader.exitCode() != 0) {
+        throw std::runtime_error("pdftotext could not read " + path);
+    }
+    return reader.readAllStandardOutput().simplified().toStdString();
+}
+
 std::optional<std::string> publicMatrix(const std::string& name) {
     const QString folder =
         qEnvironmentVariable("SPARSESCOPE_MATRICES", SPARSESCOPE_SOURCE_DIR "/../shared/matrices");
@@ -143,6 +153,7 @@ int main(int argc, char** argv) {
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QTemporaryDir settings; // The user's own recent files must not change.
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    qputenv("XDG_DATA_HOME", settings.path().toUtf8());
     const sparsescope::ui::Application application;
     sparsescope::Engine engine;
     sparsescope::test::sharedEngine = &engine;

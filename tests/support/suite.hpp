@@ -48,6 +48,8 @@ ScalarType scalar();
 double epsilon();
 
 std::string contentsOf(const std::string& path);
+/// As Poppler reads it, with single blanks between the words.
+std::string textOfPdf(const std::string& path);
 
 /// The path of a public matrix, or nothing if the collection is absent (see docs/development.md).
 std::optional<std::string> publicMatrix(const std::string& name);

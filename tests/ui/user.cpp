@@ -12,9 +12,11 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPushButton>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTest>
+#include <QTimer>
 
 namespace sparsescope::test {
 namespace {
@@ -108,6 +110,23 @@ void User::chooseFromFileMenu(const QString& submenu, int position) {
     clickAction(*items, items->actions().value(position));
 }
 
+void User::chooseFromButton(const QString& button, const QString& start) {
+    QMenu* menu = find<QPushButton>(button).menu();
+    const QList<QAction*> items = menu->actions();
+    const auto item = std::ranges::find_if(
+        items, [&](const QAction* action) { return action->iconText().startsWith(start); });
+    require(item != items.end() && (*item)->isEnabled(), "choose " + start);
+    // The click on the button returns only when the menu has closed.
+    QTimer::singleShot(0, menu, [menu, action = *item] { clickAction(*menu, action); });
+    click(button);
+    waitUntilIdle();
+}
+
+void User::hit(Qt::Key key) {
+    QTest::keyClick(m_window->windowHandle(), key);
+    waitUntilIdle();
+}
+
 void User::answerFileDialog(const std::string& path) {
     const QPointer<QFileDialog> dialog = &find<QFileDialog>();
     // Pasted, since the list of completions would take the keys that follow the first slash.
@@ -166,6 +185,16 @@ void User::quit() {
     press(Qt::CTRL | Qt::Key_Q);
     require(!m_window->isVisible(), "close the window");
     m_window.reset();
+}
+
+DarkDesktop::DarkDesktop() : m_light(QApplication::palette()) {
+    QPalette dark(QColor(0x35, 0x37, 0x3A));
+    dark.setColor(QPalette::Base, QColor(0x1E, 0x1F, 0x22));
+    QApplication::setPalette(dark);
+}
+
+DarkDesktop::~DarkDesktop() {
+    QApplication::setPalette(m_light);
 }
 
 } // namespace sparsescope::test

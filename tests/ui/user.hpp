@@ -34,6 +34,10 @@ public:
     void choose(const QString& box, const QString& option);
     void type(const QString& field, const QString& text);
     void chooseFromFileMenu(const QString& submenu, int position);
+    /// Opens the menu of a button, and clicks the item that starts with `start`.
+    void chooseFromButton(const QString& button, const QString& start);
+    /// To whatever has the focus.
+    void hit(Qt::Key key);
     void answerFileDialog(const std::string& path);
     void drop(const std::string& path);
     void turnWheel(QWidget& widget, QPoint at, int notches);
@@ -49,6 +53,18 @@ public:
 
 private:
     std::unique_ptr<ui::MainWindow> m_window;
+};
+
+/// The desktop is dark for as long as this lives.
+class DarkDesktop {
+public:
+    DarkDesktop();
+    DarkDesktop(const DarkDesktop&) = delete;
+    DarkDesktop& operator=(const DarkDesktop&) = delete;
+    ~DarkDesktop();
+
+private:
+    QPalette m_light;
 };
 
 } // namespace sparsescope::test

@@ -303,21 +303,19 @@ private slots:
         User user(device());
         open(user, publicMatrix("bcsstk13.mtx").value_or("gen:block3:5"));
         user.press(Qt::Key_F8);
-        const QPalette light = QApplication::palette();
-        const auto restore = qScopeGuard([&] { QApplication::setPalette(light); });
-        QPalette dark(QColor(0x35, 0x37, 0x3A));
-        dark.setColor(QPalette::Base, QColor(0x1E, 0x1F, 0x22));
-        QApplication::setPalette(dark);
+        const DarkDesktop dark;
         user.waitUntilIdle();
         user.photograph("dark");
         user.openTab("Storage");
         user.click("bench");
         user.waitUntilIdle();
         user.photograph("dark-timings");
+        user.openTab("Pattern");
         user.press(Qt::CTRL | Qt::Key_P);
         user.answerFileDialog(scratch("picture.png"));
         user.waitUntilIdle();
-        QCOMPARE(QImage(scratch("picture.png").c_str()).pixelColor(1, 1), dark.color(QPalette::Base));
+        QCOMPARE(QImage(scratch("picture.png").c_str()).pixelColor(1, 1),
+                 QApplication::palette().color(QPalette::Base));
     }
 };
 

@@ -40,6 +40,7 @@ struct MatrixItem {
     Id id = noId;
     Id parent = noId;
     Id madeBy = noId; ///< For a factor, its run.
+    Id sketch = noId; ///< Set if the user edits it. It is the same through all edits.
     QString name{};
     QString origin{}; ///< Where it came from, in words.
     QStringList warnings{};
@@ -62,5 +63,13 @@ struct MatrixItem {
     /// Faults are looked for in a system, and not in a factor or a difference.
     [[nodiscard]] bool isSystem() const { return madeBy == noId && !comparison; }
 };
+
+/// With what the views need to know about a new matrix.
+inline MatrixItem itemFor(const Matrix& matrix, const Facts& facts) {
+    constexpr int histogramBars = 48;
+    return {.matrix = matrix,
+            .facts = facts,
+            .rowLengths = row_length_histogram(matrix.pattern(), histogramBars)};
+}
 
 } // namespace sparsescope::ui

@@ -27,10 +27,7 @@ void Workbench::findDevices() {
 }
 
 MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
-    constexpr int histogramBars = 48;
-    return {.matrix = matrix,
-            .facts = m_engine.facts(matrix, monitor),
-            .rowLengths = row_length_histogram(matrix.pattern(), histogramBars)};
+    return itemFor(matrix, m_engine.facts(matrix, monitor));
 }
 
 void Workbench::open(const QString& source, const ReadOptions& options) {
@@ -167,6 +164,22 @@ void Workbench::findSimilarRows() {
     };
     submitRun({.matrix = item->id, .kind = RunKind::Row, .title = tr("Similar rows")},
               tr("Comparing the rows"), work);
+}
+
+void Workbench::withEngine(const QString& activity, const EngineWork<Job::Delivery>& work,
+                           const std::function<bool()>& wanted) {
+    m_lane.dropUnwanted();
+    m_lane.submit({.title = activity,
+                   .work = [this, work, execution = m_execution](
+                               const Monitor& monitor) { return work(m_engine, execution, monitor); },
+                   .wanted = wanted});
+}
+
+void Workbench::exportWithEngine(const QString& path, const EngineWork<QByteArray>& make) {
+    submitExport(path,
+                 [this, make, execution = m_execution](const std::string& file, const Monitor& monitor) {
+                     write_bytes(file, make(m_engine, execution, monitor).toStdString());
+                 });
 }
 
 void Workbench::submitExport(const QString& path,

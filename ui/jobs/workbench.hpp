@@ -60,6 +60,16 @@ public:
     void exportOrder(const Permutation& order, Index size, const QString& path);
     void exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder);
     void exportBytes(const QByteArray& bytes, const QString& path);
+    void submitExport(const QString& path,
+                      const std::function<void(const std::string&, const Monitor&)>& write);
+
+    /// It runs on the worker.
+    template <class Result>
+    using EngineWork = std::function<Result(Engine&, const Execution&, const Monitor&)>;
+    /// For work whose result does not go into the document.
+    void withEngine(const QString& activity, const EngineWork<Job::Delivery>& work,
+                    const std::function<bool()>& wanted);
+    void exportWithEngine(const QString& path, const EngineWork<QByteArray>& make);
 
 signals:
     void devicesFound(const sparsescope::DeviceList& list);
@@ -88,8 +98,6 @@ private:
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
     /// `arrange` runs on the worker. Without a name, the new matrix is called after its arrangement.
     void submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name = {});
-    void submitExport(const QString& path,
-                      const std::function<void(const std::string&, const Monitor&)>& write);
 
     /// On the worker: what the views need to know about a new matrix.
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);

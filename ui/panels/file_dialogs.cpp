@@ -3,7 +3,10 @@
 #include "engine/io/file_formats.hpp"
 #include "ui/document/qt_text.hpp"
 
+#include <QAbstractButton>
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace sparsescope::ui {
@@ -55,6 +58,30 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& sugges
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
                      [dialog](const QString& filter) { dialog->setDefaultSuffix(firstExtension(filter)); });
     dialog->open();
+}
+
+void askBeforeReplacing(QWidget* parent, const QStringList& paths, const std::function<void()>& proceed) {
+    const auto taken =
+        std::ranges::find_if(paths, [](const QString& path) { return QFileInfo::exists(path); });
+    if (taken == paths.end()) {
+        proceed();
+        return;
+    }
+    auto* question = new QMessageBox(
+        QMessageBox::Question, QFileDialog::tr("Replace the files?"),
+        QFileDialog::tr("%1 exists already. Replace it, and the files that go with it?").arg(*taken),
+        QMessageBox::Yes | QMessageBox::No, parent);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, proceed);
+    question->open();
+}
+
+QString fileNameFor(QString title) {
+    static const QRegularExpression extensions(QStringLiteral(R"((\.[A-Za-z]\w*)+(?= ›|$))"));
+    static const QRegularExpression awkward(QStringLiteral(R"([^\w-]+)"),
+                                            QRegularExpression::UseUnicodePropertiesOption);
+    return title.remove(extensions).replace(u'×', u'x').split(awkward, Qt::SkipEmptyParts).join(u'_');
 }
 
 QStringList matrixFilters() {

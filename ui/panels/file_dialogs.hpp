@@ -21,6 +21,12 @@ void askForFolder(QWidget* parent, const QString& title, const std::function<voi
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                     const QStringList& filters, const std::function<void(const QString&)>& chosen);
 
+/// Calls `proceed` at once if none of the files exists, and otherwise if the user agrees.
+void askBeforeReplacing(QWidget* parent, const QStringList& paths, const std::function<void()>& proceed);
+
+/// "bcsstk13_L" for "bcsstk13.mtx › L".
+QString fileNameFor(QString title);
+
 /// One for each file format that matrices can be written in.
 QStringList matrixFilters();
 

@@ -22,6 +22,17 @@ Theme::Theme(const QPalette& palette)
       warning(dark ? 0xE69F00 : 0x8F6000),
       bad(dark ? 0xFF8A50 : 0xB84A00) {}
 
+QPalette Theme::printPalette() {
+    QPalette palette(Qt::white);
+    palette.setColor(QPalette::Base, Qt::white);
+    palette.setColor(QPalette::Text, Qt::black);
+    return palette;
+}
+
+Theme Theme::onPaper() {
+    return Theme(printPalette());
+}
+
 QColor Theme::series(int index) const {
     const std::array hues{accent, QColor(0xE69F00), QColor(0x009E73), QColor(0xCC79A7), QColor(0xD55E00)};
     return hues[index % hues.size()];

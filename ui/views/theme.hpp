@@ -11,6 +11,9 @@ namespace sparsescope::ui {
 /// eyes.
 struct Theme {
     explicit Theme(const QPalette& palette);
+    /// For what is printed or sent, whatever the screen shows.
+    static QPalette printPalette();
+    static Theme onPaper();
 
     bool dark;
     QColor paper; ///< Behind plots.

@@ -1,6 +1,7 @@
 #include "ui/window/application.hpp"
 
 #include <QIcon>
+#include <QLoggingCategory>
 #include <QPainter>
 #include <QSvgRenderer>
 
@@ -27,6 +28,17 @@ ProgramName& programName() {
     return arguments;
 }
 
+/// Qt reads the environment as it starts, so this runs among the arguments of its constructor.
+char** prepare(Application::Output output) {
+    if (output == Application::WithoutDisplay) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may need the display.
+        QLoggingCategory::setFilterRules(
+            QStringLiteral("default.warning=false")); // About the missing desktop.
+    }
+    return programName().values.data();
+}
+
 QPixmap drawIcon() {
     QPixmap icon(128, 128);
     icon.fill(Qt::transparent);
@@ -37,7 +49,7 @@ QPixmap drawIcon() {
 
 } // namespace
 
-Application::Application() : QApplication(programName().count, programName().values.data()) {
+Application::Application(Output output) : QApplication(programName().count, prepare(output)) {
     std::setlocale(LC_NUMERIC, "C"); // Qt has just adopted the user's, whose decimal mark may be a comma.
     loadResources();
     setOrganizationName(QStringLiteral("SparseScope"));

@@ -2,23 +2,23 @@
 
 #include "engine/io/generators/generators.hpp"
 #include "engine/storage/formats.hpp"
+#include "ui/board/stage_export.hpp"
+#include "ui/board/stage_view.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/file_dialogs.hpp"
-#include "ui/views/pattern_view.hpp"
-#include "ui/views/picture_export.hpp"
 #include "ui/window/import_dialog.hpp"
 
-#include <QAbstractButton>
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QInputDialog>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QMessageBox>
 #include <QSettings>
+#include <QTabWidget>
 
 namespace sparsescope::ui {
 namespace {
@@ -33,8 +33,8 @@ QJsonArray readExamples() {
 
 } // namespace
 
-FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* window)
-    : QMenu(tr("&File"), window), m_workbench(workbench), m_patternView(patternView) {
+FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
+    : QMenu(tr("&File"), window), m_workbench(workbench), m_views(views) {
     m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
         askForFiles(parentWidget(), tr("Open a matrix"), Files::Many,
                     [this](const QString& path) { m_workbench.open(path); });
@@ -58,7 +58,8 @@ FileMenu::FileMenu(Workbench& workbench, PatternView& patternView, QWidget* wind
     m_exportRhs->setObjectName("exportRhs");
     m_exportSolution = addAction(tr("Export &Solution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                                  [this] { exportSolution(m_workbench.document().solvedRun()); });
-    m_exportPicture = addAction(tr("Export &Picture…"), Qt::CTRL | Qt::Key_P, this, &FileMenu::exportPicture);
+    addAction(tr("Export &Picture…"), Qt::CTRL | Qt::Key_P, this,
+              [this] { exportPicture(*m_views.currentWidget()); });
     addSeparator();
     m_close = addAction(tr("&Close Matrix"), Qt::CTRL | Qt::Key_W, &workbench, &Workbench::closeMatrix);
     addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, window, &QWidget::close);
@@ -135,7 +136,7 @@ void FileMenu::fillRecent() {
 
 void FileMenu::enableActions() {
     const Document& document = m_workbench.document();
-    for (QAction* action : {m_exportMatrix, m_exportRhs, m_exportPicture, m_close}) {
+    for (QAction* action : {m_exportMatrix, m_exportRhs, m_close}) {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     m_exportSolution->setEnabled(document.solvedRun() != nullptr);
@@ -143,12 +144,7 @@ void FileMenu::enableActions() {
 
 QString FileMenu::suggestedName(const QString& ending) const {
     const Document& document = m_workbench.document();
-    static const QRegularExpression extensions(QStringLiteral(R"((\.[A-Za-z]\w*)+(?= ›|$))"));
-    static const QRegularExpression awkward(QStringLiteral(R"([^\w-]+)"),
-                                            QRegularExpression::UseUnicodePropertiesOption);
-    const QString name =
-        document.fullName(document.currentMatrix()->id).remove(extensions).replace(u'×', u'x');
-    return (name + u' ' + ending).split(awkward, Qt::SkipEmptyParts).join(u'_');
+    return fileNameFor(document.fullName(document.currentMatrix()->id) + QStringLiteral(" › ") + ending);
 }
 
 void FileMenu::exportMatrix() {
@@ -226,34 +222,27 @@ void FileMenu::exportFactors() {
     askForFolder(parentWidget(), tr("Choose a folder for the factors"),
                  [this, factors = m_workbench.document().relevantRun(RunKind::Factor)->factors](
                      const QString& folder) {
-                     const auto exists = [&](std::string_view name) {
-                         return QDir(folder).exists(toQt(name) + QStringLiteral(".mtx"));
-                     };
-                     if (std::ranges::none_of(factor_file_names, exists)) {
-                         m_workbench.exportFactors(factors, folder);
-                         return;
+                     QStringList paths;
+                     for (const std::string_view name : factor_file_names) {
+                         paths << QDir(folder).filePath(toQt(name) + QStringLiteral(".mtx"));
                      }
-                     auto* question =
-                         new QMessageBox(QMessageBox::Question, tr("Replace the factors?"),
-                                         tr("%1 holds factors already. Replace them?").arg(folder),
-                                         QMessageBox::Yes | QMessageBox::No, parentWidget());
-                     question->setAttribute(Qt::WA_DeleteOnClose);
-                     connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, this,
-                             [this, factors, folder] { m_workbench.exportFactors(factors, folder); });
-                     question->open();
+                     askBeforeReplacing(parentWidget(), paths, [this, factors, folder] {
+                         m_workbench.exportFactors(factors, folder);
+                     });
                  });
 }
 
-void FileMenu::exportPicture() {
-    const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")};
-    askWhereToSave(parentWidget(), tr("Export the picture"), suggestedName({}), filters,
-                   [this](const QString& path) {
-                       try {
-                           m_workbench.exportBytes(renderPicture(m_patternView, path), path);
-                       } catch (const Error& error) {
-                           emit m_workbench.lane().failed(tr("Exporting the picture"), toQt(error.what()));
-                       }
-                   });
+void FileMenu::exportPicture(QWidget& view) {
+    const auto* stage = view.findChild<StageView*>();
+    const QString name = stage != nullptr                                    ? stage->name()
+                         : m_workbench.document().currentMatrix() != nullptr ? suggestedName({})
+                                                                             : tr("picture");
+    exportDrawing(m_workbench, parentWidget(), name, stage != nullptr ? stage->drawing() : drawingOf(view));
+}
+
+void FileMenu::offerExport(QWidget& view) {
+    view.setContextMenuPolicy(Qt::ActionsContextMenu);
+    view.addAction(tr("Export This Picture…"), this, [this, &view] { exportPicture(view); });
 }
 
 } // namespace sparsescope::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMenu>
+#include <QTabWidget>
 
 namespace sparsescope {
 struct MultiplyRequest;
@@ -9,7 +10,6 @@ struct Storage;
 
 namespace sparsescope::ui {
 
-class PatternView;
 class Workbench;
 struct Run;
 
@@ -18,7 +18,7 @@ class FileMenu : public QMenu {
     Q_OBJECT
 
 public:
-    FileMenu(Workbench& workbench, PatternView& patternView, QWidget* window);
+    FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window);
 
     /// The example that an empty start opens.
     static QString firstExample();
@@ -35,6 +35,8 @@ public:
     /// Asks for the vectors, and then where to write the result.
     void exportProduct(const MultiplyRequest& request);
     void exportArrays(const Storage& storage);
+    /// Gives the view a context menu that exports it.
+    void offerExport(QWidget& view);
 
 private:
     void openWithOptions();
@@ -43,19 +45,19 @@ private:
     void remember(const QString& source);
     void fillRecent();
     void exportMatrix();
-    void exportPicture();
+    void exportPicture(QWidget& view);
     void enableActions();
     [[nodiscard]] QString suggestedName(const QString& ending) const;
 
     Workbench& m_workbench;
-    PatternView& m_patternView;
+    QTabWidget& m_views;
     QAction* m_open = nullptr;
     QMenu* m_recent = nullptr;
     QMenu* m_examples = nullptr;
     QAction* m_exportMatrix = nullptr;
     QAction* m_exportRhs = nullptr;
     QAction* m_exportSolution = nullptr;
-    QAction* m_exportPicture = nullptr;
+
     QAction* m_close = nullptr;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/window/main_window.hpp"
 
 #include "ui/document/qt_text.hpp"
+#include "ui/lessons/classroom.hpp"
 #include "ui/panels/factor_panel.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/parameter_form.hpp"
@@ -56,12 +57,13 @@ QStringList localFiles(const QMimeData& data) {
 MainWindow::MainWindow(const Execution& execution)
     : m_pattern(new PatternView),
       m_views(new ViewTabs(m_workbench, m_pattern)),
-      m_fileMenu(new FileMenu(m_workbench, *m_pattern, this)),
+      m_fileMenu(new FileMenu(m_workbench, *m_views, this)),
       m_messages(new MessageBar),
       m_explorer(new Explorer(m_workbench, *m_pattern, this)),
       m_inspector(new Inspector(m_workbench)),
       m_panels(new QTabWidget),
-      m_storage(new StoragePanel(m_workbench)) {
+      m_storage(new StoragePanel(m_workbench)),
+      m_classroom(new Classroom(m_workbench, *m_pattern, *m_views, this)) {
     m_workbench.execution() = execution;
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -69,6 +71,12 @@ MainWindow::MainWindow(const Execution& execution)
     arrange();
     addMenus();
     addToolBar();
+    addPresentation();
+    for (Plot* plot : findChildren<Plot*>()) {
+        if (plot != m_pattern) {
+            m_fileMenu->offerExport(*plot);
+        }
+    }
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
         const QSize frame(8, 40); // The window manager adds it later.
         resize(QSize(1366, 768).boundedTo(screen()->availableSize() - frame));
@@ -98,6 +106,8 @@ MainWindow::MainWindow(const Execution& execution)
 // The views refer to the workbench, so they must go before it does.
 MainWindow::~MainWindow() {
     m_panels->disconnect(this);
+    m_views->disconnect(this);
+    delete m_classroom;
     delete m_explorer;
     delete takeCentralWidget();
 }
@@ -165,13 +175,18 @@ void MainWindow::arrange() {
     layout->addWidget(m_messages);
     layout->addWidget(m_views, 1);
     QWidget* work = split(Qt::Horizontal, {{picture, 760, 1}, {makePanels(), 320}});
-    QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {makeResults(), 175}});
-    setCentralWidget(split(Qt::Horizontal, {{makeSidebar(), 280}, {right, 1080, 1}}));
+    QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {m_results = makeResults(), 175}});
+    setCentralWidget(split(Qt::Horizontal, {{m_sidebar = makeSidebar(), 280}, {right, 1080, 1}}));
     m_pattern->setFocus();
 }
 
 void MainWindow::addRunMenu() {
     QMenu* run = menuBar()->addMenu(tr("&Run"));
+    connect(run, &QMenu::triggered, this, [this] {
+        if (m_classroom->isInFront()) {
+            m_views->setCurrentWidget(m_pattern);
+        }
+    });
     for (int tab = 0; tab < m_panels->count(); ++tab) {
         run->addAction(u'&' + qobject_cast<OperationPanel*>(m_panels->widget(tab))->verb(),
                        QKeySequence(Qt::Key_F5 + tab), this, [this, tab] {
@@ -196,9 +211,11 @@ void MainWindow::addRunMenu() {
 
 void MainWindow::addMenus() {
     menuBar()->addMenu(m_fileMenu);
+    menuBar()->addMenu(m_classroom->editMenu());
     m_explorer->fillMenu(*menuBar()->addMenu(tr("&View")));
     menuBar()->addMenu(new MatrixMenu(m_workbench, this));
     addRunMenu();
+    menuBar()->addMenu(m_classroom->learnMenu());
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),
                            tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
@@ -232,6 +249,49 @@ void MainWindow::addToolBar() {
     }
 }
 
+void MainWindow::addPresentation() {
+    QMenu* learn = m_classroom->learnMenu();
+    learn->addSeparator();
+    for (int tab = 0; tab < m_views->count(); ++tab) {
+        learn->addAction(u'&' + m_views->tabText(tab),
+                         QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + tab)), this,
+                         [this, tab] { m_views->setCurrentIndex(tab); });
+    }
+    learn->addSeparator();
+    m_present = learn->addAction(tr("Presentation &Mode"), Qt::Key_F11);
+    m_present->setCheckable(true);
+    connect(m_present, &QAction::toggled, this, [this](bool on) {
+        QFont large = font();
+        large.setPointSizeF(1.5 * QFontInfo(large).pointSizeF());
+        m_views->setFont(on ? large : font());
+        setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
+        showPanes();
+    });
+    connect(m_views, &QTabWidget::currentChanged, this, &MainWindow::showPanes);
+    addActions(menuBar()->actions()); // Their shortcuts then work while the bar is hidden.
+}
+
+void MainWindow::showPanes() {
+    const bool presenting = m_present->isChecked();
+    for (QWidget* bar :
+         std::initializer_list<QWidget*>{menuBar(), findChild<QToolBar*>(), statusBar(), m_views->tabBar()}) {
+        bar->setVisible(!presenting);
+    }
+    m_sidebar->setVisible(!presenting && !m_classroom->showsLesson());
+    m_panels->setVisible(!presenting && !m_classroom->isInFront());
+    m_results->setVisible(!presenting && !m_classroom->isInFront());
+    if (presenting || m_classroom->isInFront()) {
+        m_views->currentWidget()->setFocus();
+    }
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        m_present->setChecked(false);
+    }
+    QMainWindow::keyPressEvent(event);
+}
+
 void MainWindow::showTitle() {
     const Document& document = m_workbench.document();
     const MatrixItem* item = document.currentMatrix();
@@ -263,6 +323,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    m_present->setChecked(false);
     QSettings().setValue(geometryKey, saveGeometry());
     // An export that was asked for is finished first. If it fails, the window stays to say so.
     m_closeWhenIdle = !m_workbench.lane().windDown();

@@ -9,6 +9,7 @@ class QTabWidget;
 namespace sparsescope::ui {
 
 class StoragePanel;
+class Classroom;
 class FileMenu;
 class MessageBar;
 class PatternView;
@@ -32,6 +33,7 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QWidget* makeSidebar();
@@ -42,6 +44,9 @@ private:
     void addMenus();
     void addToolBar();
     void addRunMenu();
+    void addPresentation();
+    /// Leaves the room to the board while one is in front.
+    void showPanes();
     void showTitle();
     void showStorage();
 
@@ -55,6 +60,10 @@ private:
     QTabWidget* m_panels;
     StoragePanel* m_storage;
 
+    Classroom* m_classroom;
+    QWidget* m_sidebar = nullptr;
+    QWidget* m_results = nullptr;
+    QAction* m_present = nullptr;
     bool m_closeWhenIdle = false;
 };
 

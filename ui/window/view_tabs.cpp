@@ -3,6 +3,7 @@
 #include "ui/views/format_timings.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/race_view.hpp"
+#include <QTabBar>
 
 namespace sparsescope::ui {
 
@@ -12,13 +13,14 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
       m_gallery(new OrderingGallery(this)),
       m_race(new RaceView(this)) {
     setDocumentMode(true);
-    setTabBarAutoHide(true);
+    tabBar()->setExpanding(false);
+    tabBar()->setFocusPolicy(Qt::TabFocus);
     addTab(pattern, tr("Pattern"));
     m_timings->hide();
     m_gallery->hide();
     m_race->hide();
     connect(&workbench, &Workbench::surveyed, this, [this](Id matrix, const SurveyResult& result) {
-        removeTab(indexOf(m_timings));
+        dismiss(m_timings);
         if (result.copy_bandwidth > 0 && matrix == m_original) {
             m_timings->display(result);
             setCurrentIndex(addTab(m_timings, tr("Timings")));
@@ -39,12 +41,20 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
     connect(&m_document, &Document::runChanged, this, &ViewTabs::followRace);
 }
 
+// Qt would show the neighbouring tab, which may be a lesson.
+void ViewTabs::dismiss(QWidget* view) {
+    if (currentWidget() == view) {
+        setCurrentIndex(0);
+    }
+    removeTab(indexOf(view));
+}
+
 void ViewTabs::followRace() {
     const Run* run = m_document.relevantRun(RunKind::Race);
     if (run == nullptr) {
         m_raceRun = noId;
         m_race->display(nullptr, {});
-        removeTab(indexOf(m_race));
+        dismiss(m_race);
         return;
     }
     const MatrixItem& item = *m_document.matrix(run->matrix);
@@ -76,11 +86,13 @@ void ViewTabs::followMatrix() {
     const Id original = item != nullptr ? m_document.original(item->id) : noId;
     const Id source = item != nullptr ? m_document.source()->id : noId;
     if (std::exchange(m_original, original) != original) {
-        setCurrentIndex(0);
-        removeTab(indexOf(m_timings));
+        if (currentWidget() == m_gallery || currentWidget() == m_race) {
+            setCurrentIndex(0);
+        }
+        dismiss(m_timings);
     }
     if (std::exchange(m_source, source) != source) {
-        removeTab(indexOf(m_gallery));
+        dismiss(m_gallery);
     }
 }
 

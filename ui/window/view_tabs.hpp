@@ -23,6 +23,7 @@ public:
     void showOrderings(bool wanted);
 
 private:
+    void dismiss(QWidget* view);
     void followMatrix();
     void followRace();
 
