@@ -88,10 +88,11 @@ Matrix parse_sketch(const std::vector<std::string>& rows) {
     return from_grid(grid);
 }
 
-Matrix with_entry(const Matrix& matrix, Position cell, std::optional<Complex> value, bool mirrored) {
+Matrix with_entry(const Matrix& matrix, Position cell, std::optional<Complex> value, Mirror mirror) {
     Grid grid = Grid::of({}, matrix);
-    if (mirrored) {
-        grid.at(cell.column, cell.row) = tile_for(value ? std::optional(std::conj(*value)) : std::nullopt);
+    if (mirror != Mirror::none) {
+        const bool conjugated = mirror == Mirror::conjugate && value && value->imag() != 0;
+        grid.at(cell.column, cell.row) = tile_for(conjugated ? std::conj(*value) : value);
     }
     grid.at(cell) = tile_for(value);
     return from_grid(grid);

@@ -14,8 +14,12 @@ Matrix parse_sketch(const std::vector<std::string>& rows);
 /// "2.5" or "1+2i"; nothing for a blank or a dot. Refuses anything else, and what is not finite.
 std::optional<Complex> parse_entry(std::string_view text);
 
-/// Without a value, the entry is removed. `mirrored` does the same to its mirror image.
-Matrix with_entry(const Matrix& matrix, Position cell, std::optional<Complex> value, bool mirrored = false);
+/// What an edit does to the cell's mirror image.
+enum class Mirror { none, same, conjugate };
+
+/// Without a value, the entry is removed.
+Matrix with_entry(const Matrix& matrix, Position cell, std::optional<Complex> value,
+                  Mirror mirror = Mirror::none);
 /// Cut, or extended with empty rows and columns.
 Matrix resized(const Matrix& matrix, Index rows, Index cols);
 /// The least whole number from 1 on that is no entry's value, so that the new entry can be told apart.

@@ -26,7 +26,7 @@ struct Stage {
 
     [[nodiscard]] bool is_about_graph() const { return topic >= Topic::eliminate && topic <= Topic::rcm; }
 
-    /// Whether an edit of a Hermitian matrix should change the mirror image too.
+    /// Whether an edit of a symmetric matrix should change the mirror image too.
     [[nodiscard]] bool keeps_symmetry() const {
         return is_about_graph() || (topic <= Topic::product && storage.format == Format::sdia);
     }

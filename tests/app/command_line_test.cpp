@@ -85,7 +85,7 @@ private slots:
         QVERIFY(reply.json["timings"]["bin"].isDouble());
         const QImage picture(scratch("a.png").c_str());
         QCOMPARE(picture.size(), QSize(1800, 1440));
-        QCOMPARE_LT(picture.pixelColor(760, 745).lightness(), 100); // On the diagonal.
+        QCOMPARE_LT(picture.pixelColor(776, 698).lightness(), 100); // On the diagonal.
         QCOMPARE(picture.pixelColor(1100, 400), QColor(Qt::white));
         QCOMPARE(run("spy a.mtx -o a.svg").status, 0);
         VERIFY_CONTAINS(contentsOf(scratch("a.svg")), "entries per row");

@@ -117,8 +117,9 @@ private slots:
     void anyEditCanBeMarked() {
         for (const Matrix& matrix : samples()) {
             const Anatomy before(matrix, storage());
-            const Anatomy after(
-                with_entry(matrix, {0, matrix.cols() - 1}, 77, storage().format == Format::sdia), storage());
+            const Anatomy after(with_entry(matrix, {0, matrix.cols() - 1}, 77,
+                                           storage().format == Format::sdia ? Mirror::same : Mirror::none),
+                                storage());
             Shelf shelf = shelf_of(after, grid_of(after), 0);
             VERIFY_CONTAINS(mark_changes(shelf, before, after), "values");
             const Place place = after.places_of({0, matrix.cols() - 1}).front();

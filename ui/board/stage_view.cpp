@@ -273,11 +273,15 @@ void StageView::setEntry(Position shownCell, std::optional<Complex> value) {
     }
     const Position cell = inMatrix(shownCell);
     const bool stored = matrix().pattern().find(cell.row, cell.column) != Pattern::absent;
-    const bool mirrored = m_page.stage.keeps_symmetry() && gather_facts(matrix()).hermitian;
+    const Facts facts = gather_facts(matrix());
+    const Mirror mirror = !m_page.stage.keeps_symmetry()                     ? Mirror::none
+                          : m_page.stage.is_about_graph() && facts.hermitian ? Mirror::conjugate
+                          : facts.symmetric                                  ? Mirror::same
+                                                                             : Mirror::none;
     if (stored || value) {
-        emit edited(with_entry(matrix(), cell, value, mirrored), !value   ? tr("Removal")
-                                                                 : stored ? tr("Change")
-                                                                          : tr("New Entry"));
+        emit edited(with_entry(matrix(), cell, value, mirror), !value   ? tr("Removal")
+                                                               : stored ? tr("Change")
+                                                                        : tr("New Entry"));
     }
 }
 
