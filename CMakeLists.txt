@@ -14,6 +14,7 @@ include(cmake/Layer.cmake)
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(SPARSESCOPE_TESTS)
     enable_testing()

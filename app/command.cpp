@@ -1,9 +1,17 @@
 #include "app/command.hpp"
+#include "ui/document/qt_text.hpp"
 
 namespace sparsescope::app {
 
 LoadedMatrix Session::load(const std::string& source) {
+    if (ui::isWorkspace(ui::toQt(source))) {
+        refuse("{} is a workspace, and not a matrix. The window and the command report open it.", source);
+    }
+    const auto file = ui::SourceFile::at(ui::toQt(source));
     LoadedMatrix loaded = load_matrix(source, reading, console.monitor());
+    if (journal.is_open()) {
+        journal.add(ui::itemFor(loaded, engine.facts(loaded.matrix, console.monitor()), reading, file));
+    }
     for (const std::string& warning : loaded.warnings) {
         console.message("warning", warning);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/console.hpp"
+#include "app/journal.hpp"
 #include "engine/operations/engine.hpp"
 #include "engine/operations/files.hpp"
 
@@ -19,6 +20,7 @@ struct Session {
     Engine engine;
     Execution execution;
     ReadOptions reading;
+    Journal journal;
 
     /// Opens a matrix, and shows its warnings.
     LoadedMatrix load(const std::string& source);
@@ -76,6 +78,7 @@ std::unique_ptr<Command> make_diagnose_command();
 std::unique_ptr<Command> make_race_command();
 std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_lesson_command();
+std::unique_ptr<Command> make_report_command();
 
 /// Shows the window until it is closed.
 ExitStatus run_window(const std::vector<std::string>& sources, const Session& session);

@@ -39,6 +39,7 @@ public:
         prepare_outputs(session);
         LoadedMatrix loaded = session.load(source_);
         Naming naming = naming_.apply(loaded.matrix, monitor);
+        session.journal.set_naming(naming);
         System system{loaded.matrix, first_rhs(loaded, session)};
         Diagnosis diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
         std::vector<std::string> accounts;
@@ -52,6 +53,9 @@ public:
             const Mended mended = apply_mend(system, *finding);
             session.console.message("note", accounts.emplace_back(mended.account));
             naming = naming.renumbered(mended.kept.rows.list(), mended.kept.columns.list());
+            if (session.journal.is_open()) {
+                session.journal.add_child(ui::itemFor(mended, id, monitor));
+            }
             system = {mended.matrix, mended.rhs};
             diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
         }
@@ -165,11 +169,8 @@ public:
         session.explain(result.run);
 
         SystemSource source{source_, reading_flags(session.reading)};
-        for (const Argument& argument : rhs_.as_rhs({})) {
-            if (!argument.value.empty()) {
-                source.flags.insert(source.flags.end(), {std::string(argument.names), argument.value});
-            }
-        }
+        std::ranges::copy(rhs_.flags(), std::back_inserter(source.flags));
+        session.journal.keep([&] { return ui::outcomeOf(loaded.matrix, request_, result, rhs_.flags()); });
         session.console.result(merged(to_json(result, source), to_json(loaded)),
                                (listing_ == Listing::table ? as_table(result) : "") +
                                    winning_settings(result, source));

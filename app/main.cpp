@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/manual.hpp"
 #include <cctype>
 
 namespace sparsescope::app {
@@ -13,22 +14,14 @@ namespace {
 void add_parameters(CLI::App& command, const Parameters& parameters, const std::string& group) {
     for (const Parameter& parameter : parameters) {
         const std::string flag = fmt::format("--{}", parameter.about.name);
-        const std::string help(parameter.about.help);
         if (parameter.kind == Parameter::Kind::flag) {
-            command.add_flag_callback(flag, [parameter] { parameter.set("true"); }, help)->group(group);
+            command.add_flag_callback(
+                       flag, [parameter] { parameter.set("true"); }, help_of(parameter))
+                ->group(group);
             continue;
         }
-        std::string values = list_names(parameter.options);
-        std::erase(values, ' ');
-        std::ranges::replace(values, ',', '|');
-        if (values.empty()) {
-            values = parameter.kind == Parameter::Kind::number ? "NUMBER" : "TEXT";
-        }
-        command
-            .add_option_function<std::string>(
-                flag, parameter.set,
-                parameter.get().empty() ? help : fmt::format("{} [{}]", help, parameter.get()))
-            ->type_name(values)
+        command.add_option_function<std::string>(flag, parameter.set, help_of(parameter))
+            ->type_name(values_of(parameter))
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
             ->group(group);
     }
@@ -52,19 +45,17 @@ CLI::App* add_command(CLI::App& program, const Syntax& syntax) {
 std::string overview() {
     std::string text = "Generators, which serve wherever a matrix file does:\n";
     for (const GeneratorRow& row : generators()) {
-        const std::string setting =
-            row.setting_meaning.empty() ? "" : fmt::format("[:{}]", row.setting_meaning);
-        text += fmt::format("  {:<34}{}\n", fmt::format("gen:{}:{}{}", row.name, row.size_meaning, setting),
-                            row.help);
+        text += fmt::format("  {:<34}{}\n", usage_of(row), row.help);
     }
-    return text + "\nExamples:\n"
-                  "  sparsescope bcsstk13.mtx\n"
-                  "  sparsescope solve bcsstk13.mtx --solution x.mtx\n"
-                  "  sparsescope diagnose a.mtx --rhs b.mtx\n"
-                  "  sparsescope storage gen:grid7:64 --bench\n"
-                  "  sparsescope solve --help\n"
-                  "\nExit status: 0 done; 1 no good answer; 2 bad input or usage; 3 a missing device or too "
-                  "little memory.";
+    return text +
+           "\nExamples:\n"
+           "  sparsescope bcsstk13.mtx\n"
+           "  sparsescope solve bcsstk13.mtx --solution x.mtx\n"
+           "  sparsescope diagnose a.mtx --rhs b.mtx\n"
+           "  sparsescope storage gen:grid7:64 --bench\n"
+           "  sparsescope solve --help\n"
+           "\nExit status: " +
+           std::string(exit_statuses);
 }
 
 /// A mistyped command would otherwise open a window, to say that there is no such file.
@@ -77,10 +68,31 @@ void refuse_unknown_command(const std::vector<std::string>& sources) {
     }
 }
 
+auto make_commands() {
+    return std::array{make_devices_command(),  make_info_command(),    make_convert_command(),
+                      make_spy_command(),      make_storage_command(), make_multiply_command(),
+                      make_arrays_command(),   make_row_command(),     make_gram_command(),
+                      make_reorder_command(),  make_factor_command(),  make_solve_command(),
+                      make_diagnose_command(), make_race_command(),    make_diff_command(),
+                      make_lesson_command(),   make_report_command()};
+}
+
+/// Like --version, such a flag prints a text and ends the program.
+void add_printer(CLI::App& program, const char* flag, const char* help,
+                 const std::function<std::string()>& text) {
+    program.add_flag_callback(flag, [text] { throw CLI::CallForVersion(text(), 0); }, help);
+}
+
+ExitStatus run_command(Command& command, Session& session) {
+    stop_on_interrupt(session.console.stop_source());
+    session.journal.prepare(session.console.monitor());
+    const ExitStatus status = command.run(session);
+    session.journal.save({}); // A cancelled run is worth keeping too.
+    return status;
+}
+
 ExitStatus parse_and_run(int argc, char** argv, Session& session) {
-    CLI::App program(
-        "See, convert, factor and solve sparse matrices. Without a command, it opens the window.",
-        "sparsescope");
+    CLI::App program(std::string(program_summary), "sparsescope");
     program.set_version_flag("--version", "SparseScope " SPARSESCOPE_VERSION);
     program.get_formatter()->column_width(36);
     program.require_subcommand(0, 1);
@@ -92,19 +104,22 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
                                   {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
                               parameters(session.reading);
 
-    const std::array commands{
-        make_devices_command(),  make_info_command(),     make_convert_command(), make_spy_command(),
-        make_storage_command(),  make_multiply_command(), make_arrays_command(),  make_row_command(),
-        make_gram_command(),     make_reorder_command(),  make_factor_command(),  make_solve_command(),
-        make_diagnose_command(), make_race_command(),     make_diff_command(),    make_lesson_command()};
+    const Parameters of_commands = common + session.journal.parameters();
+    const auto commands = make_commands();
+    std::vector<Syntax> syntaxes;
     Command* chosen = nullptr;
     for (const std::unique_ptr<Command>& command : commands) {
-        CLI::App* parser = add_command(program, command->syntax());
-        add_parameters(*parser, common, "Common options");
+        CLI::App* parser = add_command(program, syntaxes.emplace_back(command->syntax()));
+        add_parameters(*parser, of_commands, "Common options");
         parser->callback([&chosen, &command] { chosen = command.get(); });
     }
+    add_printer(program, "--manual", "Print the manual page, for man.",
+                [&] { return manual_page(syntaxes, of_commands); });
+    add_printer(program, "--completion", "Print the completion script for bash.",
+                [&] { return bash_completion(syntaxes, of_commands); });
     std::vector<std::string> sources;
-    program.add_option("MATRIX", sources, "Files or generators to open in the window.")->type_name("");
+    program.add_option("MATRIX", sources, "Files, generators or workspaces to open in the window.")
+        ->type_name("");
     add_parameters(program, common, "Common options");
     program.footer(overview());
     try {
@@ -124,11 +139,7 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
     if (session.execution.device == Device::gpu) {
         session.engine.backend(Device::gpu); // Fails now, and not after a long load.
     }
-    if (chosen == nullptr) {
-        return run_window(sources, session);
-    }
-    stop_on_interrupt(session.console.stop_source());
-    return chosen->run(session);
+    return chosen != nullptr ? run_command(*chosen, session) : run_window(sources, session);
 }
 
 ExitStatus run_program(int argc, char** argv) {

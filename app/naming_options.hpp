@@ -11,27 +11,27 @@ namespace sparsescope::app {
 class NamingOptions {
 public:
     Parameters parameters() {
-        const auto text = [](Parameter::Description about, std::string& field) {
-            return Parameter{about, Parameter::Kind::text, [&field] { return field; },
-                             [&field](std::string_view value) { field = value; }};
-        };
-        return {
-            whole_parameter({"count-from", "The first index",
-                             "0 or 1: the number shown for the first row. JSON always counts from 0."},
-                            first_, 0, 1),
-            text({"names", "Names", "A file with a name for each unknown, one on each line."}, file_),
-            text({"fields", "Fields", "The interleaved unknowns of a node, such as u,v,p, or their number."},
-                 fields_)};
+        return {whole_parameter({"count-from", "The first index",
+                                 "0 or 1: the number shown for the first row. JSON always counts from 0."},
+                                first_, 0, 1),
+                text_parameter({"names", "Names", "A file with a name for each unknown, one on each line."},
+                               file_),
+                text_parameter({"fields", "Fields",
+                                "The interleaved unknowns of a node, such as u,v,p, or their number."},
+                               fields_)};
     }
 
     [[nodiscard]] const std::string& file() const { return file_; }
+
+    [[nodiscard]] bool gives_names() const { return !file_.empty() || !fields_.empty(); }
+    void set_numbering() const { set_first_index(first_); }
 
     /// Also sets the first index.
     [[nodiscard]] Naming apply(const Matrix& matrix, const Monitor& monitor) const {
         if (!file_.empty() && !fields_.empty()) {
             refuse("Give --names or --fields, not both.");
         }
-        set_first_index(first_);
+        set_numbering();
         return file_.empty() ? Naming::by_fields(fields_, matrix.pattern())
                              : Naming::by_list(read_names(file_, monitor), matrix.pattern());
     }

@@ -5,6 +5,7 @@
 #include "engine/operations/comparison_parameters.hpp"
 #include "ui/document/entry_classes.hpp"
 
+#include "ui/document/qt_text.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
@@ -56,6 +57,10 @@ public:
         const Comparison comparison =
             compare_matrices(before.matrix, after.matrix, settings_, session.console.monitor());
         const Naming naming = naming_.apply(comparison.difference, session.console.monitor());
+        if (session.journal.is_open()) {
+            session.journal.add_child(ui::itemFor(std::make_shared<Comparison>(comparison),
+                                                  ui::toQt(before.name), session.console.monitor()));
+        }
         Json json =
             merged(to_json(comparison),
                    {{"before", to_json(before)}, {"after", to_json(after)}, {"notes", Json::array()}});

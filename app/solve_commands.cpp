@@ -31,7 +31,11 @@ public:
         permutation_.apply_to(request_.arrangement, monitor);
         request_.execution = session.execution;
         request_.most_entries = folder_.empty() ? 5'000'000 : max_index;
-        const FactorResult result = factor(session.engine, loaded.matrix, request_, monitor);
+        const auto made =
+            std::make_shared<const FactorResult>(factor(session.engine, loaded.matrix, request_, monitor));
+        const FactorResult& result = *made;
+        session.journal.keep(
+            [&] { return ui::outcomeOf(request_, made, {}).with("--permutation", permutation_.path); });
         session.explain(result.run);
         if (!folder_.empty() && is_good(result.status)) {
             for (const std::string& warning : export_factors(result, folder_, monitor)) {
@@ -88,6 +92,13 @@ public:
         request_.rhs = rhs_.read_rhs(loaded, session);
         request_.guess = guess_.read(loaded, loaded.matrix.cols(), session);
         const SolveResult result = solve(session.engine, loaded.matrix, request_, session.console.monitor());
+        session.journal.keep([&] {
+            return ui::outcomeOf(loaded.matrix, request_, result)
+                .with(rhs_.flags())
+                .with("--guess", guess_.path)
+                .with("--guess-variable", guess_.variable)
+                .with("--permutation", permutation_.path);
+        });
         session.explain(result.run);
         if (!solution_.empty() && (is_good(result.status) || keep_unsolved_)) {
             // After a cancel the monitor would stop the writing too.

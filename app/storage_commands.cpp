@@ -27,10 +27,7 @@ public:
                     {"bench", "Time", "Also build each format that fits, check its product, and time it."},
                     request_.bench)} +
                     parameters(request_) +
-                    Parameters{rows_parameter(request_.product),
-                               flag_parameter({"complex", "Complex",
-                                               "Hold and multiply a real matrix in complex numbers too."},
-                                              request_.complex)}};
+                    Parameters{rows_parameter(request_.product), complex_parameter(request_)}};
     }
 
     ExitStatus run(Session& session) override {
@@ -39,13 +36,11 @@ public:
         const SurveyResult result =
             survey_storage(session.engine, loaded.matrix, request_, session.console.monitor());
         if (request_.bench) {
+            session.journal.keep([&] { return ui::outcomeOf(request_, result); });
             session.explain(result.run);
         }
         session.console.result(merged(to_json(loaded), to_json(result)), table(result));
-        const auto wrong = [](const FormatReport& format) {
-            return !std::ranges::all_of(format.kernels, &ProductTime::correct);
-        };
-        return std::ranges::any_of(result.formats, wrong) ? ExitStatus::no_good_answer : ExitStatus::done;
+        return result.is_correct() ? ExitStatus::done : ExitStatus::no_good_answer;
     }
 
 private:
@@ -107,11 +102,9 @@ public:
                  {"--x", "A file whose columns are the vectors. Without it, they are ones.", x_},
                  {"-o,--output", "A file for the result.", target_}},
                 Parameters{storage_parameter(request_.storage), rows_parameter(request_.settings),
-                           Parameter{{"kernel", "Kernel",
-                                      "Whose code multiplies, as \"storage --bench --json\" names it."},
-                                     Parameter::Kind::text,
-                                     [this] { return request_.kernel; },
-                                     [this](std::string_view name) { request_.kernel = name; }}} +
+                           text_parameter({"kernel", "Kernel",
+                                           "Whose code multiplies, as \"storage --bench --json\" names it."},
+                                          request_.kernel)} +
                     parameters(request_.settings)};
     }
 
@@ -135,6 +128,7 @@ public:
         const MultiplyResult result =
             multiply(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
+        session.journal.keep([&] { return ui::outcomeOf(request_, result).with("--x", x_); });
         if (!target_.empty() && result.time.correct) {
             write_file(target_, result.y, {.dense = true}, session.console.monitor());
         }

@@ -51,6 +51,7 @@ public:
         permutation_.apply_to(request_.arrangement, monitor);
         request_.execution = session.execution;
         const ReorderResult result = reorder(session.engine, loaded.matrix, request_, monitor);
+        session.journal.keep([&] { return ui::outcomeOf(result).with("--permutation", permutation_.path); });
         for (const std::string& note : result.run.notes) {
             session.console.message("note", note);
         }
@@ -98,6 +99,7 @@ public:
         const GramResult result =
             gram_matrix(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
+        session.journal.keep([&] { return ui::outcomeOf(request_, result, {}); });
         if (!output_.empty() && is_good(result.status)) {
             write_file(output_, result.gram, {}, session.console.monitor());
         }
@@ -135,6 +137,7 @@ public:
         const RowResult result =
             inspect_row(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
+        session.journal.keep([&] { return ui::outcomeOf(request_, result); });
         if (!output_.empty()) {
             write_columns(output_, {result.values}, session.console.monitor());
         }

@@ -7,6 +7,16 @@ std::vector<Argument> VectorSource::as_rhs(std::string_view help) {
             {"--rhs-variable", "Which vector is b, in a file that holds several.", variable}};
 }
 
+std::vector<std::string> VectorSource::flags() {
+    std::vector<std::string> words;
+    for (const Argument& argument : as_rhs({})) {
+        if (!argument.value.empty()) {
+            words.insert(words.end(), {std::string(argument.names), argument.value});
+        }
+    }
+    return words;
+}
+
 Columns VectorSource::read(LoadedMatrix& loaded, Index length, Session& session) const {
     if (path.empty() && variable.empty()) {
         return {};
@@ -23,6 +33,7 @@ Columns VectorSource::read(LoadedMatrix& loaded, Index length, Session& session)
 
 Columns VectorSource::read_rhs(LoadedMatrix& loaded, Session& session) const {
     const Columns columns = read(loaded, loaded.matrix.rows(), session);
+    session.journal.set_rhs(path.empty() && !variable.empty() ? loaded.source : path, columns);
     return columns.empty() && loaded.rhs ? Columns{*loaded.rhs} : columns;
 }
 

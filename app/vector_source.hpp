@@ -10,6 +10,8 @@ struct VectorSource {
     std::string variable;
 
     std::vector<Argument> as_rhs(std::string_view help);
+    /// Those of `as_rhs` that were given, with their values.
+    [[nodiscard]] std::vector<std::string> flags();
     /// None if neither flag was given. Warnings are shown, and added to the matrix's.
     Columns read(LoadedMatrix& loaded, Index length, Session& session) const;
     /// Without the flags, the one in the matrix's file, if it has one.

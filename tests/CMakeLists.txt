@@ -2,6 +2,12 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # One program holds every suite, since linking Qt many times over would cost more than the tests.
 file(GLOB sources CONFIGURE_DEPENDS support/*.?pp engine/*.?pp ui/*.?pp app/*.?pp)
+set(SPARSESCOPE_SUITES "" CACHE STRING "Build only the suites in this list, if it is not empty")
+foreach(source IN LISTS sources)
+    if(SPARSESCOPE_SUITES AND source MATCHES "([a-z_]+)_test\\.cpp$" AND NOT CMAKE_MATCH_1 IN_LIST SPARSESCOPE_SUITES)
+        list(REMOVE_ITEM sources ${source})
+    endif()
+endforeach()
 add_executable(sparsescope-tests ${sources})
 set_target_properties(sparsescope-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(sparsescope-tests PRIVATE sparsescope-ui Qt6::Test Eigen3::Eigen)
@@ -30,6 +36,8 @@ foreach(source IN LISTS sources)
     endforeach()
 endforeach()
 set_tests_properties(gpu_faults.gpu PROPERTIES RUN_SERIAL ON) # It takes all of the GPU's memory.
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
 
 # The system's own Python is the one that has the python3-scipy package.
 find_program(PYTHON python3 HINTS /usr/bin)

@@ -14,12 +14,14 @@ constexpr bool built_with_cuda = SPARSESCOPE_HAS_CUDA;
 
 std::filesystem::path module_path() {
     constexpr std::string_view name = "libsparsescope-cuda.so";
-    std::error_code error;
-    const std::filesystem::path folder = program_folder();
-    if (folder.empty() || !std::filesystem::exists(folder / name, error)) {
-        throw DeviceError(fmt::format("The GPU module {} is not beside the program.", name));
+    const std::filesystem::path program = program_folder();
+    for (const std::filesystem::path& folder : {program, program.parent_path() / "lib/sparsescope"}) {
+        if (std::error_code error; !program.empty() && std::filesystem::exists(folder / name, error)) {
+            return folder / name;
+        }
     }
-    return folder / name;
+    throw DeviceError(
+        fmt::format("The GPU module {} is neither beside the program nor in ../lib/sparsescope.", name));
 }
 
 } // namespace

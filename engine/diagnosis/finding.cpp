@@ -68,6 +68,10 @@ std::string Finding::message(const Naming& naming) const {
     return text;
 }
 
+std::string Finding::headline() const {
+    return fmt::format("{}: {}", row_for(severities(), severity).title, row_for(finding_ids(), id).title);
+}
+
 std::string Finding::mend_title() const {
     if (mend == Mend::rearrange) {
         return arrangement.scaling != Scaling::none ? "Equilibrate" : "Reorder: " + arrangement.title();

@@ -63,6 +63,8 @@ struct Finding {
     bool conjugates = true;    ///< For `symmetrise` and `mirror`.
     Arrangement arrangement{}; ///< For `rearrange`.
 
+    /// "Error: Zero row"
+    [[nodiscard]] std::string headline() const;
     [[nodiscard]] std::string message(const Naming& naming = {}) const;
     /// For the button; empty if there is no mend.
     [[nodiscard]] std::string mend_title() const;

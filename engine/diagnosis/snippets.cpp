@@ -3,9 +3,7 @@
 #include "engine/operations/files.hpp"
 
 namespace sparsescope {
-namespace {
 
-/// `defaults` are the same parameters of another request.
 std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults) {
     std::vector<std::string> words;
     for (std::size_t k = 0; k < parameters.size(); ++k) {
@@ -20,8 +18,6 @@ std::vector<std::string> changed_flags(const Parameters& parameters, const Param
     return words;
 }
 
-} // namespace
-
 std::string Snippet::text() const {
     std::string comments;
     for (const std::string& caveat : caveats) {
@@ -35,26 +31,43 @@ std::vector<std::string> reading_flags(ReadOptions options) {
     return changed_flags(parameters(options), parameters(defaults));
 }
 
-Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
-    SolveRequest settings = run.settings;
-    SolveRequest defaults;
-    settings.execution.device = run.result.run.device.gpu ? Device::gpu : Device::cpu;
-    Snippet snippet{"sparsescope solve "};
-    snippet.code += source.matrix.empty()
-                        ? "A.mtx"
-                        : escape_shell((source.matrix.starts_with('-') ? "./" : "") + source.matrix);
-    for (const std::vector<std::string>& words :
-         {source.flags, changed_flags(parameters(settings) + parameters(settings.execution),
-                                      parameters(defaults) + parameters(defaults.execution))}) {
-        for (const std::string& word : words) {
-            snippet.code += ' ' + escape_shell(word);
-        }
+ReadOptions options_for(const std::vector<std::string>& flags) {
+    ReadOptions options;
+    const Parameters known = parameters(options);
+    for (auto word = flags.begin(); word != flags.end(); ++word) {
+        const Parameter& parameter =
+            parameter_named(known, std::string_view(*word).substr(std::min<std::size_t>(2, word->size())));
+        const bool takes_value = parameter.kind != Parameter::Kind::flag && word + 1 != flags.end();
+        parameter.set(takes_value ? std::string_view(*++word) : "true");
     }
+    return options;
+}
+
+Snippet command_line(std::vector<std::string> words, const SystemSource& source) {
+    Snippet snippet{"sparsescope"};
     if (source.matrix.empty()) {
         snippet.caveats.emplace_back(
             "This system is in no file. Export it first, under the names in the command.");
     }
+    words.insert(words.begin() + 1, source.flags.begin(), source.flags.end());
+    words.insert(words.begin() + 1,
+                 source.matrix.empty()
+                     ? "A.mtx"
+                     : fmt::format("{}{}", source.matrix.starts_with('-') ? "./" : "", source.matrix));
+    for (const std::string& word : words) {
+        snippet.code.append(" ").append(escape_shell(word));
+    }
     return snippet;
+}
+
+Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
+    SolveRequest settings = run.settings;
+    SolveRequest defaults;
+    settings.execution.device = run.result.run.device.gpu ? Device::gpu : Device::cpu;
+    std::vector<std::string> words = changed_flags(parameters(settings) + parameters(settings.execution),
+                                                   parameters(defaults) + parameters(defaults.execution));
+    words.insert(words.begin(), "solve");
+    return command_line(words, source);
 }
 
 } // namespace sparsescope

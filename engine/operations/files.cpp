@@ -137,11 +137,9 @@ Parameters parameters(ReadOptions& options) {
                          options.labels, label_choices),
         symmetry_parameter(options.symmetry),
         size_parameter(options.size),
-        Parameter{
+        text_parameter(
             {"variable", "Variable", "Which matrix to read, in a file or an archive that holds several."},
-            Parameter::Kind::text,
-            [&options] { return options.variable; },
-            [&options](std::string_view text) { options.variable = text; }},
+            options.variable),
         flag_parameter({"petsc-complex-float", "Complex float",
                         "A PETSc file's 8-byte scalars are complex floats, not doubles."},
                        options.petsc_complex_float),

@@ -52,4 +52,15 @@ Parameter flag_parameter(Parameter::Description about, bool& field) {
             [&field](std::string_view text) { field = text == "true"; }};
 }
 
+Parameter text_parameter(Parameter::Description about, std::string& field) {
+    return {about, Parameter::Kind::text, [&field] { return field; },
+            [&field](std::string_view text) { field = text; }};
+}
+
+const Parameter& parameter_named(const Parameters& parameters, std::string_view name) {
+    std::vector<Parameter::Description> names;
+    std::ranges::transform(parameters, std::back_inserter(names), &Parameter::about);
+    return parameters[&row_named(names, name, "setting") - names.data()];
+}
+
 } // namespace sparsescope

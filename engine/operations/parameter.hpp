@@ -42,6 +42,8 @@ using Parameters = std::vector<Parameter>;
 
 Parameters operator+(Parameters first, const Parameters& second);
 
+/// Refuses an unknown name with the list of known ones.
+const Parameter& parameter_named(const Parameters& parameters, std::string_view name);
 Parameter only_if(std::function<bool()> applies, Parameter parameter);
 
 Parameter number_parameter(Parameter::Description about, double& field, double low, double high);
@@ -52,6 +54,7 @@ Parameter optional_number_parameter(Parameter::Description about, std::optional<
 Parameter optional_whole_parameter(Parameter::Description about, std::optional<int>& field, int low,
                                    int high);
 Parameter flag_parameter(Parameter::Description about, bool& field);
+Parameter text_parameter(Parameter::Description about, std::string& field);
 
 /// The table must be static.
 template <class Id, class Table>

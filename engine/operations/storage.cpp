@@ -109,6 +109,17 @@ const ProductTime* FormatReport::product() const {
     return best != kernels.end() ? &*best : nullptr;
 }
 
+bool SurveyResult::is_correct() const {
+    return std::ranges::all_of(formats, [](const FormatReport& format) {
+        return std::ranges::all_of(format.kernels, &ProductTime::correct);
+    });
+}
+
+Parameter complex_parameter(SurveyRequest& request) {
+    return flag_parameter({"complex", "Complex", "Hold and multiply a real matrix in complex numbers too."},
+                          request.complex);
+}
+
 Parameters parameters(SurveyRequest& request) {
     Storage& sizes = request.sizes;
     const Parameter block{

@@ -43,12 +43,16 @@ struct SurveyResult {
     ProductSettings product{};
     double copy_bandwidth = 0; ///< Measured if they were timed.
 
+    /// Whether every product that was timed was right.
+    [[nodiscard]] bool is_correct() const;
     [[nodiscard]] const FormatReport& report_on(Format format) const {
         return formats[static_cast<std::size_t>(format)];
     }
 };
 
 Parameters parameters(SurveyRequest& request);
+/// Apart from the others, since the window does not offer it.
+Parameter complex_parameter(SurveyRequest& request);
 
 /// Forecasts every format without building it; with `bench`, also builds, checks and times those that fit.
 SurveyResult survey_storage(Engine& engine, const Matrix& matrix, const SurveyRequest& request,

@@ -117,12 +117,6 @@ std::span<const Choice<Topic>> topics() {
     return table;
 }
 
-const Parameter& parameter_named(const Parameters& parameters, std::string_view name) {
-    std::vector<Parameter::Description> names;
-    std::ranges::transform(parameters, std::back_inserter(names), &Parameter::about);
-    return parameters[&row_named(names, name, "setting") - names.data()];
-}
-
 Parameters parameters(Stage& stage) {
     const auto during = [&stage](std::vector<Topic> some) {
         return [&stage, some = std::move(some)] { return std::ranges::count(some, stage.topic) > 0; };

@@ -35,7 +35,5 @@ struct Stage {
 
 /// All are choices.
 Parameters parameters(Stage& stage);
-/// Refuses an unknown name with the list of known ones.
-const Parameter& parameter_named(const Parameters& parameters, std::string_view name);
 
 } // namespace sparsescope

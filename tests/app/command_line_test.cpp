@@ -17,35 +17,11 @@ namespace sparsescope::test {
 class CommandLineTest : public Suite {
     Q_OBJECT
 
-    struct Reply {
-        int status;
-        std::string out;
-        std::string messages;
-        QJsonValue json;
-    };
-
-    static Reply runExactly(const QString& arguments, const QString& folder, const QString& hiddenGpus = {}) {
-        QProcess program;
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* display : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-            environment.remove(display);
-        }
-        if (!hiddenGpus.isEmpty()) {
-            environment.insert("CUDA_VISIBLE_DEVICES", hiddenGpus);
-        }
-        program.setProcessEnvironment(environment);
-        program.setWorkingDirectory(folder);
-        program.start(QCoreApplication::applicationDirPath() + "/sparsescope",
-                      QProcess::splitCommand(arguments));
-        const bool ended = program.waitForFinished(120000) && program.exitStatus() == QProcess::NormalExit;
-        const QByteArray out = program.readAllStandardOutput();
-        return {ended ? program.exitCode() : -1, out.toStdString(),
-                program.readAllStandardError().toStdString(), QJsonDocument::fromJson(out).object()};
-    }
+    using Reply = ProgramReply;
 
     [[nodiscard]] QString deviceName() const { return device() == Device::gpu ? "gpu" : "cpu"; }
     [[nodiscard]] Reply run(const QString& arguments) const {
-        return runExactly(arguments + " --device " + deviceName(), scratch("").c_str());
+        return runProgram(arguments + " --device " + deviceName(), scratch("").c_str());
     }
 
 private slots:
@@ -248,17 +224,17 @@ private slots:
     }
 
     void withoutAGpuAutoSaysSoAndGpuFails() {
-        const Reply automatic = runExactly("solve gen:grid5:4 --json", {}, "-1");
+        const Reply automatic = runProgram("solve gen:grid5:4 --json", {}, "-1");
         QCOMPARE(automatic.json["device"], "cpu");
         VERIFY_CONTAINS(automatic.messages, "Running on the CPU.");
-        QCOMPARE(runExactly("solve gen:grid5:4 --device gpu", {}, "-1").status, 3);
+        QCOMPARE(runProgram("solve gen:grid5:4 --device gpu", {}, "-1").status, 3);
     }
 
     void everyHelpHasExamples() {
         for (const char* command :
              {"", "devices", "info", "convert", "spy", "storage", "multiply", "arrays", "row", "gram",
-              "reorder", "factor", "solve", "diagnose", "race", "diff", "lesson"}) {
-            const Reply reply = runExactly(QString(command) + " --help", {});
+              "reorder", "factor", "solve", "diagnose", "race", "diff", "lesson", "report"}) {
+            const Reply reply = runProgram(QString(command) + " --help", {});
             QCOMPARE(reply.status, 0);
             VERIFY_CONTAINS(reply.out, std::string("Examples:\n  sparsescope ") + command);
         }
@@ -270,3 +246,4 @@ const bool registered = registerSuite<CommandLineTest>("command_line", OnEachDev
 } // namespace sparsescope::test
 
 #include "command_line_test.moc"
+#include "tests/support/program.hpp"

@@ -2,6 +2,7 @@
 
 #include "ui/views/pattern_view.hpp"
 
+#include "ui/window/keeper.hpp"
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
@@ -94,8 +95,19 @@ void User::choose(const QString& box, const QString& option) {
     require(found.currentText() == option, "choose " + option);
 }
 
-void User::type(const QString& field, const QString& text) {
-    auto& found = find<QLineEdit>(field);
+void User::chooseFile(const QString& box, const std::string& path) {
+    QTest::keyClick(&find<QComboBox>(box), Qt::Key_End);
+    answerFileDialog(path);
+    waitUntilIdle();
+}
+
+void User::answer(QMessageBox::StandardButton button) {
+    QTest::mouseClick(find<QMessageBox>().button(button), Qt::LeftButton);
+    waitUntilIdle();
+}
+
+void User::type(const QString& field, const QString& text, bool evenIfHidden) {
+    auto& found = evenIfHidden ? *m_window->findChild<QLineEdit*>(field) : find<QLineEdit>(field);
     QTest::keyClick(&found, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(&found, text);
 }
@@ -166,7 +178,8 @@ void User::waitUntil(const std::function<bool()>& condition) {
 void User::waitUntilIdle() {
     QCoreApplication::processEvents();
     waitUntil([&] {
-        return !m_window->workbench().lane().isBusy() && !m_window->workbench().diagnostician().isBusy() &&
+        return !m_window->workbench().lane().isBusy() && !m_window->findChild<ui::Keeper*>()->isBusy() &&
+               !m_window->workbench().diagnostician().isBusy() &&
                !m_window->findChild<ui::PatternView*>()->isBinning();
     });
     QCoreApplication::processEvents();
@@ -183,6 +196,10 @@ void User::photograph(const QString& name) {
 
 void User::quit() {
     press(Qt::CTRL | Qt::Key_Q);
+    if (QApplication::activeModalWidget() != nullptr) {
+        QTest::mouseClick(find<QMessageBox>().button(QMessageBox::Discard), Qt::LeftButton);
+        QCoreApplication::processEvents();
+    }
     require(!m_window->isVisible(), "close the window");
     m_window.reset();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/window/main_window.hpp"
+#include <QMessageBox>
 
 class QAbstractItemView;
 
@@ -32,7 +33,11 @@ public:
     void clickRow(QAbstractItemView& view, const QString& start);
     void openTab(const QString& title);
     void choose(const QString& box, const QString& option);
-    void type(const QString& field, const QString& text);
+    void type(const QString& field, const QString& text, bool evenIfHidden = false);
+    /// Takes the last option of the list, and answers the dialog that it opens.
+    void chooseFile(const QString& box, const std::string& path);
+    /// The question that is being asked.
+    void answer(QMessageBox::StandardButton button);
     void chooseFromFileMenu(const QString& submenu, int position);
     /// Opens the menu of a button, and clicks the item that starts with `start`.
     void chooseFromButton(const QString& button, const QString& start);
@@ -48,7 +53,7 @@ public:
 
     /// Saves a screenshot if SPARSESCOPE_SCREENSHOTS names a folder.
     void photograph(const QString& name);
-    /// Closes the window and destroys it, as the program's end does.
+    /// Closes the window without saving, and destroys it, as the program's end does.
     void quit();
 
 private:

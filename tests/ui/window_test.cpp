@@ -288,6 +288,52 @@ private slots:
         QCOMPARE(read_file(scratch("late.mtx")).matrix.rows(), 200 * 200);
     }
 
+    void theWelcomeOpensExamplesAndMakesWayForRuns() {
+        User user(device());
+        user.window().start({});
+        user.click("gen:arrow:40");
+        user.waitUntilIdle();
+        QCOMPARE(user.shownMatrix().matrix.rows(), 40);
+        user.press(Qt::Key_F8);
+        QVERIFY(user.find<ui::RunsTable>().isVisible() &&
+                !user.window().findChild<QWidget*>("welcome")->isVisible());
+    }
+
+    void theLayoutIsRememberedAndCanBeReset() {
+        User first(device());
+        const QList<int> original = first.find<QSplitter>("whole").sizes();
+        first.find<QSplitter>("whole").setSizes({original[0] + 100, original[1] - 100});
+        first.quit();
+        User user(device());
+        QCOMPARE_GT(user.find<QSplitter>("whole").sizes()[0], original[0] + 50);
+        user.window().findChild<QAction*>("resetLayout")->trigger();
+        QCOMPARE(user.find<QSplitter>("whole").sizes()[0], original[0]);
+        user.quit();
+    }
+
+    void everyControlHasAName() {
+        User user(device());
+        open(user, "gen:grid5:6");
+        QStringList nameless;
+        for (QWidget* widget : user.window().findChildren<QWidget*>()) {
+            const QWidget* parent = widget->parentWidget();
+            const bool isPart = parent->inherits("QComboBox") || parent->inherits("QAbstractSpinBox") ||
+                                parent->inherits("QComboBoxPrivateContainer") ||
+                                parent->inherits("QAbstractItemView") || widget->inherits("QTabBar") ||
+                                parent->inherits("QTabBar") || widget->objectName().startsWith("qt_");
+            const auto* button = qobject_cast<QAbstractButton*>(widget);
+            const bool isInput = widget->inherits("QComboBox") || widget->inherits("QLineEdit") ||
+                                 widget->inherits("QAbstractItemView") || widget->inherits("QCustomPlot") ||
+                                 widget->inherits("QSlider") || widget->inherits("QAbstractSpinBox") ||
+                                 widget->inherits("QProgressBar") ||
+                                 (button != nullptr && button->text().isEmpty());
+            if (isInput && !isPart && widget->accessibleName().isEmpty()) {
+                nameless << widget->metaObject()->className() + (' ' + widget->objectName());
+            }
+        }
+        QCOMPARE(nameless, QStringList());
+    }
+
     void runsLeadBackToTheirMatrix() {
         User user(device());
         open(user, "gen:grid5:6");
@@ -324,3 +370,4 @@ const bool registered = registerSuite<WindowTest>("window", OnEachDevice);
 } // namespace sparsescope::test
 
 #include "window_test.moc"
+#include <QSplitter>

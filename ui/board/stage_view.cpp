@@ -127,6 +127,14 @@ void StageView::setMatrix(const Matrix& matrix, const QString& name, bool edited
     startWalk(edited && m_player->frame() > 0 ? -1 : 0);
 }
 
+void StageView::setStage(const Stage& stage) {
+    if (std::exchange(m_page.stage, stage) != stage) {
+        m_beforeEdit.reset();
+        m_bar->setStage(stage, std::nullopt);
+        startWalk(0);
+    }
+}
+
 void StageView::setReply(const Reply& reply) {
     m_reply = reply;
     showFrame();

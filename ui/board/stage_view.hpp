@@ -26,10 +26,12 @@ public:
     void present(const Page& page, bool allControls = false);
     /// After an edit, the slots that had to move are marked.
     void setMatrix(const Matrix& matrix, const QString& name, bool edited);
+    void setStage(const Stage& stage);
     void setReply(const Reply& reply);
     void closeExercise();
 
     [[nodiscard]] const Matrix& matrix() const { return m_page.matrix; }
+    [[nodiscard]] const Stage& stage() const { return m_page.stage; }
     [[nodiscard]] const QString& name() const { return m_name; }
     /// Null while it is being worked out.
     [[nodiscard]] std::shared_ptr<const Walkthrough> shown() const { return m_walk; }

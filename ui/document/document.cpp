@@ -63,7 +63,7 @@ QString Document::fullName(Id matrixId) const {
     for (const MatrixItem* item = matrix(matrixId); item != nullptr; item = matrix(item->parent)) {
         names.prepend(item->name);
     }
-    return names.join(QStringLiteral(" › "));
+    return names.join(nameSeparator);
 }
 
 Naming Document::naming(std::optional<Id> matrixId) const {
@@ -77,6 +77,102 @@ Naming Document::naming(std::optional<Id> matrixId) const {
     return m_lastNaming.second;
 }
 
+bool Document::lacksEntries(Id matrixId) const {
+    return matrix(matrixId) != nullptr && source(matrixId)->missing;
+}
+
+Work Document::work() const {
+    Work work{m_matrices, m_runs, m_notes, m_currentMatrix, m_currentRun, m_selection, m_cursor};
+    std::erase_if(work.runs, [](const Run& some) { return !some.status; });
+    return work;
+}
+
+void Document::add(Work work, std::map<Id, Id> known) {
+    known[noId] = noId;
+    std::erase_if(work.matrices, [&](const MatrixItem& item) { return known.contains(item.id); });
+    const auto renumber = [&](std::initializer_list<Id*> ids) {
+        for (Id* id : ids) {
+            *id = known.contains(*id) ? known[*id] : known[*id] = ++m_lastId;
+        }
+    };
+    emit runsAboutToChange();
+    for (MatrixItem& item : work.matrices) {
+        renumber({&item.id, &item.parent, &item.madeBy, &item.sketch});
+        m_matrices.push_back(item);
+    }
+    for (Run& some : work.runs) {
+        renumber({&some.id, &some.matrix, &some.product});
+        m_runs.push_back(some);
+    }
+    renumber({&work.currentMatrix, &work.currentRun});
+    emit runsChanged();
+    emit matricesChanged();
+    setNotes(m_notes.isEmpty() || work.notes.isEmpty() ? m_notes + work.notes
+                                                       : m_notes + QStringLiteral("\n\n") + work.notes);
+    if (work.currentMatrix != noId) {
+        selectRun(run(work.currentRun) != nullptr ? work.currentRun : noId);
+        selectMatrix(work.currentMatrix);
+        m_cursor = work.cursor;
+        select(work.selection);
+    }
+    touch();
+}
+
+void Document::setNotes(const QString& notes) {
+    if (std::exchange(m_notes, notes) != notes) {
+        touch();
+        emit notesChanged();
+    }
+}
+
+void Document::touch() {
+    ++m_revision;
+    emit edited();
+}
+
+void Document::restoreMatrix(const MatrixItem& found) {
+    selectMatrix(noId); // The views take a matrix's entries when it is selected.
+    for (MatrixItem& item : m_matrices) {
+        if (item.id == found.id) {
+            item = found;
+        } else if (item.parent == found.id && item.storage) {
+            item = storedForm(found, item);
+        }
+    }
+    emit matricesChanged();
+    selectMatrix(found.id);
+    touch();
+}
+
+Id Document::addChild(MatrixItem item) {
+    const auto same = std::ranges::find_if(m_matrices, [&](const MatrixItem& other) {
+        return other.parent == item.parent && other.name == item.name && other.madeBy == item.madeBy &&
+               other.matrix.values().identity() == item.matrix.values().identity();
+    });
+    return same != m_matrices.end() ? same->id : addMatrix(std::move(item));
+}
+
+Id Document::finishRun(Id id, RunOutcome outcome) {
+    if (run(id) == nullptr) {
+        return noId;
+    }
+    Run& finished = outcome.run;
+    finished.id = id;
+    finished.matrix = run(id)->matrix;
+    for (MatrixItem& item : outcome.made) {
+        item.parent = original(finished.matrix);
+        item.madeBy = finished.kind == RunKind::Factor ? id : noId;
+        const Id added = addChild(item.storage ? storedForm(*matrix(item.parent), item) : item);
+        finished.product = finished.product == noId ? added : finished.product;
+    }
+    if (finished.kind == RunKind::Reorder) {
+        finished.matrix = finished.product;
+    }
+    changeRun(id, [&](Run& live) { live = finished; });
+    touch();
+    return finished.product;
+}
+
 void Document::changeMatrix(Id id, const std::function<void(MatrixItem&)>& change) {
     if (MatrixItem* found = findById(m_matrices, id)) {
         change(*found);
@@ -88,6 +184,7 @@ void Document::setNaming(Id id, const Naming& naming) {
     if (MatrixItem* found = findById(m_matrices, id)) {
         found->naming = naming;
         m_lastNaming = {};
+        touch();
         emit namingChanged();
     }
 }
@@ -98,6 +195,7 @@ Id Document::addMatrix(MatrixItem item) {
     }
     const Id id = item.id = ++m_lastId;
     m_matrices.push_back(std::move(item));
+    touch();
     emit matricesChanged();
     return id;
 }
@@ -119,6 +217,7 @@ void Document::removeMatrix(Id id) {
     std::erase_if(m_matrices, [&](const MatrixItem& other) { return doomed.contains(other.id); });
     emit runsChanged();
     emit matricesChanged();
+    touch();
     if (doomed.contains(m_currentMatrix)) {
         selectMatrix(parent != noId || m_matrices.empty() ? parent : m_matrices.front().id);
     }

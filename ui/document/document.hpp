@@ -1,41 +1,25 @@
 #pragma once
 
 #include "engine/analysis/selection.hpp"
-#include "engine/operations/summary.hpp"
-#include "ui/document/matrix_item.hpp"
 
+#include "ui/document/run.hpp"
 #include <QObject>
-
-namespace sparsescope {
-struct RaceResult;
-}
+#include <map>
 
 namespace sparsescope::ui {
 
-enum class RunKind { Convert, Row, Reorder, Factor, Solve, Race };
+/// Between the parts of a full name.
+inline constexpr QStringView nameSeparator = u" › ";
 
-struct Run {
-    Id id = noId;
-    Id matrix = noId;
-    RunKind kind = RunKind::Solve;
-    QString title{};
-    std::optional<Status> status{}; ///< Unset until it ends.
-    RunRecord record{};
-    Summary summary{};
-    Id product = noId; ///< The first matrix that it made.
-
-    std::shared_ptr<const Ordered> order{};
-    std::shared_ptr<const FactorResult> factors{};
-    std::shared_ptr<const RowResult> row{};
-    std::shared_ptr<const RaceResult> race{};
-    QString rhsFile{}; ///< Of a race.
-
-    double tolerance = 0;
-    std::vector<Step> history{};
-    std::optional<int> iterations{};
-    std::optional<double> residual{};
-    Columns solutions{};
-    Vector residualVector{}; ///< b - A x for the first of them.
+/// A document's contents as a value, which a worker may hold.
+struct Work {
+    std::vector<MatrixItem> matrices{}; ///< A parent comes before its children.
+    std::vector<Run> runs{};
+    QString notes{};
+    Id currentMatrix = noId;
+    Id currentRun = noId;
+    Selection selection{};
+    std::optional<Position> cursor{};
 };
 
 /// Everything that is open, and what is selected. It lives on the UI thread.
@@ -67,10 +51,26 @@ public:
     /// For the selected matrix by default.
     [[nodiscard]] Naming naming(std::optional<Id> matrixId = {}) const;
 
+    /// Whether work on it would need entries that a workspace could not find.
+    [[nodiscard]] bool lacksEntries(Id matrixId) const;
+
+    /// Without the runs that have not ended.
+    [[nodiscard]] Work work() const;
+    /// Under new ids, and with its selection. `known` maps those of its matrices that are here already.
+    void add(Work work, std::map<Id, Id> known = {});
+    [[nodiscard]] const QString& notes() const { return m_notes; }
+    void setNotes(const QString& notes);
+    /// It counts the changes that a workspace would keep.
+    [[nodiscard]] int revision() const { return m_revision; }
+    void touch();
+    [[nodiscard]] Id lastId() const { return m_lastId; }
+
     /// Returns `noId` if the parent has been closed.
     Id addMatrix(MatrixItem item);
     /// Does nothing if it is gone. Its entries never change.
     void changeMatrix(Id id, const std::function<void(MatrixItem&)>& change);
+    /// Gives a missing matrix its entries back, and selects it.
+    void restoreMatrix(const MatrixItem& found);
     /// What was made from it follows.
     void setNaming(Id id, const Naming& naming);
     /// With everything that was made from it, and their runs.
@@ -90,10 +90,14 @@ public:
     Id addRun(Run run);
     /// Does nothing if the run is gone.
     void changeRun(Id id, const std::function<void(Run&)>& change);
+    /// Puts what it made under its matrix. Returns the first of those, or `noId`.
+    Id finishRun(Id id, RunOutcome outcome);
     void removeRun(Id id);
     void selectRun(Id id);
 
 signals:
+    void edited();
+    void notesChanged();
     void matricesChanged();
     void currentMatrixChanged();
     void matrixChanged(Id id);
@@ -110,6 +114,9 @@ signals:
     void currentRunChanged();
 
 private:
+    /// Unless its parent has that very matrix under that name already.
+    Id addChild(MatrixItem item);
+
     std::vector<MatrixItem> m_matrices;
     std::vector<Run> m_runs;
     Id m_currentMatrix = noId;
@@ -118,6 +125,8 @@ private:
     mutable std::pair<Id, Naming> m_lastNaming; ///< Following a renumbering takes a pass over the rows.
     Id m_currentRun = noId;
     Id m_lastId = noId;
+    QString m_notes;
+    int m_revision = 0;
 };
 
 } // namespace sparsescope::ui

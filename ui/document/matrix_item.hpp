@@ -5,6 +5,8 @@
 #include "engine/operations/arrangement.hpp"
 #include "ui/document/entry_classes.hpp"
 
+#include "engine/operations/summary.hpp"
+#include "ui/document/source_file.hpp"
 #include <QStringList>
 
 namespace sparsescope {
@@ -23,6 +25,9 @@ inline constexpr Id noId = 0;
 struct RightHandSide {
     Columns own{};  ///< It came with the matrix.
     QString file{}; ///< The user's choice, which goes first.
+    /// A workspace's copy of that file, which serves in its place.
+    QString keptFile{};
+    Columns kept{};
 
     [[nodiscard]] bool exists() const { return !own.empty() || !file.isEmpty(); }
 };
@@ -46,6 +51,10 @@ struct MatrixItem {
     QStringList warnings{};
     std::string source{}; ///< The path or the generator, if the command line could open it.
     std::vector<std::string> readingFlags{}; ///< What it would need for that.
+    std::shared_ptr<const SourceFile> file{};
+    /// A workspace refers to a file that is gone. `matrix` is then empty, and of the facts only the sizes
+    /// hold.
+    bool missing = false;
     Matrix matrix{};
     Facts facts{};
     Histogram rowLengths{};
@@ -65,11 +74,18 @@ struct MatrixItem {
 };
 
 /// With what the views need to know about a new matrix.
-inline MatrixItem itemFor(const Matrix& matrix, const Facts& facts) {
-    constexpr int histogramBars = 48;
-    return {.matrix = matrix,
-            .facts = facts,
-            .rowLengths = row_length_histogram(matrix.pattern(), histogramBars)};
-}
+MatrixItem itemFor(const Matrix& matrix, const Facts& facts);
+
+/// All of it is the parent's, but for the id, the name and the storage of `form`.
+MatrixItem storedForm(const MatrixItem& parent, const MatrixItem& form);
+
+/// All that is known, with what the user asked for first.
+Summary factsOf(const MatrixItem& item);
+
+/// What a command needs beside `source` to get the same right-hand side.
+std::vector<std::string> rhsFlagsFor(const MatrixItem& item);
+
+/// Two sentences on a missing matrix.
+QString describeMissing(const MatrixItem& item);
 
 } // namespace sparsescope::ui

@@ -11,25 +11,6 @@ namespace {
 /// A factorization that is given up keeps its cores until it ends, so this is kept short.
 constexpr double unaskedEffort = 3;
 
-/// On a worker. A right-hand side that cannot be used does not keep the matrix from being checked.
-std::optional<Vector> usableRhs(const RightHandSide& rhs, Index rows, Warnings& notes,
-                                const Monitor& monitor) {
-    try {
-        const Columns columns = readRightHandSides(rhs, rows, notes, monitor);
-        if (columns.size() > 1) {
-            notes.emplace_back("Only the first right-hand side was checked.");
-        }
-        if (!columns.empty() && columns.front().size() != rows) {
-            refuse("It has {} values, for {} rows.", format_count(columns.front().size()),
-                   format_count(rows));
-        }
-        return columns.empty() ? std::nullopt : std::optional(columns.front());
-    } catch (const InputError& error) {
-        notes.push_back(fmt::format("The right-hand side was not checked. {}", error.what()));
-        return std::nullopt;
-    }
-}
-
 } // namespace
 
 Diagnostician::Diagnostician(Document& document, JobLane& foreground)
@@ -42,6 +23,9 @@ Diagnostician::Diagnostician(Document& document, JobLane& foreground)
 
 bool Diagnostician::hasMoreToDo(const MatrixItem& item) {
     const Insight& insight = item.insight;
+    if (item.missing) {
+        return false;
+    }
     return !insight.effort || (*insight.effort < unaskedEffort && item.isSystem() && insight.diagnosis &&
                                !insight.diagnosis->unchecked.empty());
 }
@@ -98,7 +82,7 @@ void Diagnostician::checkThoroughly() {
 
 void Diagnostician::findSpectrum() {
     const MatrixItem* item = m_document.plainMatrix();
-    if (item == nullptr) {
+    if (item == nullptr || item->missing) {
         return;
     }
     const auto work = [this, id = item->id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {

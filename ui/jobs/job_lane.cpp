@@ -6,14 +6,31 @@
 
 namespace sparsescope::ui {
 
-JobLane::JobLane(Policy policy) : m_policy(policy) {
-    m_thread.setMaxThreadCount(1);
-    m_thread.setExpiryTimeout(-1); // OpenMP's threads belong to this one, and would have to start again.
-}
+JobLane::JobLane(Policy policy) : m_policy(policy) {}
 
 JobLane::~JobLane() {
     m_stop.request_stop();
-    m_thread.waitForDone();
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_ending = true;
+    }
+    m_handedOver.notify_one();
+    if (m_thread.joinable()) {
+        m_thread.join();
+    }
+}
+
+void JobLane::serve() {
+    for (;;) {
+        std::unique_lock lock(m_mutex);
+        m_handedOver.wait(lock, [this] { return m_task || m_ending; });
+        const std::function<void()> task = std::exchange(m_task, {});
+        lock.unlock();
+        if (!task) {
+            return;
+        }
+        task();
+    }
 }
 
 void JobLane::submit(Job job) {
@@ -63,16 +80,20 @@ void JobLane::startNext() {
     m_waiting.pop_front();
     m_stop = {};
     emit progressed(m_running->title, Monitor::unknown);
-    m_thread.start(
-        [this, work = std::move(m_running->work), monitor = makeMonitor(), threads = thread_count()] {
-            set_thread_count(threads);
-            post([this, delivery = attempt(work, monitor)] {
-                if (delivery) {
-                    delivery();
-                }
-                startNext();
-            });
+    const std::scoped_lock lock(m_mutex);
+    m_task = [this, work = std::move(m_running->work), monitor = makeMonitor(), threads = thread_count()] {
+        set_thread_count(threads);
+        post([this, delivery = attempt(work, monitor)] {
+            if (delivery) {
+                delivery();
+            }
+            startNext();
         });
+    };
+    m_handedOver.notify_one();
+    if (!m_thread.joinable()) {
+        m_thread = std::thread(&JobLane::serve, this);
+    }
 }
 
 Monitor JobLane::makeMonitor() {
@@ -122,7 +143,19 @@ void JobLane::abandonRunning(const QString& message) {
 }
 
 void JobLane::post(std::function<void()> call) {
-    QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_posted.push_back(std::move(call));
+    }
+    QMetaObject::invokeMethod(this, "deliver", Qt::QueuedConnection);
+}
+
+void JobLane::deliver() {
+    std::unique_lock lock(m_mutex);
+    const std::function<void()> call = std::move(m_posted.front());
+    m_posted.pop_front();
+    lock.unlock();
+    call();
 }
 
 } // namespace sparsescope::ui

@@ -3,10 +3,12 @@
 #include "engine/core/monitor.hpp"
 
 #include <QObject>
-#include <QThreadPool>
 
+#include <condition_variable>
 #include <deque>
+#include <mutex>
 #include <optional>
+#include <thread>
 
 namespace sparsescope::ui {
 
@@ -46,6 +48,9 @@ public:
     bool windDown();
     [[nodiscard]] bool isBusy() const { return m_running.has_value(); }
 
+    /// Any thread may call it. `call` runs on the UI thread, in order with the deliveries.
+    void post(std::function<void()> call);
+
 signals:
     void busyChanged(bool busy);
     /// `fraction` may be `Monitor::unknown`.
@@ -58,13 +63,20 @@ private:
     Monitor makeMonitor();
     Job::Delivery attempt(const std::function<Job::Delivery(const Monitor&)>& work, const Monitor& monitor);
     void abandonRunning(const QString& message);
-    void post(std::function<void()> call);
+    void serve();
+    Q_INVOKABLE void deliver();
 
     Policy m_policy;
     std::deque<Job> m_waiting;
     std::optional<Job> m_running;
     std::stop_source m_stop;
-    QThreadPool m_thread;
+    // All that crosses between the threads is under this mutex. Qt only wakes the UI thread.
+    std::mutex m_mutex;
+    std::condition_variable m_handedOver;
+    std::function<void()> m_task;
+    std::deque<std::function<void()>> m_posted;
+    bool m_ending = false;
+    std::thread m_thread; ///< It lasts, since OpenMP's threads belong to it and would have to start again.
 };
 
 } // namespace sparsescope::ui

@@ -4,6 +4,8 @@
 #include "engine/operations/files.hpp"
 #include "engine/storage/formats.hpp"
 
+#include "ui/document/outcomes.hpp"
+#include "ui/workspace/workspace.hpp"
 #include <QFileInfo>
 
 namespace sparsescope::ui {
@@ -31,9 +33,23 @@ MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
 }
 
 void Workbench::open(const QString& source, const ReadOptions& options) {
-    const auto work = [this, source, options](const Monitor& monitor) -> Job::Delivery {
+    if (isWorkspace(source)) {
+        emit workspaceChosen(source);
+        return;
+    }
+    std::vector<MatrixItem> missing;
+    std::ranges::copy_if(m_document.matrices(), std::back_inserter(missing),
+                         [](const MatrixItem& item) { return item.missing && item.file && !item.storage; });
+    const auto work = [this, source, options, missing](const Monitor& monitor) -> Job::Delivery {
+        const std::shared_ptr<const SourceFile> file = SourceFile::at(source);
+        for (MatrixItem item : missing) {
+            if (file && file->holdsSameAs(*item.file, monitor)) {
+                readAgain(item, file, monitor);
+                return [this, item] { m_document.restoreMatrix(item); };
+            }
+        }
         try {
-            return adopt(load_matrix(source.toStdString(), options, monitor), options, monitor);
+            return adopt(load_matrix(source.toStdString(), options, monitor), options, file, monitor);
         } catch (const AmbiguousInput&) {
             return [this, source] { emit needsOptions(source); };
         }
@@ -43,52 +59,71 @@ void Workbench::open(const QString& source, const ReadOptions& options) {
 
 void Workbench::openText(const QString& text) {
     m_lane.submit({tr("Pasting"), [this, text, name = tr("Pasted")](const Monitor& monitor) {
-                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), {}, monitor);
+                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), {}, nullptr,
+                                    monitor);
                    }});
 }
 
 Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const ReadOptions& options,
-                               const Monitor& monitor) {
-    MatrixItem item = examine(loaded.matrix, monitor);
-    item.name = toQt(loaded.name);
-    item.origin = toQt(loaded.format);
-    item.warnings = toQt(loaded.warnings);
-    item.rhs.own = loaded.rhs ? Columns{*loaded.rhs} : Columns{};
-    item.source = loaded.source;
-    item.readingFlags = reading_flags(options);
-    return [this, source = toQt(loaded.source), item] {
+                               std::shared_ptr<const SourceFile> file, const Monitor& monitor) {
+    return [this, item = itemFor(loaded, m_engine.facts(loaded.matrix, monitor), options, std::move(file))] {
         m_document.selectMatrix(m_document.addMatrix(item));
-        emit opened(source);
+        emit opened(toQt(item.source));
     };
 }
 
 void Workbench::closeMatrix() {
     if (const MatrixItem* item = m_document.currentMatrix()) {
         m_document.removeMatrix(item->id);
-        m_lane.dropUnwanted();
-        m_lane.submit({tr("Releasing memory"), [this](const Monitor&) -> Job::Delivery {
-                           m_engine.prune();
-                           return {};
-                       }});
+        releaseClosed();
     }
+}
+
+void Workbench::closeAll() {
+    m_document.selectMatrix(noId);
+    while (!m_document.matrices().empty()) {
+        m_document.removeMatrix(m_document.matrices().front().id);
+    }
+    m_document.setNotes({});
+    releaseClosed();
+}
+
+void Workbench::releaseClosed() {
+    m_lane.dropUnwanted();
+    m_lane.submit({tr("Releasing memory"), [this](const Monitor&) -> Job::Delivery {
+                       m_engine.prune();
+                       return {};
+                   }});
+}
+
+bool Workbench::refusesFor(Id matrix, const QString& activity) {
+    if (m_document.lacksEntries(matrix)) {
+        emit m_lane.failed(activity, describeMissing(*m_document.source(matrix)));
+    }
+    return m_document.lacksEntries(matrix);
 }
 
 void Workbench::survey(SurveyRequest request) {
     const MatrixItem* item = m_document.currentMatrix();
-    if (item == nullptr) {
+    if (item == nullptr || item->missing) {
         return;
     }
     request.execution = m_execution;
     const Id id = m_document.original(item->id);
     const auto work = [this, request, id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {
-        return [this, id, result = survey_storage(m_engine, matrix, request, monitor)] {
+        return [this, id, request, result = survey_storage(m_engine, matrix, request, monitor)] {
+            if (request.bench && m_document.matrix(id) != nullptr) {
+                RunOutcome outcome = outcomeOf(request, result);
+                outcome.run.matrix = id;
+                m_document.addRun(outcome.run);
+                m_document.touch();
+            }
             emit surveyed(id, result);
         };
     };
     // A forecast is only for the matrix that is showing.
     const auto wanted = [this, id] {
-        const MatrixItem* shown = m_document.currentMatrix();
-        return shown != nullptr && m_document.original(shown->id) == id;
+        return m_document.plainMatrix() != nullptr && m_document.plainMatrix()->id == id;
     };
     m_lane.dropUnwanted();
     m_lane.submit({.title = request.bench ? tr("Timing the formats") : tr("Forecasting the formats"),
@@ -97,82 +132,77 @@ void Workbench::survey(SurveyRequest request) {
 }
 
 void Workbench::submitRun(Run run, const QString& activity,
-                          const std::function<Job::Delivery(Id, const Monitor&)>& work) {
+                          const std::function<RunOutcome(Id, const Monitor&)>& work,
+                          const std::function<void(const Run&)>& then) {
+    if (refusesFor(run.matrix, activity)) {
+        return;
+    }
+    const Id matrix = run.matrix;
     const Id id = m_document.addRun(std::move(run));
+    const auto finish = [this, id, matrix, then](const RunOutcome& outcome) {
+        const bool shown =
+            m_document.matrix(matrix) != nullptr && m_document.source() == m_document.source(matrix);
+        if (const Id made = m_document.finishRun(id, outcome);
+            made != noId && shown && outcome.run.kind != RunKind::Factor) {
+            m_document.selectMatrix(made);
+        }
+        if (then) {
+            then(outcome.run);
+        }
+    };
     const auto extendHistory = [this, id](int first, const std::vector<Step>& steps) {
         m_document.changeRun(id, [&](Run& live) {
             live.history.resize(first);
             live.history.insert(live.history.end(), steps.begin(), steps.end());
         });
     };
-    m_lane.submit({activity, [id, work](const Monitor& monitor) { return work(id, monitor); },
-                   [this, id] { m_document.removeRun(id); }, extendHistory,
-                   [this, id] { return m_document.run(id) != nullptr; }});
-}
-
-Id Workbench::adoptStorage(Id original, const Storage& storage) {
-    const MatrixItem* parent = m_document.matrix(original);
-    if (parent == nullptr) {
-        return noId;
-    }
-    const QString title = toQt(storage_title(storage));
-    const std::vector<MatrixItem>& items = m_document.matrices();
-    const auto known = std::ranges::find_if(
-        items, [&](const MatrixItem& item) { return item.parent == original && item.name == title; });
-    MatrixItem item = *parent;
-    item.parent = original;
-    item.name = title;
-    item.storage = storage;
-    item.arrangement.reset();
-    const Id id = known != items.end() ? known->id : m_document.addMatrix(std::move(item));
-    if (const MatrixItem* shown = m_document.currentMatrix();
-        shown != nullptr && m_document.original(shown->id) == original) {
-        m_document.selectMatrix(id);
-    }
-    return id;
+    m_lane.submit(
+        {activity,
+         [id, work, finish](const Monitor& monitor) { return std::bind_front(finish, work(id, monitor)); },
+         [this, id] { m_document.removeRun(id); }, extendHistory,
+         [this, id] { return m_document.run(id) != nullptr; }});
 }
 
 void Workbench::convert(const Storage& storage) {
-    const MatrixItem* item = m_document.currentMatrix();
-    if (item == nullptr) {
-        return;
+    if (const MatrixItem* item = m_document.plainMatrix()) {
+        submitRun({.matrix = item->id, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"),
+                  [this, matrix = item->matrix,
+                   request = ConvertRequest{storage, m_execution}](Id, const Monitor& monitor) {
+                      return outcomeOf(request, sparsescope::convert(m_engine, matrix, request, monitor));
+                  });
     }
-    const Id original = m_document.original(item->id);
-    const auto work = [this, original, matrix = item->matrix, request = ConvertRequest{storage, m_execution}](
-                          Id run, const Monitor& monitor) -> Job::Delivery {
-        return [this, original, run, result = sparsescope::convert(m_engine, matrix, request, monitor)] {
-            const Id product = is_good(result.status) ? adoptStorage(original, result.format.storage) : noId;
-            finishRun(run, "To " + storage_title(result.format.storage), result, product);
-        };
-    };
-    submitRun({.matrix = original, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"), work);
 }
 
 void Workbench::findSimilarRows() {
     const MatrixItem* item = m_document.currentMatrix();
-    const std::optional<Position> cursor = m_document.cursor();
-    if (item == nullptr || !cursor) {
-        return;
+    if (const std::optional<Position> cursor = m_document.cursor(); item != nullptr && cursor) {
+        submitRun({.matrix = item->id, .kind = RunKind::Row, .title = tr("Similar rows")},
+                  tr("Comparing the rows"),
+                  [this, matrix = item->matrix,
+                   request = RowRequest{cursor->row, 4, m_execution}](Id, const Monitor& monitor) {
+                      return outcomeOf(request, inspect_row(m_engine, matrix, request, monitor));
+                  });
     }
-    const auto work = [this, matrix = item->matrix, request = RowRequest{cursor->row, 4, m_execution}](
-                          Id run, const Monitor& monitor) -> Job::Delivery {
-        return [this, run,
-                result = std::make_shared<RowResult>(inspect_row(m_engine, matrix, request, monitor))] {
-            m_document.changeRun(run, [&](Run& finished) { finished.row = result; });
-            finishRun(run, "Similar rows", *result, noId);
-        };
-    };
-    submitRun({.matrix = item->id, .kind = RunKind::Row, .title = tr("Similar rows")},
-              tr("Comparing the rows"), work);
+}
+
+Job Workbench::engineJob(const QString& activity, const EngineWork<Job::Delivery>& work) {
+    return {activity, [this, work, execution = m_execution](const Monitor& monitor) {
+                return work(m_engine, execution, monitor);
+            }};
 }
 
 void Workbench::withEngine(const QString& activity, const EngineWork<Job::Delivery>& work,
                            const std::function<bool()>& wanted) {
+    Job job = engineJob(activity, work);
+    job.wanted = wanted;
     m_lane.dropUnwanted();
-    m_lane.submit({.title = activity,
-                   .work = [this, work, execution = m_execution](
-                               const Monitor& monitor) { return work(m_engine, execution, monitor); },
-                   .wanted = wanted});
+    m_lane.submit(job);
+}
+
+void Workbench::saveWithEngine(const QString& activity, const EngineWork<Job::Delivery>& work) {
+    Job job = engineJob(activity, work);
+    job.savesData = true;
+    m_lane.submit(job);
 }
 
 void Workbench::exportWithEngine(const QString& path, const EngineWork<QByteArray>& make) {
@@ -193,7 +223,8 @@ void Workbench::submitExport(const QString& path,
 }
 
 void Workbench::exportMatrix(Id id, const QString& path) {
-    if (const MatrixItem* item = m_document.matrix(id)) {
+    if (const MatrixItem* item = m_document.matrix(id);
+        item != nullptr && !(item->missing && refusesFor(id, tr("Exporting")))) {
         const WriteOptions options{.storage = item->storage.value_or(Storage{})};
         submitExport(path, [matrix = item->matrix, options](const std::string& file, const Monitor& monitor) {
             write_file(file, matrix, options, monitor);
@@ -202,7 +233,8 @@ void Workbench::exportMatrix(Id id, const QString& path) {
 }
 
 void Workbench::exportArrays(Id id, const Storage& storage, const QString& path) {
-    if (const MatrixItem* item = m_document.matrix(id)) {
+    if (const MatrixItem* item = m_document.matrix(id);
+        item != nullptr && !(item->missing && refusesFor(id, tr("Exporting")))) {
         submitExport(path, [this, matrix = item->matrix, request = ConvertRequest{storage, m_execution}](
                                const std::string& file, const Monitor& monitor) {
             export_arrays(m_engine, matrix, request, file, monitor);
@@ -217,23 +249,25 @@ void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vec
         return;
     }
     request.execution = m_execution;
-    const auto work = [this, request, vectorsFile, path,
-                       matrix = item->matrix](Id run, const Monitor& monitor) -> Job::Delivery {
+    const auto product = std::make_shared<Matrix>();
+    const auto work = [this, request, vectorsFile, product, matrix = item->matrix](Id,
+                                                                                   const Monitor& monitor) {
         const Contents x = read_file(vectorsFile.toStdString(), {.wants_vector = true}, monitor);
         MultiplyRequest complete = request;
         complete.x = x.matrix;
         MultiplyResult result = multiply(m_engine, matrix, complete, monitor);
         result.run.notes.insert(result.run.notes.begin(), x.warnings.begin(), x.warnings.end());
-        return [this, run, path, result] {
-            finishRun(run, "Multiply", result, noId);
-            if (is_good(result.status)) {
-                submitExport(path, [y = result.y](const std::string& file, const Monitor& writing) {
-                    write_file(file, y, {.dense = true}, writing);
-                });
-            }
-        };
+        *product = result.y;
+        return outcomeOf(request, result).with("--x", vectorsFile.toStdString());
     };
-    submitRun({.matrix = id, .kind = RunKind::Convert, .title = tr("Multiply")}, tr("Multiplying"), work);
+    submitRun({.matrix = id, .kind = RunKind::Convert, .title = tr("Multiply")}, tr("Multiplying"), work,
+              [this, path, product](const Run& run) {
+                  if (is_good(*run.status)) {
+                      submitExport(path, [product](const std::string& file, const Monitor& writing) {
+                          write_file(file, *product, {.dense = true}, writing);
+                      });
+                  }
+              });
 }
 
 void Workbench::exportSolutions(const Columns& solutions, const QString& path) {

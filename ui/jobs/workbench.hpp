@@ -31,6 +31,7 @@ public:
     void open(const QString& source, const ReadOptions& options = {});
     void openText(const QString& text);
     void closeMatrix();
+    void closeAll();
 
     void survey(SurveyRequest request);
     void convert(const Storage& storage);
@@ -69,11 +70,16 @@ public:
     /// For work whose result does not go into the document.
     void withEngine(const QString& activity, const EngineWork<Job::Delivery>& work,
                     const std::function<bool()>& wanted);
+    /// Closing the window waits for it.
+    void saveWithEngine(const QString& activity, const EngineWork<Job::Delivery>& work);
     void exportWithEngine(const QString& path, const EngineWork<QByteArray>& make);
 
 signals:
     void devicesFound(const sparsescope::DeviceList& list);
     void opened(const QString& source);
+    /// What was to be opened is a workspace.
+    void workspaceChosen(const QString& path);
+    void saved(const QString& path);
     /// The file can be read in several ways.
     void needsOptions(const QString& path);
     void surveyed(Id matrix, const sparsescope::SurveyResult& result);
@@ -81,33 +87,26 @@ signals:
     void exported(const QString& path, const QStringList& warnings = {});
 
 private:
-    /// A job that shows in the table of runs. `work` is given the run's id.
+    /// True, after saying so, if that matrix's file is missing.
+    bool refusesFor(Id matrix, const QString& activity);
+    /// A job that shows in the table of runs. What it makes is selected, if the user has not moved on; a
+    /// factor is not.
     void submitRun(Run run, const QString& activity,
-                   const std::function<Job::Delivery(Id, const Monitor&)>& work);
-    template <class Result>
-    void finishRun(Id run, std::string_view title, const Result& result, Id product) {
-        m_document.changeRun(run, [&](Run& finished) {
-            finished.title = toQt(title);
-            finished.status = result.status;
-            finished.record = result.run;
-            finished.summary = summarise(result);
-            finished.product = product;
-        });
-    }
-    Job::Delivery adopt(const LoadedMatrix& loaded, const ReadOptions& options, const Monitor& monitor);
+                   const std::function<RunOutcome(Id, const Monitor&)>& work,
+                   const std::function<void(const Run&)>& then = {});
+    Job::Delivery adopt(const LoadedMatrix& loaded, const ReadOptions& options,
+                        std::shared_ptr<const SourceFile> file, const Monitor& monitor);
+    void releaseClosed();
+    [[nodiscard]] Job engineJob(const QString& activity, const EngineWork<Job::Delivery>& work);
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
     /// `arrange` runs on the worker. Without a name, the new matrix is called after its arrangement.
-    void submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name = {});
+    void submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name,
+                       const QString& permutationFile);
 
     /// On the worker: what the views need to know about a new matrix.
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
     /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.
     [[nodiscard]] Arrangement inherit(Arrangement arrangement) const;
-    /// Unless its parent has that very matrix under that name already.
-    Id addChild(MatrixItem item);
-    std::vector<MatrixItem> examineFactors(const FactorResult& result, const Monitor& monitor);
-    /// Selects or adds the item for a matrix in some storage.
-    Id adoptStorage(Id original, const Storage& storage);
 
     Document m_document;
     Execution m_execution;

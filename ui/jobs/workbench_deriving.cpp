@@ -2,6 +2,7 @@
 #include "engine/diagnosis/mend.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/names.hpp"
+#include "ui/document/outcomes.hpp"
 #include "ui/jobs/job_inputs.hpp"
 #include "ui/jobs/workbench.hpp"
 
@@ -21,14 +22,13 @@ std::optional<Vector> firstRhs(const MatrixItem& item, Warnings& warnings, const
     return columns.empty() ? std::nullopt : std::optional(columns.front());
 }
 
-std::shared_ptr<const Renumbering> linesOf(const Selection& kept) {
-    return std::make_shared<Renumbering>(Renumbering{kept.rows.list(), kept.columns.list()});
-}
-
 } // namespace
 
 void Workbench::derive(const QString& activity, Id parent,
                        const std::function<MatrixItem(const Monitor&)>& make) {
+    if (m_document.matrix(parent)->missing && refusesFor(parent, activity)) {
+        return;
+    }
     const auto work = [this, parent, make](const Monitor& monitor) -> Job::Delivery {
         MatrixItem item = make(monitor);
         item.parent = parent;
@@ -52,15 +52,11 @@ void Workbench::mend(const Finding& finding) {
         reorder(inherit(finding.arrangement), {});
         return;
     }
-    derive(tr("Mending"), parent->id, [this, finding, old = *parent](const Monitor& monitor) {
+    derive(tr("Mending"), parent->id, [finding, old = *parent](const Monitor& monitor) {
         Warnings warnings;
-        const Mended mended = apply_mend({old.matrix, firstRhs(old, warnings, monitor)}, finding);
-        MatrixItem item = examine(mended.matrix, monitor);
-        item.name = tr("Mended: %1").arg(toQt(lower_case(row_for(finding_ids(), finding.id).title)));
-        item.origin = toQt(mended.account);
+        MatrixItem item =
+            itemFor(apply_mend({old.matrix, firstRhs(old, warnings, monitor)}, finding), finding.id, monitor);
         item.warnings = toQt(warnings);
-        item.rhs.own = mended.rhs ? Columns{*mended.rhs} : Columns{};
-        item.lines = linesOf(mended.kept);
         return item;
     });
 }
@@ -91,22 +87,16 @@ void Workbench::cutOut(const Selection& selection) {
 }
 
 void Workbench::compare(Id before, Id after, const ComparisonSettings& settings) {
-    if (m_document.matrix(before) == nullptr || m_document.matrix(after) == nullptr) {
+    if (m_document.matrix(before) == nullptr || m_document.matrix(after) == nullptr ||
+        refusesFor(before, tr("Comparing"))) {
         return;
     }
     derive(tr("Comparing"), after,
-           [this, settings, name = m_document.matrix(before)->name,
-            earlier = m_document.matrix(before)->matrix,
+           [settings, name = m_document.matrix(before)->name, earlier = m_document.matrix(before)->matrix,
             later = m_document.matrix(after)->matrix](const Monitor& monitor) {
-               const auto comparison =
-                   std::make_shared<Comparison>(compare_matrices(earlier, later, settings, monitor));
-               MatrixItem item = examine(comparison->difference, monitor);
-               item.name = tr("Changes since %1").arg(name);
-               item.origin = tr("Its values are those after less those before.");
-               item.classes = {EntryClasses::Changes, comparison->changes};
-               item.comparison = comparison;
-               item.lines = comparison->note.empty() ? linesOf({}) : nullptr;
-               return item;
+               return itemFor(
+                   std::make_shared<Comparison>(compare_matrices(earlier, later, settings, monitor)), name,
+                   monitor);
            });
 }
 
@@ -136,11 +126,11 @@ void Workbench::groupByField() {
         std::ranges::stable_sort(order, {}, [&](Index j) { return naming.field_of(Side::columns, j); });
         return Arrangement{.ordering = Ordering::file, .permutation = share(std::move(order))};
     };
-    submitReorder(arrange, tr("Grouped by field"));
+    submitReorder(arrange, tr("Grouped by field"), QStringLiteral("order.mtx"));
 }
 
 void Workbench::exportRhs(Id id, const QString& path) {
-    if (const MatrixItem* item = m_document.source(id)) {
+    if (const MatrixItem* item = m_document.source(id); item != nullptr && !refusesFor(id, tr("Exporting"))) {
         submitExport(
             path, [rhs = item->rhs, matrix = item->matrix](const std::string& file, const Monitor& monitor) {
                 Warnings warnings;

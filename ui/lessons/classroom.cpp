@@ -5,8 +5,10 @@
 #include "ui/lessons/lesson_view.hpp"
 #include "ui/lessons/sketch_view.hpp"
 
+#include "ui/board/stage_view.hpp"
+#include "ui/document/resources.hpp"
+#include "ui/workspace/workspace.hpp"
 #include <QClipboard>
-#include <QFile>
 #include <QGuiApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -65,6 +67,20 @@ bool Classroom::showsLesson() const {
     return m_tabs.currentWidget() == m_lessons;
 }
 
+void Classroom::describe(ViewState& view) const {
+    view.arrays = m_arrays->board().stage();
+    view.steps = m_steps->board().stage();
+    std::tie(view.lesson, view.page) = m_lessons->place();
+}
+
+void Classroom::restore(const ViewState& view) {
+    if (view.arrays.topic == Topic::arrays && view.steps.topic != Topic::arrays) {
+        m_arrays->board().setStage(view.arrays);
+        m_steps->board().setStage(view.steps);
+    }
+    m_lessons->returnTo(view.lesson, view.page);
+}
+
 void Classroom::chooseHistory() {
     QUndoStack* history = showsLesson() ? &m_lessons->history() : m_sketchpad.history();
     if (history != nullptr) {
@@ -91,9 +107,7 @@ void Classroom::fillNewMenu() {
         bringBoard();
     });
     m_new->addSeparator();
-    QFile file(QStringLiteral(":/presets.json"));
-    const QJsonArray presets =
-        file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).array() : QJsonArray();
+    const QJsonArray presets = QJsonDocument::fromJson(readResource("presets.json")).array();
     for (const QJsonValue preset : presets) {
         std::vector<std::string> rows;
         for (const QString& row : preset[u"rows"].toVariant().toStringList()) {

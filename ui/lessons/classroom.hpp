@@ -13,6 +13,7 @@ class LessonView;
 class PatternView;
 class SketchView;
 class Workbench;
+struct ViewState;
 
 /// The tabs Arrays, Steps and Lessons, with the menus that serve them.
 class Classroom : public QObject {
@@ -28,6 +29,8 @@ public:
     /// Whether one of its tabs is in front.
     [[nodiscard]] bool isInFront() const;
     [[nodiscard]] bool showsLesson() const;
+    void describe(ViewState& view) const;
+    void restore(const ViewState& view);
 
 private:
     void fillNewMenu();

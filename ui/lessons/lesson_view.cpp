@@ -169,6 +169,17 @@ void LessonView::open(int lesson, int page) {
     m_exercise->pose(m_course.lessons[lesson].pages[page]);
 }
 
+std::pair<QString, int> LessonView::place() const {
+    return {m_opened && !m_course.lessons.empty() ? toQt(lesson().name) : QString(), m_page};
+}
+
+void LessonView::returnTo(const QString& name, int page) {
+    const auto found = std::ranges::find(m_course.lessons, name.toStdString(), &Lesson::name);
+    if (found != m_course.lessons.end() && page >= 0 && page < std::ssize(found->pages)) {
+        open(static_cast<int>(found - m_course.lessons.begin()), page);
+    }
+}
+
 void LessonView::turn(int by) {
     const int page = m_page + by;
     if (page >= 0 && page < std::ssize(lesson().pages)) {

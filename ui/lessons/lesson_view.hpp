@@ -26,6 +26,10 @@ public:
     /// Reads the files again, and keeps the place.
     void reload();
     void open(int lesson, int page = 0);
+    /// The lesson's name, which is empty if none was opened, and the page.
+    [[nodiscard]] std::pair<QString, int> place() const;
+    /// Does nothing if there is no such page.
+    void returnTo(const QString& name, int page);
     void exportHandout();
     /// Of the edits on this page.
     [[nodiscard]] QUndoStack& history() { return m_history; }

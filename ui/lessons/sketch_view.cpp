@@ -89,7 +89,9 @@ void SketchView::follow() {
         return;
     }
     const Document& document = m_shared.workbench.document();
-    const MatrixItem* item = document.plainMatrix();
+    const MatrixItem* item = document.plainMatrix() != nullptr && !document.plainMatrix()->missing
+                                 ? document.plainMatrix()
+                                 : nullptr;
     const Piece piece = item != nullptr ? visiblePiece(item->matrix) : Piece{};
     const Matrix& matrix = piece.matrix;
     const std::pair shown(item != nullptr ? item->id : noId, piece.corner);

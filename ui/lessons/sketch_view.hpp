@@ -33,6 +33,8 @@ public:
 
     SketchView(Shared shared, Topic topic, QWidget* parent = nullptr);
 
+    [[nodiscard]] StageView& board() const { return *m_stage; }
+
 protected:
     void showEvent(QShowEvent* event) override;
 

@@ -3,9 +3,9 @@
 #include "engine/io/file_formats.hpp"
 #include "ui/document/qt_text.hpp"
 
+#include "ui/panels/questions.hpp"
 #include <QAbstractButton>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QRegularExpression>
 #include <QSettings>
 
@@ -38,7 +38,8 @@ void askForFiles(QWidget* parent, const QString& title, Files howMany,
     QFileDialog* dialog = makeDialog(parent, title, chosen);
     dialog->setFileMode(howMany == Files::Many ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
     // Formats are recognised by content, so no name is hidden at first.
-    dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)")} + matrixFilters());
+    dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)"), workspaceFilter()} +
+                           matrixFilters());
     dialog->open();
 }
 
@@ -67,14 +68,13 @@ void askBeforeReplacing(QWidget* parent, const QStringList& paths, const std::fu
         proceed();
         return;
     }
-    auto* question = new QMessageBox(
-        QMessageBox::Question, QFileDialog::tr("Replace the files?"),
+    ask(parent, QFileDialog::tr("Replace the files?"),
         QFileDialog::tr("%1 exists already. Replace it, and the files that go with it?").arg(*taken),
-        QMessageBox::Yes | QMessageBox::No, parent);
-    question->setTextFormat(Qt::PlainText);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(question->button(QMessageBox::Yes), &QAbstractButton::clicked, parent, proceed);
-    question->open();
+        {{QMessageBox::Yes, proceed}, {QMessageBox::No}});
+}
+
+QString workspaceFilter() {
+    return QFileDialog::tr("SparseScope workspace (*.sparsescope)");
 }
 
 QString fileNameFor(QString title) {

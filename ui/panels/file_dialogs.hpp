@@ -27,6 +27,7 @@ void askBeforeReplacing(QWidget* parent, const QStringList& paths, const std::fu
 /// "bcsstk13_L" for "bcsstk13.mtx › L".
 QString fileNameFor(QString title);
 
+QString workspaceFilter();
 /// One for each file format that matrices can be written in.
 QStringList matrixFilters();
 

@@ -71,9 +71,7 @@ QWidget* FindingsPanel::makeCard(const Finding& finding, const MatrixItem& item)
     const auto choose = [this, finding] { emit chosen(finding); };
     auto* card = new Card(colour, choose);
     card->setObjectName(id);
-    QLabel* title = paragraph(tr("%1: %2").arg(toQt(row_for(severities(), finding.severity).title),
-                                               toQt(row_for(finding_ids(), finding.id).title)),
-                              colour);
+    QLabel* title = paragraph(toQt(finding.headline()), colour);
     QFont bold = title->font();
     bold.setBold(true);
     title->setFont(bold);

@@ -81,7 +81,11 @@ void OperationPanel::refresh() {
     m_form->setFacts(item != nullptr ? item->facts : Facts{});
     QStringList reasons{m_form->problem(), obstacle()};
     reasons.removeAll(QString());
-    m_start->setEnabled(item != nullptr && reasons.isEmpty());
+    const bool missing = item != nullptr && document().lacksEntries(item->id);
+    m_start->setEnabled(item != nullptr && !missing && reasons.isEmpty());
+    m_start->setToolTip(item == nullptr ? tr("Open a matrix first.")
+                        : missing       ? describeMissing(*document().source())
+                                        : reasons.join(u' '));
 
     const Run* run = document().relevantRun(m_kind);
     if (!reasons.isEmpty() || run == nullptr) {

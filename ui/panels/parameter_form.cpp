@@ -50,6 +50,7 @@ ParameterForm::ParameterForm(Parameters parameters, QWidget* parent)
         Row& row = m_rows.back();
         row.editor = makeEditor(m_rows.size() - 1);
         row.editor->setObjectName(toQt(row.parameter.about.name));
+        row.editor->setAccessibleName(toQt(row.parameter.about.label));
         row.editor->setToolTip(toQt(row.parameter.about.help));
         m_layout->insertRow(row.parameter.about.advanced ? -1 : m_plainRows++,
                             toQt(row.parameter.about.label), row.editor);
@@ -106,14 +107,18 @@ void ParameterForm::showRows() {
     }
     for (const Row& row : m_rows) {
         row.editor->setEnabled(row.applies());
+        row.editor->setToolTip(row.applies() ? toQt(row.parameter.about.help)
+                                             : tr("It has no effect with the other settings."));
     }
 }
 
 void ParameterForm::addRow(const QString& label, QWidget* editor) {
+    editor->setAccessibleName(label);
     m_layout->insertRow(m_plainRows++, label, editor);
 }
 
 void ParameterForm::addAdvancedRow(const QString& label, QWidget* editor) {
+    editor->setAccessibleName(label);
     m_layout->addRow(label, editor);
     m_layout->setRowVisible(editor, false);
 }

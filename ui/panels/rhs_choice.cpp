@@ -1,4 +1,5 @@
 #include "ui/panels/rhs_choice.hpp"
+#include <QFileInfo>
 
 namespace sparsescope::ui {
 
@@ -14,7 +15,11 @@ RhsChoice::RhsChoice(Document& document)
             m_document.changeMatrix(item->id, [&](MatrixItem& system) {
                 system.rhs.file = file;
                 system.insight = {.spectrum = system.insight.spectrum};
+                if (QFileInfo::exists(file)) {
+                    system.rhs.keptFile.clear();
+                }
             });
+            m_document.touch();
         }
     });
 }

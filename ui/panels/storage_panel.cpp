@@ -105,7 +105,8 @@ std::optional<Storage> StoragePanel::previewed() const {
 }
 
 void StoragePanel::runShown(const Run* /*run*/) {
-    const bool usable = document().currentMatrix() != nullptr && m_settings->problem().isEmpty();
+    const bool usable = document().currentMatrix() != nullptr && !document().currentMatrix()->missing &&
+                        m_settings->problem().isEmpty();
     m_advise->setEnabled(usable);
     m_export->setEnabled(usable && obstacle().isEmpty());
     m_advice->setVisible(usable && m_survey && obstacle().isEmpty());

@@ -4,7 +4,7 @@
 #include "ui/paper/markdown.hpp"
 #include "ui/paper/paper_pdf.hpp"
 
-#include <QFile>
+#include "ui/document/resources.hpp"
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -12,8 +12,12 @@ namespace sparsescope::ui {
 namespace {
 
 QString styleSheet() {
-    QFile file(QStringLiteral(":/paper.css"));
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    return QString::fromUtf8(readResource("paper.css"));
+}
+
+QString element(const char* tag, const char* attributes, const QString& text) {
+    return QStringLiteral("<%1 %2>%3</%1>")
+        .arg(QLatin1String(tag), QLatin1String(attributes), text.toHtmlEscaped());
 }
 
 bool namesPdf(const QString& path) {
@@ -57,6 +61,63 @@ void Paper::addHeading(const QString& text, Start start) {
     m_blocks.push_back({QStringLiteral("<h2%1>%2</h2>")
                             .arg(start == OnNewPage ? QStringLiteral(" class=\"sheet\"") : QString(),
                                  text.toHtmlEscaped())});
+}
+
+void Paper::addChapter(const QString& text) {
+    m_blocks.push_back({element("h1", R"(class="sheet")", text)});
+}
+
+void Paper::addSubheading(const QString& text) {
+    m_blocks.push_back({element("h3", "", text)});
+}
+
+void Paper::addCode(const QString& text) {
+    m_blocks.push_back({element("pre", "", text)});
+}
+
+void Paper::addPoints(const Pairs& points) {
+    for (const auto& [lead, text] : points) {
+        m_blocks.push_back(
+            {QStringLiteral("<p><b>%1.</b> %2</p>").arg(lead.toHtmlEscaped(), text.toHtmlEscaped())});
+    }
+}
+
+void Paper::addPairs(Pairs pairs, int across) {
+    std::erase_if(pairs, [](const auto& pair) { return pair.second.isEmpty(); });
+    const std::size_t lines = (pairs.size() + across - 1) / across;
+    QString html;
+    for (std::size_t line = 0; line < lines; ++line) {
+        html += u"<tr>";
+        for (std::size_t k = line; k < pairs.size(); k += lines) {
+            html += element("td", R"(class="label" width="18%")", pairs[k].first) +
+                    element("td", across == 1 ? R"(width="82%")" : R"(width="32%")", pairs[k].second);
+        }
+        html += u"</tr>\n";
+    }
+    if (lines > 0) {
+        m_blocks.push_back(
+            {QStringLiteral(R"(<table width="100%" cellspacing="0">)") + html + QStringLiteral("</table>")});
+    }
+}
+
+void Paper::addTable(const std::vector<Column>& columns) {
+    if (columns.empty()) {
+        return;
+    }
+    const auto row = [&](const char* tag, const std::function<QString(const Column&)>& text) {
+        QString cells;
+        for (const Column& column : columns) {
+            cells += element(tag, column.figures ? R"(class="figure" align="right")" : R"(align="left")",
+                             text(column));
+        }
+        return QStringLiteral("<tr>%1</tr>\n").arg(cells);
+    };
+    QString html = QStringLiteral(R"(<table class="ruled" width="100%" cellspacing="0"><thead>)") +
+                   row("th", &Column::title) + QStringLiteral("</thead>");
+    for (qsizetype line = 0; line < columns.front().cells.size(); ++line) {
+        html += row("td", [line](const Column& column) { return column.cells[line]; });
+    }
+    m_blocks.push_back({html + QStringLiteral("</table>")});
 }
 
 void Paper::addText(const QString& text) {

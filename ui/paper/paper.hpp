@@ -2,6 +2,7 @@
 
 #include "ui/views/picture_export.hpp"
 
+#include <QStringList>
 #include <vector>
 
 namespace sparsescope::ui {
@@ -14,7 +15,24 @@ public:
     Paper(const QString& title, const QString& subtitle);
 
     void addHeading(const QString& text, Start start = Here);
+    /// It starts a page.
+    void addChapter(const QString& text);
+    void addSubheading(const QString& text);
     void addText(const QString& text);
+    void addCode(const QString& text);
+
+    using Pairs = std::vector<std::pair<QString, QString>>;
+    /// A paragraph for each, which the first text leads in bold.
+    void addPoints(const Pairs& points);
+    /// Labels and values, in so many columns. Those without a value are left out.
+    void addPairs(Pairs pairs, int across);
+
+    struct Column {
+        QString title;
+        QStringList cells{};
+        bool figures = false;
+    };
+    void addTable(const std::vector<Column>& columns);
     /// In smaller, fainter type.
     void addRemark(const QString& text);
     void addMarkdown(const QString& markdown);

@@ -4,94 +4,34 @@
 #include "ui/document/qt_text.hpp"
 #include "ui/views/theme.hpp"
 
-#include <QAbstractButton>
+#include "ui/views/picture_card.hpp"
 #include <QButtonGroup>
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
 
 namespace sparsescope::ui {
 namespace {
 
-QImage paintThumbnail(const OrderingReport& report, const Theme& theme) {
-    const BinnedPattern& entries = report.entries;
-    QImage image(entries.cols.bins(), entries.rows.bins(), QImage::Format_RGB32);
-    for (int row = 0; row < image.height(); ++row) {
-        for (int column = 0; column < image.width(); ++column) {
-            const bool filled = !report.factor.counts.empty() && report.factor.count(row, column) > 0;
-            image.setPixelColor(column, row,
-                                entries.count(row, column) > 0 ? theme.accent
-                                : filled                       ? theme.fillIn
-                                                               : theme.paper);
-        }
-    }
-    return image;
+PictureCard* makeCard(const OrderingReport& report, bool best) {
+    QColor Theme::* const ofFactor = !report.fits ? &Theme::bad : best ? &Theme::good : &Theme::ink;
+    auto* card = new PictureCard(
+        report.entries, report.factor,
+        {{QObject::tr("bandwidth %1").arg(toQt(format_count(report.bandwidth)))},
+         {QObject::tr("%1 in the factor").arg(toQt(format_count(report.forecast.nnz))), ofFactor},
+         {QObject::tr("%1, %2").arg(toQt(format_flops(report.forecast.flops)),
+                                    toQt(format_bytes(report.bytes))),
+          ofFactor}});
+    const Choice<Ordering>& choice = row_for(orderings(), report.ordering);
+    card->setObjectName(toQt(choice.name));
+    card->setText(toQt(choice.title));
+    card->setCheckable(true);
+    card->setMinimumSize(90, 130);
+    QStringList tip{toQt(choice.help), toQt(describe_groups(report)),
+                    report.fits ? QString() : QObject::tr("The factors would not fit in memory.")};
+    tip.removeAll(QString());
+    card->setToolTip(tip.join(u'\n'));
+    return card;
 }
-
-class Card : public QAbstractButton {
-public:
-    Card(const OrderingReport& report, bool best, std::function<void()> activate)
-        : m_report(report), m_best(best), m_activate(std::move(activate)) {
-        const Choice<Ordering>& choice = row_for(orderings(), report.ordering);
-        setObjectName(toQt(choice.name));
-        setText(toQt(choice.title));
-        setCheckable(true);
-        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-        setMinimumSize(90, 130);
-        m_lines = {
-            tr("bandwidth %1").arg(toQt(format_count(report.bandwidth))),
-            tr("%1 in the factor").arg(toQt(format_count(report.forecast.nnz))),
-            tr("%1, %2").arg(toQt(format_flops(report.forecast.flops)), toQt(format_bytes(report.bytes)))};
-        setAccessibleDescription(m_lines.join(QStringLiteral("; ")));
-        QStringList tip{toQt(choice.help), toQt(describe_groups(report)),
-                        report.fits ? QString() : tr("The factors would not fit in memory.")};
-        tip.removeAll(QString());
-        setToolTip(tip.join(u'\n'));
-    }
-
-protected:
-    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { m_activate(); }
-
-    void paintEvent(QPaintEvent* /*event*/) override {
-        const Theme theme(palette());
-        QPainter painter(this);
-        if (isChecked() || hasFocus()) {
-            painter.setPen(QPen(theme.accent, 1, isChecked() ? Qt::SolidLine : Qt::DotLine));
-            painter.setBrush(blend(theme.paper, theme.accent, isChecked() ? 0.1 : 0));
-            painter.drawRect(rect().adjusted(0, 0, -1, -1));
-        }
-        const int line = fontMetrics().height();
-        const QRect room = rect().adjusted(6, line + 4, -6, -3 * line - 6);
-        const QImage image = paintThumbnail(m_report, theme);
-        QRect frame({}, image.size().scaled(room.size(), Qt::KeepAspectRatio).expandedTo({4, 4}));
-        frame.moveCenter(room.center());
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, frame.width() < 3 * image.width());
-        painter.drawImage(frame, image);
-        painter.setPen(blend(theme.paper, theme.ink, 0.35));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRect(frame);
-
-        const auto write = [&](int top, const QString& words, const QColor& colour) {
-            painter.setPen(colour);
-            painter.drawText(QRect(0, top, width(), line), Qt::AlignCenter,
-                             painter.fontMetrics().elidedText(words, Qt::ElideRight, width() - 4));
-        };
-        const QColor ofFactor = !m_report.fits ? theme.bad : m_best ? theme.good : theme.ink;
-        for (int k = 0; k < m_lines.size(); ++k) {
-            write(frame.bottom() + 4 + k * line, m_lines[k], k == 0 ? theme.ink : ofFactor);
-        }
-        QFont bold = font();
-        bold.setBold(true);
-        painter.setFont(bold);
-        write(frame.top() - line - 2, text(), theme.ink);
-    }
-
-private:
-    OrderingReport m_report;
-    bool m_best;
-    std::function<void()> m_activate;
-    QStringList m_lines;
-};
 
 } // namespace
 
@@ -115,7 +55,8 @@ void OrderingGallery::display(const std::vector<OrderingReport>& reports, const 
     constexpr int across = 4;
     const Count least = least_fill(reports).forecast.nnz;
     for (int k = 0; k < std::ssize(reports); ++k) {
-        auto* card = new Card(reports[k], reports[k].forecast.nnz == least, [this] { emit activated(); });
+        PictureCard* card = makeCard(reports[k], reports[k].forecast.nnz == least);
+        connect(card, &PictureCard::doubleClicked, this, &OrderingGallery::activated);
         m_cards->addButton(card, static_cast<int>(reports[k].ordering));
         m_grid->addWidget(card, k / across, k % across);
     }

@@ -79,7 +79,7 @@ void PatternView::setMatrix(const QString& name, const MatrixItem& item) {
     m_classes = item.classes;
 
     m_title->setText(name);
-    setPlaceholder({});
+    setPlaceholder(item.missing ? describeMissing(item) : QString());
     restyle();
 }
 
@@ -287,6 +287,11 @@ double PatternView::prepareOffscreen(QSize size) {
 
 void PatternView::showAll() {
     m_scene.viewport.showAll();
+    requestPicture();
+}
+
+void PatternView::showPart(const QRectF& area) {
+    m_scene.viewport.show(area);
     requestPicture();
 }
 

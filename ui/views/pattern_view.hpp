@@ -28,6 +28,7 @@ public:
     void setMarks(const Selection& selection, std::optional<Position> cursor);
 
     void showAll();
+    void showPart(const QRectF& area);
     void zoomBy(double factor);
     /// Centres on it, close enough to read.
     void reveal(Position entry);

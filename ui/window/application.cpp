@@ -55,6 +55,7 @@ Application::Application(Output output) : QApplication(programName().count, prep
     setOrganizationName(QStringLiteral("SparseScope"));
     setApplicationName(QStringLiteral("SparseScope"));
     setApplicationVersion(QStringLiteral(SPARSESCOPE_VERSION));
+    setDesktopFileName(QStringLiteral("sparsescope"));
     setWindowIcon(drawIcon());
 }
 

@@ -5,6 +5,7 @@
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/pointer_text.hpp"
+#include "ui/workspace/workspace.hpp"
 
 namespace sparsescope::ui {
 namespace {
@@ -111,6 +112,22 @@ void Explorer::fillToolBar(QToolBar& bar) {
     }
     bar.addWidget(new QLabel(QStringLiteral("  ")));
     bar.addWidget(m_goTo);
+}
+
+void Explorer::describe(ViewState& view) const {
+    view.colouring = m_colouring;
+    view.bars = m_beside->currentIndex();
+    view.visible = m_view.shownPart().zoom() > 1 ? std::optional(m_view.shownPart().visible()) : std::nullopt;
+}
+
+void Explorer::restore(const ViewState& view) {
+    m_colour->setCurrentIndex(m_colour->findData(toQt(row_for(colourings(), view.colouring).name)));
+    m_beside->setCurrentIndex(view.bars > 0 && view.bars < BesideCount ? view.bars : Lengths);
+    const QRectF everything(-max_index, -max_index, 3.0 * max_index, 3.0 * max_index);
+    view.visible&& view.visible->isValid() && everything.contains(view.visible->center()) &&
+            everything.contains(*view.visible)
+        ? m_view.showPart(*view.visible)
+        : m_view.showAll();
 }
 
 void Explorer::showMatrix() {

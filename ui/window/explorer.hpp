@@ -11,6 +11,7 @@ namespace sparsescope::ui {
 
 class PatternView;
 struct Series;
+struct ViewState;
 
 /// Keeps the sparsity view and the document in step, and has the controls that steer the view.
 class Explorer : public QObject {
@@ -21,6 +22,8 @@ public:
 
     void fillMenu(QMenu& menu);
     void fillToolBar(QToolBar& bar);
+    void describe(ViewState& view) const;
+    void restore(const ViewState& view);
     /// Selects its rows, goes to them, and draws its vector.
     void showFinding(const Finding& finding);
 
@@ -31,6 +34,7 @@ signals:
     void pictureWanted();
 
 private:
+    /// Workspaces store these numbers.
     enum Beside { Lengths, Residual, Solution, NullVector, Excess, BesideCount };
 
     void showMatrix();

@@ -9,14 +9,12 @@
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/window/import_dialog.hpp"
 
+#include "ui/window/examples.hpp"
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QInputDialog>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QSettings>
 #include <QTabWidget>
 
@@ -26,17 +24,12 @@ namespace {
 constexpr const char* recentKey = "files/recent";
 constexpr int mostRecent = 9;
 
-QJsonArray readExamples() {
-    QFile file(QStringLiteral(":/examples.json"));
-    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).array() : QJsonArray();
-}
-
 } // namespace
 
 FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
     : QMenu(tr("&File"), window), m_workbench(workbench), m_views(views) {
     m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-        askForFiles(parentWidget(), tr("Open a matrix"), Files::Many,
+        askForFiles(parentWidget(), tr("Open a matrix or a workspace"), Files::Many,
                     [this](const QString& path) { m_workbench.open(path); });
     });
     addAction(tr("Open &with Options…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &FileMenu::openWithOptions);
@@ -56,26 +49,30 @@ FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
                        });
     });
     m_exportRhs->setObjectName("exportRhs");
-    m_exportSolution = addAction(tr("Export &Solution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
+    m_exportSolution = addAction(tr("Export Sol&ution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                                  [this] { exportSolution(m_workbench.document().solvedRun()); });
-    addAction(tr("Export &Picture…"), Qt::CTRL | Qt::Key_P, this,
+    addAction(tr("Export P&icture…"), Qt::CTRL | Qt::Key_P, this,
               [this] { exportPicture(*m_views.currentWidget()); });
     addSeparator();
     m_close = addAction(tr("&Close Matrix"), Qt::CTRL | Qt::Key_W, &workbench, &Workbench::closeMatrix);
     addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, window, &QWidget::close);
 
+    setToolTipsVisible(true);
     fillExamples();
     fillRecent();
     enableActions();
     connect(&workbench, &Workbench::opened, this, &FileMenu::remember);
+    connect(&workbench, &Workbench::saved, this, &FileMenu::remember);
     connect(&workbench, &Workbench::needsOptions, this, &FileMenu::askForOptions);
     connect(&workbench.document(), &Document::currentMatrixChanged, this, &FileMenu::enableActions);
     connect(&workbench.document(), &Document::currentRunChanged, this, &FileMenu::enableActions);
     connect(&workbench.document(), &Document::runChanged, this, &FileMenu::enableActions);
 }
 
-QString FileMenu::firstExample() {
-    return readExamples().first()[u"source"].toString();
+void FileMenu::addKeeping(const QList<QAction*>& workspace, const QList<QAction*>& report) {
+    insertActions(m_exportMatrix, workspace);
+    insertSeparator(m_exportMatrix);
+    insertActions(m_exportMatrix, report);
 }
 
 void FileMenu::openWithOptions() {
@@ -91,11 +88,9 @@ void FileMenu::askForOptions(const QString& path) {
 }
 
 void FileMenu::fillExamples() {
-    const QJsonArray examples = readExamples();
-    for (const QJsonValue example : examples) {
-        const QString source = example[u"source"].toString();
-        m_examples->addAction(example[u"title"].toString() + u'\t' + source, this,
-                              [this, source] { m_workbench.open(source); });
+    for (const Example& example : examples()) {
+        m_examples->addAction(example.title + u'\t' + example.source, this,
+                              [this, example] { m_workbench.open(example.source); });
     }
     m_examples->addSeparator();
     m_examples->addAction(tr("Another Size…"), this, [this] {
@@ -140,11 +135,13 @@ void FileMenu::enableActions() {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     m_exportSolution->setEnabled(document.solvedRun() != nullptr);
+    m_exportSolution->setToolTip(m_exportSolution->isEnabled() ? QString()
+                                                               : tr("Solve with this matrix first."));
 }
 
 QString FileMenu::suggestedName(const QString& ending) const {
     const Document& document = m_workbench.document();
-    return fileNameFor(document.fullName(document.currentMatrix()->id) + QStringLiteral(" › ") + ending);
+    return fileNameFor(document.fullName(document.currentMatrix()->id) + nameSeparator.toString() + ending);
 }
 
 void FileMenu::exportMatrix() {

@@ -20,10 +20,11 @@ class FileMenu : public QMenu {
 public:
     FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window);
 
-    /// The example that an empty start opens.
-    static QString firstExample();
+    /// Puts the workspace's actions before the exports, and the report's first among those.
+    void addKeeping(const QList<QAction*>& workspace, const QList<QAction*>& report);
 
     [[nodiscard]] QAction* openAction() const { return m_open; }
+    [[nodiscard]] QMenu* recentMenu() const { return m_recent; }
     [[nodiscard]] QMenu* examplesMenu() const { return m_examples; }
     [[nodiscard]] QAction* exportMatrixAction() const { return m_exportMatrix; }
     [[nodiscard]] QAction* closeAction() const { return m_close; }

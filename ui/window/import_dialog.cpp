@@ -81,7 +81,7 @@ void ImportDialog::preview() {
     }
     ReadOptions options = m_options;
     options.on_variable = [this](const std::string& name) {
-        QMetaObject::invokeMethod(this, [this, name] { offerVariable(toQt(name)); });
+        m_lane.post([this, name] { offerVariable(toQt(name)); });
     };
     const auto work = [this, request = m_latest, path = m_path.toStdString(),
                        options](const Monitor& monitor) -> Job::Delivery {

@@ -10,11 +10,35 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTreeWidget>
 
 namespace sparsescope::ui {
+
+namespace {
+
+QWidget* makeNotesPage(Document& document) {
+    auto* editor = new QPlainTextEdit;
+    editor->setObjectName("notes");
+    editor->setAccessibleName(Inspector::tr("Notes"));
+    editor->setPlaceholderText(
+        Inspector::tr("Your notes are saved with the workspace, and go into reports."));
+    editor->setFrameShape(QFrame::NoFrame);
+    editor->setTabChangesFocus(true);
+    QObject::connect(editor, &QPlainTextEdit::textChanged, &document,
+                     [editor, &document] { document.setNotes(editor->toPlainText()); });
+    QObject::connect(&document, &Document::notesChanged, editor, [editor, &document] {
+        if (editor->toPlainText() != document.notes()) {
+            const QSignalBlocker quiet(editor);
+            editor->setPlainText(document.notes());
+        }
+    });
+    return editor;
+}
+
+} // namespace
 
 Inspector::Inspector(Workbench& workbench, QWidget* parent)
     : QTabWidget(parent),
@@ -32,6 +56,8 @@ Inspector::Inspector(Workbench& workbench, QWidget* parent)
     addTab(m_findings, tr("Findings"));
     addTab(m_changesPage, tr("Changes"));
     addTab(m_row, tr("Row"));
+    addTab(makeNotesPage(m_document), tr("Notes"));
+    tabBar()->setUsesScrollButtons(false);
     connect(&m_document, &Document::currentMatrixChanged, this, &Inspector::refresh);
     connect(&m_document, &Document::matrixChanged, this, &Inspector::refresh);
     connect(&m_document, &Document::namingChanged, this, &Inspector::refresh);
@@ -83,7 +109,7 @@ void Inspector::refresh() {
     const bool isDifference = item != nullptr && item->comparison;
     setTabVisible(indexOf(m_changesPage), isDifference);
     setTabVisible(indexOf(m_findings), !isDifference);
-    m_spectrum->setVisible(item != nullptr && !item->insight.spectrum);
+    m_spectrum->setVisible(item != nullptr && !item->missing && !item->insight.spectrum);
     if (item == nullptr) {
         m_facts->display({});
         announceFindings({});
@@ -93,15 +119,9 @@ void Inspector::refresh() {
     isDifference ? showChanges(*item) : announceFindings(*item);
 }
 
-// What the user asked for comes first, where it can be seen.
 void Inspector::showFacts(const MatrixItem& item) {
     const Insight& insight = item.insight;
-    Summary facts = insight.spectrum ? summarise(*insight.spectrum) : Summary();
-    for (const Summary& more :
-         {summarise(item.facts),
-          insight.diagnosis ? summarise(insight.diagnosis->profile, item.facts) : Summary()}) {
-        facts.insert(facts.end(), more.begin(), more.end());
-    }
+    Summary facts = factsOf(item);
     facts.push_back({"Source", item.origin.toStdString()});
     m_facts->display(facts,
                      item.warnings + (insight.spectrum ? toQt(insight.spectrum->notes) : QStringList()), {},

@@ -25,14 +25,23 @@
 #include "ui/window/status_bar.hpp"
 #include "ui/window/view_tabs.hpp"
 
+#include "engine/io/generators/generators.hpp"
+#include "ui/lessons/lesson_view.hpp"
+#include "ui/window/examples.hpp"
+#include "ui/window/keeper.hpp"
+#include "ui/window/manual_window.hpp"
+#include "ui/window/report_actions.hpp"
+#include "ui/window/welcome.hpp"
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
@@ -63,7 +72,10 @@ MainWindow::MainWindow(const Execution& execution)
       m_inspector(new Inspector(m_workbench)),
       m_panels(new QTabWidget),
       m_storage(new StoragePanel(m_workbench)),
-      m_classroom(new Classroom(m_workbench, *m_pattern, *m_views, this)) {
+      m_classroom(new Classroom(m_workbench, *m_pattern, *m_views, this)),
+      m_keeper(new Keeper(
+          m_workbench, [this] { return viewState(); }, this)),
+      m_report(new ReportActions(m_workbench, this)) {
     m_workbench.execution() = execution;
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -78,10 +90,14 @@ MainWindow::MainWindow(const Execution& execution)
         }
     }
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray())) {
-        const QSize frame(8, 40); // The window manager adds it later.
-        resize(QSize(1366, 768).boundedTo(screen()->availableSize() - frame));
+        takeFirstSize();
     }
 
+    connect(m_keeper, &Keeper::stateChanged, this, &MainWindow::showTitle);
+    connect(m_keeper, &Keeper::viewRestored, this, &MainWindow::restoreView);
+    connect(m_keeper, &Keeper::remarked, m_messages, &MessageBar::showRemark);
+    connect(&m_workbench.document(), &Document::matricesChanged, this, &MainWindow::chooseResults);
+    connect(&m_workbench.document(), &Document::runsChanged, this, &MainWindow::chooseResults);
     connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showTitle);
     connect(&m_workbench.lane(), &JobLane::failed, m_messages, &MessageBar::showFailure);
     // What the user starts next makes an old message stale.
@@ -107,16 +123,51 @@ MainWindow::MainWindow(const Execution& execution)
 MainWindow::~MainWindow() {
     m_panels->disconnect(this);
     m_views->disconnect(this);
+    m_workbench.document().disconnect(this);
+    delete m_keeper;
     delete m_classroom;
     delete m_explorer;
     delete takeCentralWidget();
 }
 
 void MainWindow::start(const QStringList& sources, const ReadOptions& options) {
-    for (const QString& source : sources.isEmpty() ? QStringList{FileMenu::firstExample()} : sources) {
+    for (const QString& source : sources.isEmpty() ? QStringList{examples().front().source} : sources) {
         m_workbench.open(source, options);
     }
     m_workbench.findDevices();
+    m_keeper->offerRecovery();
+}
+
+void MainWindow::takeFirstSize() {
+    const QSize frame(8, 40); // The window manager adds it later.
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize() - frame));
+}
+
+ViewState MainWindow::viewState() const {
+    ViewState view{m_views->tabText(m_views->currentIndex()), m_panels->tabText(m_panels->currentIndex())};
+    m_explorer->describe(view);
+    m_classroom->describe(view);
+    return view;
+}
+
+void MainWindow::restoreView(const ViewState& view) {
+    m_explorer->restore(view);
+    m_classroom->restore(view);
+    for (const auto& [tabs, title] :
+         {std::pair<QTabWidget*, QString>(m_panels, view.panel), {m_views, view.tab}}) {
+        for (int tab = 0; tab < tabs->count(); ++tab) {
+            if (tabs->tabText(tab) == title) {
+                tabs->setCurrentIndex(tab);
+            }
+        }
+    }
+}
+
+void MainWindow::chooseResults() {
+    const Document& document = m_workbench.document();
+    const auto isExample = [](const MatrixItem& item) { return item.source.starts_with(generator_prefix); };
+    m_results->setCurrentIndex(
+        document.runs().empty() && std::ranges::all_of(document.matrices(), isExample) ? 0 : 1);
 }
 
 QWidget* MainWindow::makeSidebar() {
@@ -125,9 +176,10 @@ QWidget* MainWindow::makeSidebar() {
     tree->setContextMenuPolicy(Qt::ActionsContextMenu);
     tree->addActions({m_fileMenu->exportMatrixAction(), m_fileMenu->closeAction()});
 
-    return split(Qt::Vertical, {{titled(tr("Matrices"), tree), 115},
-                                {m_inspector, 415, 1},
-                                {titled(tr("Entries per row"), new HistogramPlot(document)), 145}});
+    return split("sidebar", Qt::Vertical,
+                 {{titled(tr("Matrices"), tree), 115},
+                  {m_inspector, 415, 1},
+                  {titled(tr("Entries per row"), new HistogramPlot(document)), 145}});
 }
 
 QWidget* MainWindow::makePanels() {
@@ -162,9 +214,16 @@ QWidget* MainWindow::makeResults() {
     againstTime->setObjectName("againstTime");
     againstTime->setToolTip(tr("Plot against the time since the method started, set-up included."));
     connect(againstTime, &QCheckBox::toggled, residual, &ResidualPlot::setAgainstTime);
-    return split(Qt::Horizontal, {{titled(tr("Runs"), new RunsTable(document)), 560, 1},
-                                  {titled(tr("Residual"), residual, againstTime), 340, 1},
-                                  {titled(tr("Time by phase"), new TimingPlot(document)), 210}});
+    auto* welcome = new Welcome(m_workbench, *m_fileMenu);
+    connect(welcome, &Welcome::lessonsWanted, this,
+            [this] { m_views->setCurrentWidget(findChild<LessonView*>()); });
+    m_results = new QStackedWidget;
+    m_results->addWidget(welcome);
+    m_results->addWidget(split("results", Qt::Horizontal,
+                               {{titled(tr("Runs"), new RunsTable(document)), 560, 1},
+                                {titled(tr("Residual"), residual, againstTime), 340, 1},
+                                {titled(tr("Time by phase"), new TimingPlot(document)), 210}}));
+    return m_results;
 }
 
 void MainWindow::arrange() {
@@ -174,9 +233,9 @@ void MainWindow::arrange() {
     layout->setSpacing(0);
     layout->addWidget(m_messages);
     layout->addWidget(m_views, 1);
-    QWidget* work = split(Qt::Horizontal, {{picture, 760, 1}, {makePanels(), 320}});
-    QWidget* right = split(Qt::Vertical, {{work, 505, 1}, {m_results = makeResults(), 175}});
-    setCentralWidget(split(Qt::Horizontal, {{m_sidebar = makeSidebar(), 280}, {right, 1080, 1}}));
+    QWidget* work = split("work", Qt::Horizontal, {{picture, 760, 1}, {makePanels(), 320}});
+    QWidget* right = split("right", Qt::Vertical, {{work, 505, 1}, {makeResults(), 175}});
+    setCentralWidget(split("whole", Qt::Horizontal, {{m_sidebar = makeSidebar(), 280}, {right, 1080, 1}}));
     m_pattern->setFocus();
 }
 
@@ -210,17 +269,32 @@ void MainWindow::addRunMenu() {
 }
 
 void MainWindow::addMenus() {
+    m_fileMenu->addKeeping(m_keeper->actions(),
+                           {m_report->exportAction(), m_report->sectionsMenu()->menuAction()});
     menuBar()->addMenu(m_fileMenu);
     menuBar()->addMenu(m_classroom->editMenu());
-    m_explorer->fillMenu(*menuBar()->addMenu(tr("&View")));
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    m_explorer->fillMenu(*view);
+    view->addAction(tr("&Reset the Layout"), this,
+                    [this] {
+                        showNormal();
+                        takeFirstSize();
+                        resetSplits(*this);
+                    })
+        ->setObjectName("resetLayout");
     menuBar()->addMenu(new MatrixMenu(m_workbench, this));
     addRunMenu();
     menuBar()->addMenu(m_classroom->learnMenu());
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About SparseScope"), this, [this] {
+    addHelpMenu();
+}
+
+void MainWindow::addHelpMenu() {
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual"), QKeySequence::HelpContents, this,
+                    [this] { (new ManualWindow(this))->show(); });
+    help->addAction(tr("&About SparseScope"), this, [this] {
         QMessageBox::about(this, tr("About SparseScope"),
-                           tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>"
-                              "<p>In the plot, turn the wheel to zoom, drag to pan, and double-click to show "
-                              "all. Drag with Shift, or over the bars, to select rows.</p>")
+                           tr("<b>SparseScope %1</b><p>See, convert, factor and solve sparse matrices.</p>")
                                .arg(QCoreApplication::applicationVersion()));
     });
 }
@@ -231,7 +305,7 @@ void MainWindow::addToolBar() {
     bar->addActions({m_fileMenu->openAction(), m_fileMenu->examplesMenu()->menuAction()});
     qobject_cast<QToolButton*>(bar->widgetForAction(bar->actions().back()))
         ->setPopupMode(QToolButton::InstantPopup);
-    bar->addAction(m_fileMenu->exportMatrixAction());
+    bar->addActions({m_fileMenu->exportMatrixAction(), m_report->exportAction()});
     bar->addSeparator();
     bar->addAction(findChild<QAction*>("showAll"));
     m_explorer->fillToolBar(*bar);
@@ -295,8 +369,11 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
 void MainWindow::showTitle() {
     const Document& document = m_workbench.document();
     const MatrixItem* item = document.currentMatrix();
-    setWindowTitle(item == nullptr ? QStringLiteral("SparseScope")
-                                   : tr("%1 – SparseScope").arg(document.fullName(item->id)));
+    QStringList parts{item != nullptr ? document.fullName(item->id) : QString(),
+                      QFileInfo(m_keeper->path()).fileName(), QStringLiteral("SparseScope")};
+    parts.removeAll(QString());
+    setWindowTitle((m_keeper->hasUnsavedWork() ? QStringLiteral("* ") : QString()) +
+                   parts.join(QStringLiteral(" – ")));
 }
 
 void MainWindow::showStorage() {
@@ -324,7 +401,12 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     m_present->setChecked(false);
+    if (!m_keeper->mayDiscard([this] { close(); })) {
+        event->ignore();
+        return;
+    }
     QSettings().setValue(geometryKey, saveGeometry());
+    rememberSplits(*this);
     // An export that was asked for is finished first. If it fails, the window stays to say so.
     m_closeWhenIdle = !m_workbench.lane().windDown();
     event->setAccepted(!m_closeWhenIdle);

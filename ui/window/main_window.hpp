@@ -4,6 +4,7 @@
 
 #include <QMainWindow>
 
+class QStackedWidget;
 class QTabWidget;
 
 namespace sparsescope::ui {
@@ -16,6 +17,9 @@ class PatternView;
 class Explorer;
 class Inspector;
 class ViewTabs;
+class Keeper;
+class ReportActions;
+struct ViewState;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -44,9 +48,15 @@ private:
     void addMenus();
     void addToolBar();
     void addRunMenu();
+    void addHelpMenu();
     void addPresentation();
     /// Leaves the room to the board while one is in front.
     void showPanes();
+    void takeFirstSize();
+    [[nodiscard]] ViewState viewState() const;
+    void restoreView(const ViewState& view);
+    /// The welcome stays while there are only examples, and no runs.
+    void chooseResults();
     void showTitle();
     void showStorage();
 
@@ -61,8 +71,10 @@ private:
     StoragePanel* m_storage;
 
     Classroom* m_classroom;
+    Keeper* m_keeper;
+    ReportActions* m_report;
     QWidget* m_sidebar = nullptr;
-    QWidget* m_results = nullptr;
+    QStackedWidget* m_results = nullptr;
     QAction* m_present = nullptr;
     bool m_closeWhenIdle = false;
 };

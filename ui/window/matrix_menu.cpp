@@ -11,6 +11,7 @@ namespace sparsescope::ui {
 MatrixMenu::MatrixMenu(Workbench& workbench, QWidget* window)
     : QMenu(tr("&Matrix"), window), m_workbench(workbench) {
     Document& document = workbench.document();
+    setToolTipsVisible(true);
     m_cutOut = addAction(tr("Cut &Out the Selection"), Qt::CTRL | Qt::Key_T, this,
                          [&] { workbench.cutOut(document.selection()); });
     m_principal =
@@ -55,6 +56,12 @@ void MatrixMenu::enableActions() {
     m_cutOut->setEnabled(!document.selection().empty());
     m_principal->setEnabled(!document.selection().rows.empty() && item->facts.square());
     m_group->setEnabled(document.naming().fields().size() > 1);
+    for (const auto& [action, why] :
+         {std::pair(m_cutOut, tr("Select rows or columns first: drag with Shift, or over the bars.")),
+          {m_principal, tr("Select rows of a square matrix first.")},
+          {m_group, tr("Give the unknowns interleaved fields first.")}}) {
+        action->setToolTip(action->isEnabled() ? QString() : why);
+    }
 }
 
 } // namespace sparsescope::ui

@@ -27,8 +27,12 @@ MessageBar::MessageBar(QWidget* parent) : QFrame(parent), m_label(new QLabel) {
 }
 
 void MessageBar::showFailure(const QString& activity, const QString& cause) {
+    showRemark(tr("%1 failed.").arg(activity), cause);
+}
+
+void MessageBar::showRemark(const QString& title, const QString& text) {
     constexpr int mostMessages = 3;
-    const QString message = tr("<b>%1 failed.</b> %2").arg(activity.toHtmlEscaped(), cause.toHtmlEscaped());
+    const QString message = QStringLiteral("<b>%1</b> %2").arg(title.toHtmlEscaped(), text.toHtmlEscaped());
     m_messages.removeAll(message);
     m_messages = m_messages.last(std::min<qsizetype>(m_messages.size(), mostMessages - 1)) << message;
     m_label->setText(m_messages.join(QStringLiteral("<br>")));

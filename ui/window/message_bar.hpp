@@ -14,6 +14,7 @@ public:
     explicit MessageBar(QWidget* parent = nullptr);
 
     void showFailure(const QString& activity, const QString& cause);
+    void showRemark(const QString& title, const QString& text);
     void dismiss();
     [[nodiscard]] QString text() const;
 

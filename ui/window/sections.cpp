@@ -2,12 +2,23 @@
 
 #include <QLabel>
 #include <QScrollArea>
+#include <QSettings>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 namespace sparsescope::ui {
 
-QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes) {
+namespace {
+
+constexpr const char* firstState = "firstState";
+
+QString keyFor(const QSplitter& splitter) {
+    return QStringLiteral("splits/") + splitter.objectName();
+}
+
+} // namespace
+
+QWidget* split(const char* name, Qt::Orientation orientation, std::initializer_list<Pane> panes) {
     auto* splitter = new QSplitter(orientation);
     splitter->setChildrenCollapsible(false);
     QList<int> sizes;
@@ -17,7 +28,24 @@ QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes) {
         sizes << pane.size;
     }
     splitter->setSizes(sizes);
+    splitter->setObjectName(name);
+    splitter->setProperty(firstState, splitter->saveState());
+    splitter->restoreState(QSettings().value(keyFor(*splitter)).toByteArray());
     return splitter;
+}
+
+void rememberSplits(const QWidget& window) {
+    for (const QSplitter* splitter : window.findChildren<QSplitter*>()) {
+        if (splitter->property(firstState).isValid()) {
+            QSettings().setValue(keyFor(*splitter), splitter->saveState());
+        }
+    }
+}
+
+void resetSplits(const QWidget& window) {
+    for (QSplitter* splitter : window.findChildren<QSplitter*>()) {
+        splitter->restoreState(splitter->property(firstState).toByteArray());
+    }
 }
 
 QWidget* titled(const QString& title, QWidget* content, QWidget* corner) {

@@ -15,9 +15,14 @@ struct Pane {
     int stretch = 0; ///< Its share of any further room.
 };
 
-QWidget* split(Qt::Orientation orientation, std::initializer_list<Pane> panes);
+/// Its sizes are remembered under `name`.
+QWidget* split(const char* name, Qt::Orientation orientation, std::initializer_list<Pane> panes);
 /// `corner` goes to the right of the title.
 QWidget* titled(const QString& title, QWidget* content, QWidget* corner = nullptr);
 QWidget* scrollable(QWidget* content);
+
+/// These two act on every splitter in the window.
+void rememberSplits(const QWidget& window);
+void resetSplits(const QWidget& window);
 
 } // namespace sparsescope::ui

@@ -19,6 +19,7 @@ StatusBar::StatusBar(Workbench& workbench, QWidget* parent)
     m_stage->setTextFormat(Qt::PlainText);
     m_progress->setFixedSize(140, 12);
     m_progress->setTextVisible(false);
+    m_progress->setAccessibleName(tr("Progress"));
     m_device->setObjectName("deviceStatus");
     m_device->setContentsMargins(12, 0, 4, 0);
     setMinimumHeight(cancel->sizeHint().height() + 6);
@@ -38,6 +39,8 @@ StatusBar::StatusBar(Workbench& workbench, QWidget* parent)
     connect(&lane, &JobLane::progressed, this, &StatusBar::showProgress);
     connect(cancel, &QToolButton::clicked, &lane, &JobLane::cancel);
     connect(&workbench, &Workbench::devicesFound, this, &StatusBar::showDevices);
+    connect(&workbench, &Workbench::saved, this,
+            [this](const QString& path) { showMessage(tr("Saved %1").arg(path)); });
     connect(&workbench, &Workbench::exported, this, [this](const QString& path, const QStringList& warnings) {
         showMessage((QStringList{tr("Exported %1").arg(path)} + warnings).join(QStringLiteral(". ")));
     });

@@ -19,13 +19,6 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
     m_timings->hide();
     m_gallery->hide();
     m_race->hide();
-    connect(&workbench, &Workbench::surveyed, this, [this](Id matrix, const SurveyResult& result) {
-        dismiss(m_timings);
-        if (result.copy_bandwidth > 0 && matrix == m_original) {
-            m_timings->display(result);
-            setCurrentIndex(addTab(m_timings, tr("Timings")));
-        }
-    });
     connect(&workbench, &Workbench::compared, this,
             [this](Id matrix, const std::vector<OrderingReport>& reports) {
                 if (matrix == m_source) {
@@ -35,10 +28,14 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
                 }
             });
     connect(&m_document, &Document::currentMatrixChanged, this, &ViewTabs::followMatrix);
-    connect(&m_document, &Document::currentMatrixChanged, this, &ViewTabs::followRace);
-    connect(&m_document, &Document::currentRunChanged, this, &ViewTabs::followRace);
-    connect(&m_document, &Document::runsChanged, this, &ViewTabs::followRace);
-    connect(&m_document, &Document::runChanged, this, &ViewTabs::followRace);
+    const auto followRuns = [this] {
+        followTimings();
+        followRace();
+    };
+    connect(&m_document, &Document::currentMatrixChanged, this, followRuns);
+    connect(&m_document, &Document::currentRunChanged, this, followRuns);
+    connect(&m_document, &Document::runsChanged, this, followRuns);
+    connect(&m_document, &Document::runChanged, this, followRuns);
 }
 
 // Qt would show the neighbouring tab, which may be a lesson.
@@ -49,27 +46,38 @@ void ViewTabs::dismiss(QWidget* view) {
     removeTab(indexOf(view));
 }
 
-void ViewTabs::followRace() {
-    const Run* run = m_document.relevantRun(RunKind::Race);
+void ViewTabs::offer(QWidget* view, const QString& title, const Run* run, Id& announced) {
     if (run == nullptr) {
-        m_raceRun = noId;
-        m_race->display(nullptr, {});
-        dismiss(m_race);
+        announced = noId;
+        dismiss(view);
         return;
     }
-    const MatrixItem& item = *m_document.matrix(run->matrix);
-    SystemSource source{item.source, item.readingFlags};
-    if (!run->rhsFile.isEmpty() || (!item.rhs.own.empty() && item.source.empty())) {
-        source.flags.insert(source.flags.end(),
-                            {"--rhs", run->rhsFile.isEmpty() ? "b.mtx" : run->rhsFile.toStdString()});
+    if (indexOf(view) < 0) {
+        addTab(view, title);
     }
-    m_race->display(run->race, source);
-    if (indexOf(m_race) < 0) {
-        addTab(m_race, tr("Race"));
+    if (run == m_document.currentRun() && std::exchange(announced, run->id) != run->id) {
+        setCurrentWidget(view);
     }
-    if (run == m_document.currentRun() && std::exchange(m_raceRun, run->id) != run->id) {
-        setCurrentWidget(m_race);
+}
+
+void ViewTabs::followTimings() {
+    const Run* run = m_document.relevantRun(RunKind::Timing);
+    const std::shared_ptr<const SurveyResult> survey = run != nullptr ? run->survey : nullptr;
+    if (std::exchange(m_survey, survey) != survey && survey) {
+        m_timings->display(*survey);
     }
+    offer(m_timings, tr("Timings"), survey ? run : nullptr, m_timingRun);
+}
+
+void ViewTabs::followRace() {
+    const Run* run = m_document.relevantRun(RunKind::Race);
+    SystemSource source;
+    if (run != nullptr) {
+        source = {m_document.matrix(run->matrix)->source, m_document.matrix(run->matrix)->readingFlags};
+        source.flags.insert(source.flags.end(), run->rhsFlags.begin(), run->rhsFlags.end());
+    }
+    m_race->display(run != nullptr ? run->race : nullptr, source);
+    offer(m_race, tr("Race"), run, m_raceRun);
 }
 
 void ViewTabs::showOrderings(bool wanted) {
@@ -86,10 +94,9 @@ void ViewTabs::followMatrix() {
     const Id original = item != nullptr ? m_document.original(item->id) : noId;
     const Id source = item != nullptr ? m_document.source()->id : noId;
     if (std::exchange(m_original, original) != original) {
-        if (currentWidget() == m_gallery || currentWidget() == m_race) {
+        if (currentWidget() == m_gallery || currentWidget() == m_race || currentWidget() == m_timings) {
             setCurrentIndex(0);
         }
-        dismiss(m_timings);
     }
     if (std::exchange(m_source, source) != source) {
         dismiss(m_gallery);

@@ -25,12 +25,17 @@ public:
 private:
     void dismiss(QWidget* view);
     void followMatrix();
+    /// `announced` is the last run for which the view came to the front.
+    void offer(QWidget* view, const QString& title, const Run* run, Id& announced);
+    void followTimings();
     void followRace();
 
     const Document& m_document;
     FormatTimings* m_timings;
     OrderingGallery* m_gallery;
     RaceView* m_race;
+    std::shared_ptr<const SurveyResult> m_survey;
+    Id m_timingRun = noId;
     Id m_raceRun = noId;
     Id m_original = noId;
     Id m_source = noId;

@@ -56,4 +56,10 @@ Matrix generate(std::string_view description, const Monitor& monitor) {
     return row.build(size, setting, monitor);
 }
 
+std::string usage_of(const GeneratorRow& row) {
+    const std::string setting =
+        row.setting_meaning.empty() ? std::string() : fmt::format("[:{}]", row.setting_meaning);
+    return fmt::format("{}{}:{}{}", generator_prefix, row.name, row.size_meaning, setting);
+}
+
 } // namespace sparsescope

@@ -22,6 +22,8 @@ struct GeneratorRow {
 };
 
 std::span<const GeneratorRow> generators();
+/// "gen:banded:N[:WIDTH]"
+std::string usage_of(const GeneratorRow& row);
 
 /// Builds "gen:NAME:SIZE[:SETTING]". The result is the same on every machine and for any number of threads.
 Matrix generate(std::string_view description, const Monitor& monitor = {});

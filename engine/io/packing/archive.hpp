@@ -33,6 +33,8 @@ struct ZipMember {
     WriteTo write;
 };
 
-void write_zip(ByteSink& sink, const std::vector<ZipMember>& members);
+enum class ZipMethod { deflate, store };
+
+void write_zip(ByteSink& sink, const std::vector<ZipMember>& members, ZipMethod method = ZipMethod::deflate);
 
 } // namespace sparsescope

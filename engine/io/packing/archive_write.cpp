@@ -27,7 +27,7 @@ constexpr auto compressions = std::to_array<Compression>({
 /// libarchive's writer on a sink. As a sink itself, it takes the member that `begin` last started.
 class Packer final : public ByteSink {
 public:
-    Packer(ByteSink& sink, Packing packing) : sink_(sink) {
+    Packer(ByteSink& sink, Packing packing, ZipMethod method = ZipMethod::deflate) : sink_(sink) {
         if (!handle_) {
             throw std::bad_alloc();
         }
@@ -36,6 +36,8 @@ public:
         for (const Compression& compression : compressions) {
             check(compression.packing == packing ? compression.add_filter(handle_.get()) : ARCHIVE_OK);
         }
+        check(method == ZipMethod::store ? archive_write_zip_set_compression_store(handle_.get())
+                                         : ARCHIVE_OK);
         check(archive_write_set_bytes_in_last_block(handle_.get(), 1));
         check(archive_write_open(handle_.get(), this, nullptr, deliver, nullptr));
     }
@@ -108,8 +110,8 @@ void write_compressed(ByteSink& sink, Packing packing, const WriteTo& write) {
     packer.finish();
 }
 
-void write_zip(ByteSink& sink, const std::vector<ZipMember>& members) {
-    Packer packer(sink, Packing::zip);
+void write_zip(ByteSink& sink, const std::vector<ZipMember>& members, ZipMethod method) {
+    Packer packer(sink, Packing::zip, method);
     for (const ZipMember& member : members) {
         packer.begin(member.name, member.size);
         member.write(packer);

@@ -104,6 +104,11 @@ void choose_blas_kernels() {
     });
 }
 
+std::string describe_blas() {
+    auto* const configuration = openblas<const char*()>("openblas_get_config");
+    return configuration != nullptr ? configuration() : "The system's";
+}
+
 int threads_for_sparse(double flops) {
     return static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(flops / 2e9)), 1, thread_count()));
 }

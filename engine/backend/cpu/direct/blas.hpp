@@ -1,10 +1,15 @@
 #pragma once
 
+#include <string>
+
 namespace sparsescope {
 
 /// An old OpenBLAS takes a processor that it does not know for a far slower one. This corrects it, unless
 /// OPENBLAS_CORETYPE is set. It changes the environment, so it must come before other threads start.
 void choose_blas_kernels();
+
+/// Its name, version and kernels, as far as it tells them.
+std::string describe_blas();
 
 /// The threads that serve a sparse factorization best. Most of its BLAS calls are small, and each thread
 /// adds to the cost of every one.

@@ -1,0 +1,148 @@
+#include "ui/report/conclusions.hpp"
+
+#include "engine/diagnosis/snippets.hpp"
+#include "engine/diagnosis/summary.hpp"
+#include "engine/operations/advice.hpp"
+#include "ui/document/qt_text.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+using Conclusions = std::vector<Conclusion>;
+
+void add(Conclusions& all, std::string_view lead, const std::string& text) {
+    all.push_back({toQt(lead), toQt(text)});
+}
+
+void describeMatrix(const Chapter& chapter, Conclusions& all) {
+    const Facts& facts = chapter.item.facts;
+    const std::string size =
+        fmt::format("{} × {}, with {}", format_count(facts.rows), format_count(facts.cols),
+                    format_count(facts.nnz, "entry", "entries"));
+    const Definiteness signs =
+        chapter.diagnosis ? chapter.diagnosis->profile.definiteness : Definiteness::unknown;
+    if (const std::shared_ptr<const Comparison>& changes = chapter.item.comparison) {
+        add(all, "Changes",
+            fmt::format("{} added, {} removed and {} changed.",
+                        format_count(changes->added, "entry", "entries"), format_count(changes->removed),
+                        format_count(changes->changed)));
+    } else if (chapter.item.missing) {
+        add(all, "Matrix", size + ". Its file is missing, so only the runs are known.");
+    } else {
+        add(all, "Matrix",
+            fmt::format("{}; {}, {}{}.", size, facts.complex ? "complex" : "real", facts.symmetry(),
+                        signs > Definiteness::unknown
+                            ? ", " + lower_case(row_for(definiteness_kinds(), signs).title)
+                            : std::string()));
+    }
+}
+
+void describeFaults(const Chapter& chapter, Conclusions& all) {
+    const Diagnosis& diagnosis = *chapter.diagnosis;
+    const std::size_t before = all.size();
+    for (const Finding& finding : diagnosis.findings) {
+        if (finding.severity != Severity::note) {
+            add(all, row_for(severities(), finding.severity).title,
+                finding.message(chapter.naming) + ' ' + finding.remedy);
+        }
+    }
+    if (all.size() == before) {
+        add(all, "Health", "No error and no warning was found. " + diagnosis.describe_unchecked());
+    }
+}
+
+std::string describeSolve(const ChapterRun& entry) {
+    const Run& run = entry.run;
+    return fmt::format("{} (run {}) {} a relative residual of {:.1e}, after {} on the {}.",
+                       run.title.toStdString(), entry.number,
+                       is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1),
+                       format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU");
+}
+
+/// The latest that gave an answer, and the latest that did not. Their times are not compared: a solve may
+/// reuse what another one set up, and only a race is fair.
+void describeSolves(const Chapter& chapter, Conclusions& all) {
+    for (const bool good : {true, false}) {
+        const auto isAlike = [good](const ChapterRun& entry) {
+            return entry.run.kind == RunKind::Solve && is_good(*entry.run.status) == good;
+        };
+        const auto latest = std::find_if(chapter.runs.rbegin(), chapter.runs.rend(), isAlike);
+        if (const Count others = std::ranges::count_if(chapter.runs, isAlike) - 1; others >= 0) {
+            add(all, row_for(statuses, *latest->run.status).title,
+                describeSolve(*latest) +
+                    (others == 0
+                         ? std::string()
+                         : fmt::format(" {} {} too.", format_count(others, "other solve", "other solves"),
+                                       good ? "succeeded" : "failed")));
+        }
+    }
+    const auto raced = std::find_if(chapter.runs.rbegin(), chapter.runs.rend(),
+                                    [](const ChapterRun& entry) { return entry.run.race != nullptr; });
+    if (raced != chapter.runs.rend()) {
+        const RaceResult& race = *raced->run.race;
+        const std::string field = fmt::format(
+            "Of {} (run {})", format_count(std::ssize(race.runs), "setting", "settings"), raced->number);
+        add(all, "Race",
+            race.winner ? fmt::format("{}, {} was the fastest. {}", field, race.runs[*race.winner].title(),
+                                      describe_run(race.runs[*race.winner]))
+                        : field + ", none reached the tolerance.");
+    }
+}
+
+} // namespace
+
+std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
+    Conclusions all;
+    describeMatrix(chapter, all);
+    if (study.has(Section::findings) && chapter.diagnosis) {
+        describeFaults(chapter, all);
+    }
+    if (study.has(Section::runs)) {
+        describeSolves(chapter, all);
+    }
+    if (study.has(Section::storage) && chapter.storage) {
+        add(all, "Storage", describe_recommendation(*chapter.storage));
+    }
+    if (!chapter.orderings.empty()) {
+        const OrderingReport& best = least_fill(chapter.orderings);
+        const OrderingReport& first = chapter.orderings.front();
+        add(all, "Ordering",
+            &best == &first
+                ? fmt::format("None gives a smaller factor than its own, with {} entries.",
+                              format_count(best.forecast.nnz))
+                : fmt::format("{} gives the smallest factor: {} entries, against {} as it stands.",
+                              row_for(orderings(), best.ordering).title, format_count(best.forecast.nnz),
+                              format_count(first.forecast.nnz)));
+    }
+    return all;
+}
+
+QString commandsFor(const Study& study, const Chapter& chapter) {
+    const MatrixItem& item = chapter.item;
+    std::vector<std::pair<std::string, std::vector<std::string>>> commands;
+    const auto addFor = [&](Section section, const std::vector<std::string>& command) {
+        if (study.has(section) && item.isSystem()) {
+            commands.emplace_back(std::string(), command);
+        }
+    };
+    std::vector<std::string> diagnosis = rhsFlagsFor(item);
+    diagnosis.insert(diagnosis.begin(), "diagnose");
+    addFor(Section::facts, item.insight.spectrum ? std::vector<std::string>{"info", "--full", "--spectrum"}
+                                                 : std::vector<std::string>{"info", "--full"});
+    addFor(Section::findings, diagnosis);
+    addFor(Section::storage, {"storage"});
+    addFor(Section::orderings, {"reorder"});
+    for (const ChapterRun& entry : chapter.runs) {
+        if (study.has(Section::runs) && !entry.run.command.empty()) {
+            commands.emplace_back(fmt::format("# Run {}\n", entry.number), entry.run.command);
+        }
+    }
+    std::string text;
+    for (const auto& [comment, words] : commands) {
+        const Snippet line = command_line(words, {item.source, item.readingFlags});
+        text += text.empty() ? Snippet{comment + line.code, line.caveats}.text() : comment + line.code + '\n';
+    }
+    return toQt(text).trimmed();
+}
+
+} // namespace sparsescope::ui

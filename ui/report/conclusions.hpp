@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/report/study.hpp"
+
+namespace sparsescope::ui {
+
+struct Conclusion {
+    QString lead;
+    QString text;
+};
+
+/// What a colleague needs first: what it is, what is wrong with it, and what solved it.
+std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter);
+
+/// Lines for a shell that repeat the chapter's figures.
+QString commandsFor(const Study& study, const Chapter& chapter);
+
+} // namespace sparsescope::ui

@@ -1,0 +1,297 @@
+#include "ui/report/report.hpp"
+
+#include "engine/backend/cpu/library_versions.hpp"
+#include "engine/diagnosis/summary.hpp"
+#include "engine/operations/advice.hpp"
+#include "ui/document/qt_text.hpp"
+#include "ui/paper/paper.hpp"
+#include "ui/report/conclusions.hpp"
+#include "ui/report/report_plots.hpp"
+#include "ui/report/tables.hpp"
+#include "ui/views/plot.hpp"
+
+#include <QFileInfo>
+#include <QSysInfo>
+
+namespace sparsescope::ui {
+namespace {
+
+std::string describeDevice(const DeviceInfo& device) {
+    return fmt::format("{}, {}, {}", device.name, format_bytes(device.memory), device.details);
+}
+
+QString describeTime(const QDateTime& time) {
+    return time.toUTC().toString(QStringLiteral("yyyy-MM-dd hh:mm 'UTC'"));
+}
+
+class Report {
+    Q_DECLARE_TR_FUNCTIONS(Report)
+
+public:
+    explicit Report(const Study& study)
+        : m_study(study),
+          m_paper(study.chapters.size() == 1 ? study.chapters.front().name
+                                             : tr("%1 and %2")
+                                                   .arg(study.chapters.front().name,
+                                                        toQt(format_count(std::ssize(study.chapters) - 1,
+                                                                          "more matrix", "more matrices"))),
+                  tr("A report by SparseScope %1, %2")
+                      .arg(QStringLiteral(SPARSESCOPE_VERSION), describeTime(QDateTime::currentDateTime()))) {
+        addConclusions();
+        if (!study.notes.trimmed().isEmpty() && begin(Section::notes)) {
+            m_paper.addText(study.notes.trimmed());
+        }
+        for (const Chapter& chapter : study.chapters) {
+            addChapter(chapter);
+        }
+        addSystem();
+        addCommands();
+    }
+
+    [[nodiscard]] const Paper& paper() const { return m_paper; }
+
+private:
+    bool begin(Section section) {
+        if (m_study.has(section)) {
+            m_paper.addHeading(toQt(row_for(sections(), section).title));
+        }
+        return m_study.has(section);
+    }
+
+    /// False, after saying why, if the chapter has nothing for it.
+    bool begin(Section section, const Chapter& chapter) {
+        const auto gap = chapter.gaps.find(section);
+        if (begin(section) && gap != chapter.gaps.end()) {
+            m_paper.addText(gap->second);
+        }
+        return m_study.has(section) && gap == chapter.gaps.end();
+    }
+
+    void nameIfSeveral(const Chapter& chapter) {
+        if (m_study.chapters.size() > 1) {
+            m_paper.addSubheading(chapter.name);
+        }
+    }
+
+    void addPairs(const Summary& summary, int across = 1) {
+        Paper::Pairs pairs;
+        for (const SummaryLine& line : summary) {
+            pairs.emplace_back(toQt(line.label), toQt(line.value));
+        }
+        m_paper.addPairs(pairs, across);
+    }
+
+    /// Without the columns that are empty throughout.
+    void addTable(const Table& table) {
+        std::vector<Paper::Column> columns;
+        for (std::size_t k = 0; !table.rows.empty() && k < table.rows.front().size(); ++k) {
+            Paper::Column column{toQt(table.rows.front()[k].title)};
+            for (const std::vector<Table::Cell>& row : table.rows) {
+                column.cells << toQt(row[k].text);
+                column.figures = column.figures || row[k].value.is_number();
+            }
+            if (!column.cells.join(QString()).isEmpty()) {
+                columns.push_back(column);
+            }
+        }
+        m_paper.addTable(columns);
+    }
+
+    void addRemarks(const QStringList& remarks) {
+        for (const QString& remark : remarks) {
+            m_paper.addRemark(remark);
+        }
+    }
+
+    void addConclusions() {
+        if (!begin(Section::conclusions)) {
+            return;
+        }
+        for (const Chapter& chapter : m_study.chapters) {
+            nameIfSeveral(chapter);
+            Paper::Pairs pairs;
+            for (const auto& [lead, text] : conclude(m_study, chapter)) {
+                pairs.emplace_back(lead, text);
+            }
+            m_paper.addPoints(pairs);
+        }
+    }
+
+    void addChapter(const Chapter& chapter) {
+        if (m_study.chapters.size() > 1) {
+            m_paper.addChapter(chapter.name);
+        }
+        addSource(chapter);
+        addFacts(chapter);
+        addFindings(chapter);
+        if (begin(Section::plots, chapter)) {
+            m_paper.addPicture(patternDrawing(chapter.name, chapter.item, chapter.naming, {pageWidth, 600}));
+            m_paper.addPicture(histogramDrawing(chapter.item));
+        }
+        if (chapter.item.isSystem() && begin(Section::storage, chapter)) {
+            const SurveyResult& survey = *chapter.storage;
+            m_paper.addText(toQt(describe_recommendation(survey)));
+            addTable(storageTable(chapter));
+            m_paper.addRemark(survey.copy_bandwidth > 0 ? toQt(describe_timed_product(survey))
+                                                        : tr("Sizes are for %1. The products were not timed.")
+                                                              .arg(toQt(survey.run.scalar.name())));
+        }
+        if (chapter.item.isSystem() && begin(Section::orderings, chapter)) {
+            m_paper.addPicture(orderingsDrawing(chapter));
+        }
+        if (!chapter.runs.empty() && begin(Section::runs)) {
+            addTable(runsTable(chapter));
+            for (const ChapterRun& entry : chapter.runs) {
+                addRun(entry);
+            }
+        }
+    }
+
+    void addSource(const Chapter& chapter) {
+        const MatrixItem& item = chapter.item;
+        if (!begin(Section::file)) {
+            return;
+        }
+        Summary lines{{item.file ? "Format" : "Origin", item.origin.toStdString()}};
+        if (item.file) {
+            lines.insert(lines.begin(), {"File", item.file->path().toStdString()});
+            lines.push_back({"Size", format_count(item.file->bytes(), "byte", "bytes")});
+            lines.push_back({"SHA-256", chapter.checksum.isEmpty()
+                                            ? "Unknown: the file has changed since it was read."
+                                            : chapter.checksum.toStdString()});
+        }
+        lines.push_back({"Right-hand side", !item.rhs.file.isEmpty() ? item.rhs.file.toStdString()
+                                            : item.rhs.own.empty()   ? "A × ones"
+                                                                     : "Its own"});
+        addPairs(lines);
+        addRemarks(item.warnings);
+    }
+
+    void addFacts(const Chapter& chapter) {
+        if (begin(Section::facts, chapter) && !chapter.item.missing) {
+            MatrixItem item = chapter.item;
+            item.insight.diagnosis = chapter.diagnosis;
+            addPairs(factsOf(item), 2);
+        }
+    }
+
+    void addFindings(const Chapter& chapter) {
+        Paper::Pairs points;
+        if (const auto& comparison = chapter.item.comparison; comparison && begin(Section::findings)) {
+            addPairs(summarise(*comparison), 2);
+            for (const ChangedEntry& entry : comparison->largest | std::views::take(20)) {
+                points.emplace_back(toQt(chapter.naming.describe(entry.at)), toQt(describe_change(entry)));
+            }
+            m_paper.addPairs(points, 1);
+        }
+        if (!chapter.item.isSystem() || !begin(Section::findings, chapter)) {
+            return;
+        }
+        for (const Finding& finding : chapter.diagnosis->findings) {
+            points.emplace_back(toQt(finding.headline()),
+                                toQt(finding.message(chapter.naming) + ' ' + finding.remedy));
+        }
+        points.empty() ? m_paper.addText(tr("No fault was found.")) : m_paper.addPoints(points);
+        addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.insight.notes);
+    }
+
+    void addRun(const ChapterRun& entry) {
+        const Run& run = entry.run;
+        m_paper.addSubheading(
+            tr("Run %1: %2")
+                .arg(QString::number(entry.number),
+                     entry.form.isEmpty() ? run.title : tr("%1, on %2").arg(run.title, entry.form)));
+        Summary lines = run.summary;
+        QStringList settings;
+        for (const SummaryLine& setting : run.settings) {
+            settings << toQt(setting.label + ": " + setting.value);
+        }
+        lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
+        lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record.device),
+                                               run.record.scalar.name())});
+        lines.push_back({"Ended", describeTime(run.ended).toStdString()});
+        addPairs(lines);
+        addRemarks(toQt(run.record.notes));
+        const Drawing plots = runDrawing(run);
+        m_paper.addPicture(plots, static_cast<double>(plots.size.width()) / pageWidth);
+        if (run.race) {
+            addTable(raceTable(entry));
+            for (const RaceRun& entrant : run.race->runs) {
+                m_paper.addRemark(entrant.finished ? QString()
+                                                   : toQt(entrant.title() + ": " + entrant.explanation));
+            }
+        }
+        if (entry.factor && m_study.has(Section::plots)) {
+            m_paper.addPicture(
+                patternDrawing(entry.factor->name, *entry.factor, {}, {pageWidth * 3 / 4, 440}), 0.75);
+        }
+    }
+
+    void addSystem() {
+        if (!begin(Section::system)) {
+            return;
+        }
+        Summary lines;
+        for (const DeviceInfo& device : m_study.devices.devices) {
+            lines.push_back({device.gpu ? "GPU" : "CPU", describeDevice(device)});
+        }
+        lines.push_back({"No GPU", m_study.devices.why_no_gpu});
+        lines.push_back({"System", QSysInfo::prettyProductName().toStdString()});
+        lines.push_back({"SparseScope", fmt::format("{}, with Qt {} and QCustomPlot {}", SPARSESCOPE_VERSION,
+                                                    qVersion(), QCUSTOMPLOT_VERSION_STR)});
+        for (const auto& [name, version] : library_versions()) {
+            lines.push_back({name, version});
+        }
+        addPairs(lines);
+        m_paper.addRemark(
+            tr("This is the machine that wrote the report. Each run names the device that it ran on."));
+    }
+
+    void addCommands() {
+        if (!begin(Section::commands)) {
+            return;
+        }
+        for (const Chapter& chapter : m_study.chapters) {
+            if (const QString commands = commandsFor(m_study, chapter); !commands.isEmpty()) {
+                nameIfSeveral(chapter);
+                m_paper.addCode(commands);
+            }
+        }
+    }
+
+    const Study& m_study;
+    Paper m_paper;
+};
+
+bool namesTables(const QString& path) {
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (!QStringList{"pdf", "html", "htm", "csv", "json"}.contains(suffix)) {
+        refuse(
+            "Cannot write {}: a report's name must end in .pdf or .html, or in .csv or .json for its tables.",
+            path.toStdString());
+    }
+    return suffix == u"csv" || suffix == u"json";
+}
+
+} // namespace
+
+QStringList reportFilters() {
+    return paperFilters() + QStringList{QObject::tr("Its tables, one in each file (*.csv)"),
+                                        QObject::tr("Its tables as JSON (*.json)")};
+}
+
+void checkReportName(const QString& path) {
+    namesTables(path);
+}
+
+std::vector<std::pair<QString, QByteArray>> renderReport(const Study& study, const QString& path) {
+    if (study.chapters.empty()) {
+        refuse("There is no matrix to report on.");
+    }
+    if (namesTables(path)) {
+        return tableFiles(study, path);
+    }
+    return {{path, Report(study).paper().render(path)}};
+}
+
+} // namespace sparsescope::ui

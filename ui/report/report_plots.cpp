@@ -1,0 +1,88 @@
+#include "ui/report/report_plots.hpp"
+
+#include "ui/views/histogram_plot.hpp"
+#include "ui/views/ordering_gallery.hpp"
+#include "ui/views/pattern_view.hpp"
+#include "ui/views/race_plot.hpp"
+#include "ui/views/residual_plot.hpp"
+#include "ui/views/timing_plot.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+void dressForPrint(QWidget& view) {
+    QFont type = view.font();
+    type.setPointSizeF(9);
+    view.setFont(type);
+    view.setPalette(Theme::printPalette());
+}
+
+void paintPlot(Plot& plot, QCPPainter& painter, const QRect& rect) {
+    dressForPrint(plot);
+    painter.save();
+    painter.translate(rect.topLeft());
+    plot.toPainter(&painter, rect.width(), rect.height());
+    painter.restore();
+}
+
+} // namespace
+
+Drawing patternDrawing(const QString& title, const MatrixItem& item, const Naming& naming, QSize size) {
+    const auto paint = [=](QCPPainter& painter) {
+        PatternView view;
+        dressForPrint(view);
+        view.setMatrix(title, item);
+        view.setNaming(naming);
+        view.prepareOffscreen(size);
+        view.toPainter(&painter);
+    };
+    return {.title = title, .size = size, .paint = paint};
+}
+
+Drawing histogramDrawing(const MatrixItem& item) {
+    constexpr QSize size(pageWidth, 170);
+    const auto paint = [size, bars = item.rowLengths](QCPPainter& painter) {
+        Document document;
+        document.selectMatrix(document.addMatrix({.rowLengths = bars}));
+        HistogramPlot plot(document);
+        paintPlot(plot, painter, {{}, size});
+    };
+    return {.title = QObject::tr("Entries per row"), .size = size, .paint = paint};
+}
+
+Drawing orderingsDrawing(const Chapter& chapter) {
+    const QSize size(pageWidth, chapter.orderings.size() > 4 ? 460 : 250);
+    return drawingOf(QObject::tr("Orderings"), size,
+                     [size, reports = chapter.orderings, facts = chapter.item.facts](QPainter& painter) {
+                         OrderingGallery gallery;
+                         dressForPrint(gallery);
+                         gallery.display(reports, facts);
+                         gallery.resize(size);
+                         gallery.render(&painter);
+                     });
+}
+
+Drawing runDrawing(const Run& run) {
+    const bool hasCurve = run.history.size() > 2 || (run.race && !run.race->runs.empty());
+    const QRect bars(hasCurve ? pageWidth - 250 : 0, 0, 250, hasCurve ? 210 : 130);
+    const auto paint = [run, hasCurve, bars](QCPPainter& painter) {
+        Document document;
+        Run alone = run;
+        document.selectMatrix(alone.matrix = document.addMatrix({}));
+        document.addRun(alone);
+        const QRect curve(0, 0, bars.left() - 10, bars.height());
+        if (hasCurve && run.race) {
+            RacePlot plot;
+            plot.display(run.race, run.race->winner.value_or(run.race->runs.size()));
+            paintPlot(plot, painter, curve);
+        } else if (hasCurve) {
+            ResidualPlot plot(document);
+            paintPlot(plot, painter, curve);
+        }
+        TimingPlot plot(document);
+        paintPlot(plot, painter, bars);
+    };
+    return {.title = run.title, .size = {bars.right() + 1, bars.height()}, .paint = paint};
+}
+
+} // namespace sparsescope::ui

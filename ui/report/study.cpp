@@ -1,0 +1,127 @@
+#include "ui/report/study.hpp"
+
+#include "ui/document/qt_text.hpp"
+#include "ui/jobs/job_inputs.hpp"
+#include "ui/views/ordering_gallery.hpp"
+
+namespace sparsescope::ui {
+namespace {
+
+Id rootOf(const Document& document, Id id) {
+    const MatrixItem* item = document.matrix(id);
+    return item == nullptr || item->parent == noId ? id : rootOf(document, item->parent);
+}
+
+void addRuns(const Document& document, Chapter& chapter, int& numbered) {
+    for (const Run& run : document.runs()) {
+        if (!run.status || document.source(run.matrix)->id != chapter.item.id) {
+            continue;
+        }
+        const MatrixItem* product = document.matrix(run.product);
+        const QString form = document.fullName(run.matrix).mid(chapter.name.size() + nameSeparator.size());
+        chapter.runs.push_back(
+            {run, ++numbered, form,
+             run.kind == RunKind::Factor && product != nullptr ? std::optional(*product) : std::nullopt});
+        chapter.storage = run.survey && form.isEmpty() ? run.survey : chapter.storage;
+    }
+}
+
+/// A part that cannot be had must not cost the whole report.
+void attempt(const Study& study, Chapter& chapter, Section section, const std::function<void()>& work) {
+    try {
+        if (study.has(section) && chapter.item.missing) {
+            chapter.gaps[section] = QObject::tr("This needs the matrix's entries, and its file is missing.");
+        } else if (study.has(section)) {
+            work();
+        }
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        chapter.gaps[section] = toQt(error.what());
+    }
+}
+
+void diagnoseChapter(Chapter& chapter, const Monitor& monitor) {
+    const MatrixItem& item = chapter.item;
+    DiagnoseRequest request;
+    if (chapter.diagnosis &&
+        (chapter.diagnosis->unchecked.empty() || item.insight.effort >= request.effort)) {
+        return;
+    }
+    Warnings notes;
+    request.rhs = usableRhs(item.rhs, item.matrix.rows(), notes, monitor);
+    chapter.diagnosis = std::make_shared<Diagnosis>(diagnose(item.matrix, request, monitor));
+    chapter.item.insight.notes = toQt(notes);
+    chapter.item.insight.effort = request.effort;
+}
+
+} // namespace
+
+std::span<const Choice<Section>> sections() {
+    static constexpr auto table = std::to_array<Choice<Section>>({
+        {Section::conclusions, "conclusions", "Conclusions"},
+        {Section::notes, "notes", "Notes"},
+        {Section::file, "file", "Source"},
+        {Section::facts, "facts", "Facts"},
+        {Section::findings, "findings", "Findings"},
+        {Section::plots, "plots", "Sparsity"},
+        {Section::storage, "storage", "Storage"},
+        {Section::orderings, "orderings", "Orderings"},
+        {Section::runs, "runs", "Runs"},
+        {Section::system, "system", "Hardware and libraries"},
+        {Section::commands, "commands", "Commands"},
+    });
+    return table;
+}
+
+Study outline(const Document& document, Id matrix, const std::set<Section>& omitted) {
+    Study study{omitted, document.notes()};
+    int numbered = 0;
+    for (const MatrixItem& item : document.matrices()) {
+        if (item.storage || item.arrangement ||
+            (matrix != noId && rootOf(document, item.id) != rootOf(document, matrix))) {
+            continue;
+        }
+        Chapter chapter{
+            item, document.fullName(item.id), document.naming(item.id), {}, item.insight.diagnosis};
+        addRuns(document, chapter, numbered);
+        if (item.madeBy == noId || !chapter.runs.empty()) {
+            study.chapters.push_back(std::move(chapter));
+        }
+    }
+    return study;
+}
+
+void complete(Study& study, Engine& engine, const Execution& execution, const Monitor& monitor) {
+    constexpr Index mostToOrder = 10'000'000;
+    study.devices = study.has(Section::system) ? engine.devices() : DeviceList();
+    for (Chapter& chapter : study.chapters) {
+        const MatrixItem& item = chapter.item;
+        chapter.checksum = item.file && study.has(Section::file) ? item.file->checksum(monitor) : QString();
+        attempt(study, chapter, Section::plots, [] {});
+        if (!item.isSystem()) {
+            chapter.diagnosis.reset();
+            continue;
+        }
+        for (const Section section : {Section::facts, Section::findings}) {
+            attempt(study, chapter, section, [&] { diagnoseChapter(chapter, monitor); });
+        }
+        if (!chapter.storage) {
+            attempt(study, chapter, Section::storage, [&] {
+                chapter.storage = std::make_shared<SurveyResult>(
+                    survey_storage(engine, item.matrix, {.execution = execution}, monitor));
+            });
+        }
+        attempt(study, chapter, Section::orderings, [&] {
+            if (item.facts.nnz > mostToOrder) {
+                refuse("A matrix this large takes minutes to order. The command reorder compares the "
+                       "orderings.");
+            }
+            chapter.orderings = compare_orderings(
+                engine, item.matrix, {.execution = execution, .thumbnail = OrderingGallery::thumbnailBins},
+                monitor);
+        });
+    }
+}
+
+} // namespace sparsescope::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/diagnosis/diagnose.hpp"
+#include "ui/document/document.hpp"
+
+#include <set>
+
+namespace sparsescope::ui {
+
+/// In the order in which a report has them.
+enum class Section {
+    conclusions,
+    notes,
+    file,
+    facts,
+    findings,
+    plots,
+    storage,
+    orderings,
+    runs,
+    system,
+    commands
+};
+
+std::span<const Choice<Section>> sections();
+
+struct ChapterRun {
+    Run run;
+    int number;   ///< Through the whole report, from 1.
+    QString form; ///< The name of the reordered or converted matrix that it worked on, if it did.
+    std::optional<MatrixItem> factor{};
+};
+
+/// One system, with all that is known of it. What was left out, or could not be had, is unset.
+struct Chapter {
+    MatrixItem item{};
+    QString name{};
+    Naming naming{};
+    QString checksum{};
+    std::shared_ptr<const Diagnosis> diagnosis{};
+    std::shared_ptr<const SurveyResult> storage{};
+    std::vector<OrderingReport> orderings{};
+    std::vector<ChapterRun> runs{};
+    std::map<Section, QString> gaps{}; ///< Why a section that was wanted has nothing to show.
+};
+
+/// What a report tells.
+struct Study {
+    std::set<Section> omitted{};
+    QString notes{};
+    std::vector<Chapter> chapters{};
+    DeviceList devices{};
+
+    [[nodiscard]] bool has(Section section) const { return !omitted.contains(section); }
+};
+
+/// What the document knows already. It covers the family of `matrix`, or all if that is `noId`.
+Study outline(const Document& document, Id matrix, const std::set<Section>& omitted);
+
+/// Works out the rest. It touches no widget.
+void complete(Study& study, Engine& engine, const Execution& execution, const Monitor& monitor);
+
+} // namespace sparsescope::ui
