@@ -1,6 +1,7 @@
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "tests/support/dense.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
 
 #include <QImage>
@@ -246,4 +247,3 @@ const bool registered = registerSuite<CommandLineTest>("command_line", OnEachDev
 } // namespace sparsescope::test
 
 #include "command_line_test.moc"
-#include "tests/support/program.hpp"

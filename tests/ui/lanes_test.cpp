@@ -18,7 +18,7 @@ class LanesTest : public Suite {
         int onWorker = 0;           ///< Only jobs touch it, as they do the engine.
     };
 
-    static Job makeJob(Tally& tally, unsigned kind) {
+    static Job makeJob(Tally& tally, std::size_t kind) {
         const auto number = static_cast<int>(tally.ends.size());
         tally.ends.push_back(0);
         const auto work = [&tally, number, kind](const Monitor& monitor) -> Job::Delivery {

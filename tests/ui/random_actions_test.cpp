@@ -7,7 +7,7 @@
 #include "ui/window/message_bar.hpp"
 #include "ui/workspace/workspace.hpp"
 
-#include <QTabWidget>
+#include <QAbstractButton>
 
 #include <random>
 

@@ -89,7 +89,7 @@ private slots:
         const QString html = QString::fromStdString(contentsOf(scratch("alone.html")));
         QCOMPARE(html.count("<svg"), 4);
         QVERIFY(html.contains(">entries in a row</text>") && html.contains(">true residual</text>"));
-        QVERIFY(!html.contains(QRegularExpression(R"((src|href)="(?!data:|#)|<script|<link)")));
+        QVERIFY(!html.contains(QRegularExpression("(src|href)=\"(?!data:|#)|<script|<link")));
     }
 
     void theUsersTextStaysText() {

@@ -110,10 +110,23 @@ void fitShelves(FigureLayout& layout, const Figure& figure, const QRectF& area) 
                 std::max(nameWidth, strip.tiles.empty() ? 0 : metrics.horizontalAdvance(toQt(strip.name)));
         }
     }
+    const auto fits = [&](int side) {
+        return placeShelves(layout, figure, area, nameWidth + layout.em, side) <= area.bottom();
+    };
+    const auto wraps = [](const ShelfPlace& shelf) {
+        return std::ranges::any_of(shelf.strips, [](const StripPlace& strip) {
+            return !strip.tiles.empty() && strip.tiles.back().top() > strip.tiles.front().top();
+        });
+    };
+    // An array on one line is worth smaller tiles, as long as they can be read.
+    const int largest = qRound(2.6 * layout.em);
+    for (int side = largest; side >= 1.4 * layout.em; --side) {
+        if (fits(side) && std::ranges::none_of(layout.shelves, wraps)) {
+            return;
+        }
+    }
     constexpr int smallest = 3;
-    int side = qRound(2.6 * layout.em);
-    while (placeShelves(layout, figure, area, nameWidth + layout.em, side) > area.bottom() &&
-           side > smallest) {
+    for (int side = largest; !fits(side) && side > smallest;) {
         --side;
     }
 }

@@ -249,7 +249,7 @@ void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vec
         return;
     }
     request.execution = m_execution;
-    const auto product = std::make_shared<Matrix>();
+    const auto product = std::make_shared<std::optional<Matrix>>();
     const auto work = [this, request, vectorsFile, product, matrix = item->matrix](Id,
                                                                                    const Monitor& monitor) {
         const Contents x = read_file(vectorsFile.toStdString(), {.wants_vector = true}, monitor);
@@ -264,7 +264,7 @@ void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vec
               [this, path, product](const Run& run) {
                   if (is_good(*run.status)) {
                       submitExport(path, [product](const std::string& file, const Monitor& writing) {
-                          write_file(file, *product, {.dense = true}, writing);
+                          write_file(file, **product, {.dense = true}, writing);
                       });
                   }
               });

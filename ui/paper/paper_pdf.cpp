@@ -51,21 +51,29 @@ private:
     double m_pageWidth;
 };
 
-/// Moves a heading to the next page if too little of what follows it is on its own.
+/// Moves a heading that is low on its page to the next one, if what it heads would not end on its own.
 void keepHeadingsWithText(QTextDocument& document) {
     const double height = document.pageSize().height();
-    const auto pageOf = [&](const QTextBlock& block, double below) {
+    const auto placeOf = [&](const QTextBlock& block) { // In pages.
         const QTextLayout* lines = block.layout();
         const double top = document.documentLayout()->blockBoundingRect(block).top();
-        return qFloor((top + (lines->lineCount() > 0 ? lines->lineAt(0).y() : 0) + below) / height);
+        return (top + (lines->lineCount() > 0 ? lines->lineAt(0).y() : 0)) / height;
     };
     for (QTextBlock block = document.begin(); block.next().isValid(); block = block.next()) {
-        constexpr double someLines = 60;
-        if (block.blockFormat().headingLevel() > 1 &&
-            pageOf(block, 0) < std::max(pageOf(block.next(), 0), pageOf(block, someLines))) {
+        if (block.blockFormat().headingLevel() < 2) {
+            continue;
+        }
+        QTextBlock last = block.next();
+        while (last.next().isValid() && last.next().blockFormat().headingLevel() == 0) {
+            last = last.next();
+        }
+        constexpr double low = 0.55;
+        const double place = placeOf(block);
+        if (qFloor(place) < qFloor(placeOf(last)) && place - qFloor(place) > low) {
             QTextBlockFormat format;
             format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
             QTextCursor(block).mergeBlockFormat(format);
+            document.setPageSize(document.pageSize()); // Qt's partial layout would lose what follows a table.
         }
     }
 }
