@@ -153,9 +153,10 @@ private slots:
     void entriesAreReadOrRefused() {
         QVERIFY(parse_entry(" −1.5e1 ") == Complex(-15) && parse_entry("1 - 2i") == Complex(1, -2) &&
                 !parse_entry("."));
-        for (const char* bad : {"abc", "1,000", "nan", "1e999", "1/2", "1 2"}) {
+        for (const char* bad : {"abc", "1,000", "nan", "1/2", "1 2"}) {
             VERIFY_CONTAINS(faultOf([&] { return parse_entry(bad); }), "is not a number");
         }
+        VERIFY_CONTAINS(faultOf([] { return parse_entry("1e999"); }), "too large");
         QVERIFY(identical(resized(m_small, 2, 4), parse_sketch({"1 . 2 .", ". . . ."})));
     }
 

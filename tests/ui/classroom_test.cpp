@@ -60,7 +60,8 @@ class ClassroomTest : public Suite {
             user.choose("block-rows", "2");
             user.choose("block-cols", "3");
         } else if (lesson == "orderings") {
-            user.choose("ordering", "Minimum degree");
+            user.choose("ordering",
+                        "RCM"); // A reversed search takes a tree of triangles apart from its leaves.
         } else if (lesson == "fill-in") {
             for (const Position cell : {Position{2, 4}, {4, 2}, {3, 4}, {4, 3}}) {
                 clickCell(user, cell);

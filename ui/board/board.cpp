@@ -18,6 +18,7 @@ Board::Board(QWidget* parent) : QWidget(parent), m_editor(new QLineEdit(this)) {
     m_editor->setAccessibleName(tr("The entry's value"));
     m_editor->setAlignment(Qt::AlignCenter);
     m_editor->hide();
+    connect(m_editor, &QLineEdit::returnPressed, this, [this] { m_enterClosedEditor = true; });
     connect(m_editor, &QLineEdit::editingFinished, this, &Board::commitEditor);
 }
 
@@ -166,7 +167,9 @@ bool Board::useKey(const QKeyEvent& event) {
 }
 
 void Board::keyPressEvent(QKeyEvent* event) {
-    event->setAccepted(useKey(*event));
+    // The editor passes on the Enter that closed it, which must not open it again.
+    const bool closedEditor = std::exchange(m_enterClosedEditor, false);
+    event->setAccepted(closedEditor || useKey(*event));
 }
 
 } // namespace sparsescope::ui

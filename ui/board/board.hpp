@@ -63,6 +63,7 @@ private:
     bool m_byKeys = false;
     QLineEdit* m_editor;
     std::optional<Position> m_edited;
+    bool m_enterClosedEditor = false;
 };
 
 } // namespace sparsescope::ui

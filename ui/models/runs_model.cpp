@@ -45,7 +45,7 @@ QString RunsModel::text(const Run& run, int column) const {
     case Title:
         return run.title;
     case MatrixName:
-        return m_document.fullName(run.matrix);
+        return m_document.matrix(run.matrix)->name;
     case RunStatus:
         return run.status ? toQt(row_for(statuses, *run.status).title) : tr("Running…");
     case Iterations:
@@ -56,8 +56,9 @@ QString RunsModel::text(const Run& run, int column) const {
                         : QString();
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
-    default:
-        return run.status ? toQt(describe_execution(run.record)) : QString();
+    default: // Double precision goes without saying.
+        return run.status ? toQt(describe_execution(run.record)).remove(QStringLiteral(", double"))
+                          : QString();
     }
 }
 
@@ -67,7 +68,9 @@ QVariant RunsModel::data(const QModelIndex& index, int role) const {
         return text(run, index.column());
     }
     if (role == Qt::ToolTipRole) {
-        return index.column() == RunStatus ? toQt(run.record.notes).join(u'\n') : text(run, index.column());
+        return index.column() == RunStatus    ? toQt(run.record.notes).join(u'\n')
+               : index.column() == MatrixName ? m_document.fullName(run.matrix)
+                                              : text(run, index.column());
     }
     if (role == Qt::ForegroundRole && index.column() == RunStatus && run.status) {
         const Theme colours(QGuiApplication::palette());

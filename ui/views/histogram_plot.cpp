@@ -9,7 +9,7 @@ HistogramPlot::HistogramPlot(Document& document, QWidget* parent)
       m_brushedBars(new QCPBars(xAxis, yAxis)) {
     setToolTip(tr("Click or drag over bars to select their rows."));
     setAccessibleName(tr("Histogram of entries per row"));
-    setMinimumHeight(110);
+    setMinimumSize(120, 110);
     xAxis->setLabel(tr("entries in a row"));
     xAxis->grid()->setVisible(false);
     useWholeTicks(xAxis, 3);
