@@ -217,6 +217,7 @@ private slots:
         startFrom(user, "Arrow");
         user.press(Qt::Key_F8);
         user.waitUntilIdle();
+
         user.openTab("Arrays");
         clickCell(user, {2, 3});
         QCOMPARE(user.document().matrix(user.lastRun().matrix)->matrix.nnz(), 16);

@@ -132,6 +132,9 @@ void User::chooseFromButton(const QString& button, const QString& start) {
     QTimer::singleShot(0, menu, [menu, action = *item] { clickAction(*menu, action); });
     click(button);
     waitUntilIdle();
+    if (QApplication::activeModalWidget() == nullptr) {
+        QApplication::setActiveWindow(m_window.get()); // No window manager hands the focus back.
+    }
 }
 
 void User::hit(Qt::Key key) {
@@ -143,6 +146,8 @@ void User::answerFileDialog(const std::string& path) {
     const QPointer<QFileDialog> dialog = &find<QFileDialog>();
     // Pasted, since the list of completions would take the keys that follow the first slash.
     auto& name = find<QLineEdit>("fileNameEdit");
+    // A suggested name that exists is selected in the list, which would win over the pasted one.
+    dialog->findChild<QAbstractItemView*>("listView")->clearSelection();
     QApplication::clipboard()->setText(path.c_str());
     QTest::keyClick(&name, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClick(&name, Qt::Key_V, Qt::ControlModifier);

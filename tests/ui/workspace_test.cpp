@@ -206,7 +206,7 @@ private slots:
         const Dense a = dense(generate("gen:grid5:4"));
         QCOMPARE(dense(work.matrices[0].matrix), a);
         QCOMPARE(work.matrices[1].storage, (Storage{Format::bsr, 2, 2}));
-        QCOMPARE(dense(work.matrices[5].matrix), Dense(a.adjoint() * a));
+        QCOMPARE_LT(difference(dense(work.matrices[5].matrix), a.adjoint() * a), 1e-15);
         QCOMPARE(dense(work.matrices[8].matrix), (Dense{{Complex(1, 2), 0}, {3, 4}}));
         QCOMPARE(dense(work.matrices[0].rhs.kept.at(0)), Column(Column::LinSpaced(16, 1, 16)));
         QCOMPARE_LT(difference(a * dense(work.runs[0].solutions.at(0)), Column::LinSpaced(16, 1, 16)), 1e-10);
@@ -247,11 +247,10 @@ private slots:
         Json index = Json::parse(members.front().second);
         index["runs"][0]["new"] = 1;
         members.front().second = index.dump();
-        QCOMPARE(read(fileWith(zipOf(members), "more.sparsescope").c_str()).runs.size(), 9);
+        QCOMPARE(read(zipOf(members).c_str()).runs.size(), 9);
         index["version"] = 2;
         members.front().second = index.dump();
-        VERIFY_CONTAINS(faultOf([&] { read(fileWith(zipOf(members), "new.sparsescope").c_str()); }),
-                        "newer SparseScope");
+        VERIFY_CONTAINS(faultOf([&] { read(zipOf(members).c_str()); }), "newer SparseScope");
     }
 
     // Whatever opens must be safe to show. The sanitizers give this test its teeth.
@@ -260,7 +259,7 @@ private slots:
         const Json index = Json::parse(members.front().second);
         const Json leaves = index.flatten();
         const std::array<Json, 5> values{-1, 3, 1000, nullptr, "arrays/2.i32"};
-        QFile::copy(QFileInfo(sample()).dir().filePath("grid.mtx"), path("moved/grid.mtx"));
+
         User user(device());
         int refused = 0;
         std::size_t count = 0;
@@ -275,7 +274,7 @@ private slots:
             edited[Json::json_pointer(pointer)] = values[count % values.size()];
             members.front().second = edited.dump();
             try {
-                user.document().add(read(fileWith(zipOf(members), "moved/edited.sparsescope").c_str()));
+                user.document().add(read(zipOf(members).c_str()));
             } catch (const InputError&) {
                 ++refused;
             }

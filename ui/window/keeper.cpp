@@ -53,8 +53,8 @@ Keeper::Keeper(Workbench& workbench, std::function<ViewState()> view, QWidget* w
 }
 
 bool Keeper::hasUnsavedWork() const {
-    const bool hasRuns =
-        std::ranges::any_of(m_document.runs(), [](const Run& run) { return run.status.has_value(); });
+    const bool hasRuns = std::ranges::any_of(
+        m_document.runs(), [](const Run& run) { return run.status && run.status != Status::cancelled; });
     return m_document.revision() != m_savedRevision &&
            (!m_path.isEmpty() || hasRuns || !m_document.notes().isEmpty() ||
             std::ranges::any_of(m_document.matrices(), isWork));

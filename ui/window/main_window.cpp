@@ -103,7 +103,7 @@ MainWindow::MainWindow(const Execution& execution)
     // What the user starts next makes an old message stale.
     connect(&m_workbench.lane(), &JobLane::busyChanged, this, [this](bool busy) {
         if (busy) {
-            m_messages->dismiss();
+            m_messages->dismissIfStale();
         } else if (std::exchange(m_closeWhenIdle, false) && m_messages->isHidden()) {
             close();
         }

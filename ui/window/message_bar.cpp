@@ -2,6 +2,7 @@
 
 #include "ui/views/theme.hpp"
 
+#include <QCoreApplication>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
@@ -36,7 +37,25 @@ void MessageBar::showRemark(const QString& title, const QString& text) {
     m_messages.removeAll(message);
     m_messages = m_messages.last(std::min<qsizetype>(m_messages.size(), mostMessages - 1)) << message;
     m_label->setText(m_messages.join(QStringLiteral("<br>")));
+    m_stale = false;
+    QCoreApplication::instance()->installEventFilter(this);
     show();
+}
+
+bool MessageBar::eventFilter(QObject* /*receiver*/, QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::MouseButtonPress || type == QEvent::KeyPress || type == QEvent::Shortcut ||
+        type == QEvent::Drop) {
+        m_stale = true;
+        QCoreApplication::instance()->removeEventFilter(this);
+    }
+    return false;
+}
+
+void MessageBar::dismissIfStale() {
+    if (m_stale) {
+        dismiss();
+    }
 }
 
 void MessageBar::dismiss() {

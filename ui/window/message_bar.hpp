@@ -16,14 +16,18 @@ public:
     void showFailure(const QString& activity, const QString& cause);
     void showRemark(const QString& title, const QString& text);
     void dismiss();
+    /// Unless the user has done nothing since the last message, and so may not have seen it.
+    void dismissIfStale();
     [[nodiscard]] QString text() const;
 
 protected:
+    bool eventFilter(QObject* receiver, QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     QLabel* m_label;
     QStringList m_messages;
+    bool m_stale = false;
 };
 
 } // namespace sparsescope::ui
