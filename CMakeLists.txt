@@ -3,6 +3,7 @@ project(SparseScope VERSION 0.1.0 LANGUAGES CXX)
 
 option(SPARSESCOPE_WERROR "Treat compiler warnings as errors" OFF)
 option(SPARSESCOPE_TESTS "Build the tests and the benchmarks" ON)
+option(SPARSESCOPE_UNITY "Compile the upper layers a folder at a time, which is quicker from scratch" ON)
 set(SPARSESCOPE_CUDA AUTO CACHE STRING "Build the GPU module: ON, OFF, or AUTO for where the toolkit is found")
 set_property(CACHE SPARSESCOPE_CUDA PROPERTY STRINGS AUTO ON OFF)
 

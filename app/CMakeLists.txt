@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_executable(sparsescope ${sources})
+sparsescope_unite(sparsescope)
 target_link_libraries(sparsescope PRIVATE sparsescope-ui CLI11::CLI11)
 if(SPARSESCOPE_HAS_CUDA)
     add_dependencies(sparsescope sparsescope-cuda)

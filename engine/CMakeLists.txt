@@ -10,10 +10,10 @@ sparsescope_layer(solve FOLDERS solve solve/direct solve/krylov
 sparsescope_layer(backend FOLDERS backend backend/cpu backend/cpu/direct PUBLIC sparsescope-solve
                   PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS)
 target_compile_definitions(sparsescope-backend PRIVATE EIGEN_USE_BLAS)
-sparsescope_layer(operations FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
+sparsescope_layer(operations UNITED FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
                   nlohmann_json::nlohmann_json)
-sparsescope_layer(diagnosis FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen Spectra::Spectra)
-sparsescope_layer(teaching FOLDERS teaching PUBLIC sparsescope-operations)
+sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen Spectra::Spectra)
+sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-operations)
 
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)

@@ -1,4 +1,4 @@
-sparsescope_layer(ui FOLDERS board document jobs lessons models panels paper report views window workspace
+sparsescope_layer(ui UNITED FOLDERS board document jobs lessons models panels paper report views window workspace
                   PUBLIC sparsescope-diagnosis sparsescope-teaching Qt6::Widgets Qt6::PrintSupport
                          QCustomPlotQt6::QCustomPlotQt6
                   PRIVATE Qt6::Svg)

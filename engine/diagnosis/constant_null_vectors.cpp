@@ -5,9 +5,9 @@ namespace sparsescope {
 namespace {
 
 // How far a line may be from summing to zero: by rounding, and as written with 12 or with 7 digits.
-constexpr double exact = 4e-15;
+constexpr double exact_balance = 4e-15;
 constexpr double almost = 1e-11;
-constexpr double nearly = 1e-6;
+constexpr double near_balance = 1e-6;
 
 /// For each component, the largest |sum| of a row and of a column, relative to the line's magnitudes.
 struct Imbalance {
@@ -74,9 +74,9 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
     const Imbalance imbalance = exam.a.visit([&](const auto& a) { return find_imbalance(exam, a); });
     const double least = std::ranges::min(imbalance.rows);
     // Rounding errs both ways. Sums that all favour the diagonal are meant, as in a time step.
-    const double limit = least <= exact ? exact : exam.proven_regular ? almost : nearly;
-    found.doubtful =
-        std::ranges::any_of(imbalance.columns, [](double share) { return share > exact && share <= almost; });
+    const double limit = least <= exact_balance ? exact_balance : exam.proven_regular ? almost : near_balance;
+    found.doubtful = std::ranges::any_of(
+        imbalance.columns, [](double share) { return share > exact_balance && share <= almost; });
     found.excess = b ? find_excess(exam, imbalance.columns, *b) : Vector();
     found.settled = exam.proven_regular || exam.irreducibly_dominant;
 
@@ -85,14 +85,15 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
         if (parts.of_row[i] != part) {
             continue;
         }
-        const bool floats = std::max(imbalance.rows[part], imbalance.columns[part]) <= exact;
+        const bool floats = std::max(imbalance.rows[part], imbalance.columns[part]) <= exact_balance;
         if (floats && exam.rows.largest[i] > 0) {
             pins.push_back(i);
         }
         found.settled &= exam.proven_regular || exam.anchored[part] || floats || parts.sizes[part] == 1;
         if (imbalance.rows[part] <= limit) {
             ++found.floating_parts;
-            found.inexactness = std::max(found.inexactness, least <= exact ? 0 : imbalance.rows[part]);
+            found.inexactness =
+                std::max(found.inexactness, least <= exact_balance ? 0 : imbalance.rows[part]);
         }
         ++part;
     }

@@ -242,7 +242,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<CommandLineTest>("command_line", OnEachDevice);
+const bool commandLineRegistered = registerSuite<CommandLineTest>("command_line", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -88,7 +88,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<AnalysisTest>("analysis");
+const bool analysisRegistered = registerSuite<AnalysisTest>("analysis");
 
 } // namespace sparsescope::test
 

@@ -176,7 +176,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<AnatomyTest>("anatomy");
+const bool anatomyRegistered = registerSuite<AnatomyTest>("anatomy");
 
 } // namespace sparsescope::test
 

@@ -195,7 +195,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<AutomaticTest>("automatic", OnEachDevice);
+const bool automaticRegistered = registerSuite<AutomaticTest>("automatic", OnEachDevice);
 
 } // namespace sparsescope::test
 

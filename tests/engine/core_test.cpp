@@ -143,7 +143,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<CoreTest>("core");
+const bool coreRegistered = registerSuite<CoreTest>("core");
 
 } // namespace sparsescope::test
 

@@ -111,7 +111,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<DeviceChoiceTest>("device_choice");
+const bool deviceChoiceRegistered = registerSuite<DeviceChoiceTest>("device_choice");
 
 } // namespace sparsescope::test
 

@@ -10,7 +10,6 @@
 #include <numbers>
 
 namespace sparsescope::test {
-namespace {
 
 constexpr int side = 12;
 constexpr int size = side * side;
@@ -59,7 +58,6 @@ Dense convection() {
     return dense(generate("gen:convdiff:12"));
 }
 
-} // namespace
 
 #define VERIFY_VERDICT(planted, expected)                                                                    \
     QCOMPARE(QString::fromStdString((planted).verdict()), QString(expected))
@@ -407,7 +405,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<DiagnosisTest>("diagnosis");
+const bool diagnosisRegistered = registerSuite<DiagnosisTest>("diagnosis");
 
 } // namespace sparsescope::test
 

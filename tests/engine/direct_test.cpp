@@ -284,7 +284,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<DirectTest>("direct", OnEachDevice);
+const bool directRegistered = registerSuite<DirectTest>("direct", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -161,7 +161,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<ExploringTest>("exploring");
+const bool exploringRegistered = registerSuite<ExploringTest>("exploring");
 
 } // namespace sparsescope::test
 

@@ -163,7 +163,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<FactorTest>("factor", OnEachDevice);
+const bool factorRegistered = registerSuite<FactorTest>("factor", OnEachDevice);
 
 } // namespace sparsescope::test
 

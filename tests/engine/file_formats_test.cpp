@@ -334,7 +334,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<FileFormatsTest>("file_formats");
+const bool fileFormatsRegistered = registerSuite<FileFormatsTest>("file_formats");
 
 } // namespace sparsescope::test
 

@@ -94,7 +94,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<GeneratorsTest>("generators");
+const bool generatorsRegistered = registerSuite<GeneratorsTest>("generators");
 
 } // namespace sparsescope::test
 

@@ -99,7 +99,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<GpuFaultsTest>("gpu_faults", OnTheGpu);
+const bool gpuFaultsRegistered = registerSuite<GpuFaultsTest>("gpu_faults", OnTheGpu);
 
 } // namespace sparsescope::test
 

@@ -45,7 +45,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<GramTest>("gram", OnEachDevice);
+const bool gramRegistered = registerSuite<GramTest>("gram", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -320,7 +320,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<KrylovTest>("krylov", OnEachDevice);
+const bool krylovRegistered = registerSuite<KrylovTest>("krylov", OnEachDevice);
 
 } // namespace sparsescope::test
 

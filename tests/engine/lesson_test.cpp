@@ -68,7 +68,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<LessonTest>("lesson");
+const bool lessonRegistered = registerSuite<LessonTest>("lesson");
 
 } // namespace sparsescope::test
 

@@ -279,7 +279,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<MatrixMarketTest>("matrix_market");
+const bool matrixMarketRegistered = registerSuite<MatrixMarketTest>("matrix_market");
 
 } // namespace sparsescope::test
 

@@ -159,7 +159,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<OrderingTest>("ordering");
+const bool orderingRegistered = registerSuite<OrderingTest>("ordering");
 
 } // namespace sparsescope::test
 

@@ -150,7 +150,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<ProductTest>("product", OnEachDevice);
+const bool productRegistered = registerSuite<ProductTest>("product", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -127,7 +127,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<RaceTest>("race", OnEachDevice);
+const bool raceRegistered = registerSuite<RaceTest>("race", OnEachDevice);
 
 } // namespace sparsescope::test
 

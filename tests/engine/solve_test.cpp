@@ -232,7 +232,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<SolveTest>("solve", OnEachDevice);
+const bool solveRegistered = registerSuite<SolveTest>("solve", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -194,7 +194,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<StorageTest>("storage", OnEachDevice);
+const bool storageRegistered = registerSuite<StorageTest>("storage", OnEachDevice);
 
 } // namespace sparsescope::test
 

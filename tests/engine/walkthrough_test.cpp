@@ -205,7 +205,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<WalkthroughTest>("walkthrough", OnEachDevice);
+const bool walkthroughRegistered = registerSuite<WalkthroughTest>("walkthrough", OnEachDevice);
 
 } // namespace sparsescope::test
 

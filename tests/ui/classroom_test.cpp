@@ -305,7 +305,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<ClassroomTest>("classroom", OnEachDevice);
+const bool classroomRegistered = registerSuite<ClassroomTest>("classroom", OnEachDevice);
 
 } // namespace sparsescope::test
 

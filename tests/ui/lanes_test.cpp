@@ -71,7 +71,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<LanesTest>("lanes");
+const bool lanesRegistered = registerSuite<LanesTest>("lanes");
 
 } // namespace sparsescope::test
 

@@ -134,7 +134,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<RandomActionsTest>("random_actions");
+const bool randomActionsRegistered = registerSuite<RandomActionsTest>("random_actions");
 
 } // namespace sparsescope::test
 

@@ -155,7 +155,23 @@ private slots:
         VERIFY_CONTAINS(textOf("nan.pdf"), "No solve could be run");
     }
 
-    void tablesHoldPlainNumbers() {
+    void eachRunNamesItsOwnSystem() {
+write_file(scratch("stiffness.mtx"), generate("gen:grid5:3"));
+write_columns(scratch("first.mtx"), {toVector(Column::Ones(9), false)});
+QCOMPARE(run("solve stiffness.mtx --rhs first.mtx --save v.sparsescope --embed").status, 0);
+QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
+write_file(scratch("stiffness.mtx"), generate("gen:arrow:9"));
+QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
+QCOMPARE(run("report v.sparsescope -o v.pdf").status, 0);
+const std::string text = textOf("v.pdf");
+QCOMPARE_LT(text.find("It has changed since it was read"), text.find("stiffness.mtx (2)"));
+VERIFY_CONTAINS(text, "stiffness.mtx (2)");
+VERIFY_CONTAINS(text, "Right-hand side: A × ones. 1 other solve");
+VERIFY_CONTAINS(text, "Right-hand side " + scratch("first.mtx"));
+VERIFY_CONTAINS(text, "# These need the matrix's file as it was.");
+}
+
+void tablesHoldPlainNumbers() {
         const QJsonValue solved = run("solve a.mtx --method bicgstab --json --save t.sparsescope").json;
         QCOMPARE(run("report t.sparsescope -o t.json").status, 0);
         const QJsonDocument tables = QJsonDocument::fromJson(contentsOf(scratch("t.json")).c_str());
@@ -177,7 +193,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<ReportTest>("report");
+const bool reportRegistered = registerSuite<ReportTest>("report");
 
 } // namespace sparsescope::test
 

@@ -219,7 +219,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<StoryTest>("story", OnEachDevice);
+const bool storyRegistered = registerSuite<StoryTest>("story", OnEachDevice);
 
 } // namespace sparsescope::test
 

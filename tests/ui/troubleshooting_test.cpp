@@ -309,7 +309,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<TroubleshootingTest>("troubleshooting", OnEachDevice);
+const bool troubleshootingRegistered = registerSuite<TroubleshootingTest>("troubleshooting", OnEachDevice);
 
 } // namespace sparsescope::test
 

@@ -365,7 +365,7 @@ private slots:
     }
 };
 
-const bool registered = registerSuite<WindowTest>("window", OnEachDevice);
+const bool windowRegistered = registerSuite<WindowTest>("window", OnEachDevice);
 
 } // namespace sparsescope::test
 

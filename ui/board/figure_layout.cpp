@@ -120,7 +120,7 @@ void fitShelves(FigureLayout& layout, const Figure& figure, const QRectF& area) 
     };
     // An array on one line is worth smaller tiles, as long as they can be read.
     const int largest = qRound(2.6 * layout.em);
-    for (int side = largest; side >= 1.4 * layout.em; --side) {
+    for (int side = largest; side >= 1.7 * layout.em; --side) {
         if (fits(side) && std::ranges::none_of(layout.shelves, wraps)) {
             return;
         }

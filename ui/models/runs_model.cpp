@@ -56,8 +56,8 @@ QString RunsModel::text(const Run& run, int column) const {
                         : QString();
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
-    default: // Double precision goes without saying.
-        return run.status ? toQt(describe_execution(run.record)).remove(QStringLiteral(", double"))
+    default: // The matrix tells its field, and double precision goes without saying.
+        return run.status ? toQt(describe_execution(run.record)).remove(QStringLiteral("complex ")).remove(QStringLiteral(", double"))
                           : QString();
     }
 }

@@ -51,7 +51,7 @@ private:
     double m_pageWidth;
 };
 
-/// Moves a heading that is low on its page to the next one, if what it heads would not end on its own.
+/// Moves a heading to the next page if nothing follows it on its own, or if it is low there and its section runs over.
 void keepHeadingsWithText(QTextDocument& document) {
     const double height = document.pageSize().height();
     const auto placeOf = [&](const QTextBlock& block) { // In pages.
@@ -69,7 +69,7 @@ void keepHeadingsWithText(QTextDocument& document) {
         }
         constexpr double low = 0.55;
         const double place = placeOf(block);
-        if (qFloor(place) < qFloor(placeOf(last)) && place - qFloor(place) > low) {
+        if (qFloor(place) < qFloor(placeOf(place - qFloor(place) > low ? last : block.next()))) {
             QTextBlockFormat format;
             format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
             QTextCursor(block).mergeBlockFormat(format);
@@ -113,6 +113,7 @@ QByteArray renderPdf(const QString& title, const std::vector<Paper::Block>& bloc
     QTextDocument document;
     QFont font;
     font.setPixelSize(13);
+font.setStyleStrategy(QFont::PreferNoShaping); // A ligature would spoil a checksum that is copied.
     font.setHintingPreference(QFont::PreferNoHinting);
     document.setDefaultFont(font);
     document.setUseDesignMetrics(true);

@@ -4,6 +4,8 @@
 #include "engine/diagnosis/summary.hpp"
 #include "engine/operations/advice.hpp"
 #include "ui/document/qt_text.hpp"
+#include <QFileInfo>
+#include <ranges>
 
 namespace sparsescope::ui {
 namespace {
@@ -23,11 +25,11 @@ void describeMatrix(const Chapter& chapter, Conclusions& all) {
         chapter.diagnosis ? chapter.diagnosis->profile.definiteness : Definiteness::unknown;
     if (const std::shared_ptr<const Comparison>& changes = chapter.item.comparison) {
         add(all, "Changes",
-            fmt::format("{} added, {} removed and {} changed.",
+            fmt::format("{} added, {} removed and {} changed. {}",
                         format_count(changes->added, "entry", "entries"), format_count(changes->removed),
-                        format_count(changes->changed)));
+                        format_count(changes->changed), changes->note));
     } else if (chapter.item.missing) {
-        add(all, "Matrix", size + ". Its file is missing, so only the runs are known.");
+        add(all, "Matrix", size + ". Only its runs are known.");
     } else {
         add(all, "Matrix",
             fmt::format("{}; {}, {}{}.", size, facts.complex ? "complex" : "real", facts.symmetry(),
@@ -51,12 +53,28 @@ void describeFaults(const Chapter& chapter, Conclusions& all) {
     }
 }
 
-std::string describeSolve(const ChapterRun& entry) {
-    const Run& run = entry.run;
-    return fmt::format("{} (run {}) {} a relative residual of {:.1e}, after {} on the {}.",
-                       run.title.toStdString(), entry.number,
-                       is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1),
-                       format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU");
+std::string describeSolve(const ChapterRun& entry, const MatrixItem& item) {
+const Run& run = entry.run;
+return fmt::format("{} (run {}) {} a relative residual of {:.1e}{}, after {} on the {}. Right-hand side: {}.", run.title.toStdString(), entry.number,
+is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1), run.status == Status::least_squares ? ", the least that any x can give" : "",
+format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU", QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
+}
+
+/// A page would break a long line where a shell cannot follow.
+std::string withContinuations(const std::string& command) {
+constexpr std::size_t width = 96;
+std::vector<std::string> words(1);
+bool quoted = false;
+for (std::size_t k = 0; k < command.size(); ++k) {
+quoted = quoted != (command[k] == '\'' && (quoted || command[k - 1] != '\\'));
+command[k] == ' ' && !quoted ? void(words.emplace_back()) : words.back().push_back(command[k]);
+}
+std::string text = words.front();
+for (const std::string& word : words | std::views::drop(1)) {
+const std::size_t column = text.size() - (text.rfind('\n') + 1);
+text.append(column + word.size() > width ? " \\\n    " : " ").append(word);
+}
+return text;
 }
 
 /// The latest that gave an answer, and the latest that did not. Their times are not compared: a solve may
@@ -69,7 +87,7 @@ void describeSolves(const Chapter& chapter, Conclusions& all) {
         const auto latest = std::find_if(chapter.runs.rbegin(), chapter.runs.rend(), isAlike);
         if (const Count others = std::ranges::count_if(chapter.runs, isAlike) - 1; others >= 0) {
             add(all, row_for(statuses, *latest->run.status).title,
-                describeSolve(*latest) +
+                describeSolve(*latest, chapter.item) +
                     (others == 0
                          ? std::string()
                          : fmt::format(" {} {} too.", format_count(others, "other solve", "other solves"),
@@ -94,27 +112,38 @@ void describeSolves(const Chapter& chapter, Conclusions& all) {
 std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
     Conclusions all;
     describeMatrix(chapter, all);
-    if (study.has(Section::findings) && chapter.diagnosis) {
+if (chapter.fileDiffers) {
+add(all, "File", "It has changed since it was read, or is not on this machine. All that follows is about the matrix as it was.");
+}
+if (study.has(Section::findings) && chapter.diagnosis) {
         describeFaults(chapter, all);
     }
     if (study.has(Section::runs)) {
         describeSolves(chapter, all);
     }
     if (study.has(Section::storage) && chapter.storage) {
-        add(all, "Storage", describe_recommendation(*chapter.storage));
+        const SurveyResult& survey = *chapter.storage;
+add(all, "Storage", fmt::format("{} {}", describe_recommendation(survey), survey.copy_bandwidth > 0 ? describe_timed_product(survey) : std::string()));
     }
     if (!chapter.orderings.empty()) {
         const OrderingReport& best = least_fill(chapter.orderings);
         const OrderingReport& first = chapter.orderings.front();
         add(all, "Ordering",
             &best == &first
-                ? fmt::format("None gives a smaller factor than its own, with {} entries.",
+                ? fmt::format("The order that it has gives the smallest factor: {} entries.",
                               format_count(best.forecast.nnz))
                 : fmt::format("{} gives the smallest factor: {} entries, against {} as it stands.",
                               row_for(orderings(), best.ordering).title, format_count(best.forecast.nnz),
                               format_count(first.forecast.nnz)));
     }
     return all;
+}
+
+std::string describeRhs(const std::vector<std::string>& flags, const MatrixItem& item) {
+for (const char* flag : {"--rhs", "--rhs-variable"}) {
+if (const auto found = std::ranges::find(flags, flag); flags.end() - found > 1 && (found[1] != "b.mtx" || !item.source.empty())) { return found[1]; }
+}
+return item.rhs.own.empty() ? "A × ones" : "its own";
 }
 
 QString commandsFor(const Study& study, const Chapter& chapter) {
@@ -130,7 +159,8 @@ QString commandsFor(const Study& study, const Chapter& chapter) {
     addFor(Section::facts, item.insight.spectrum ? std::vector<std::string>{"info", "--full", "--spectrum"}
                                                  : std::vector<std::string>{"info", "--full"});
     addFor(Section::findings, diagnosis);
-    addFor(Section::storage, {"storage"});
+    const bool single = chapter.storage && chapter.storage->run.scalar.precision == Precision::float32;
+addFor(Section::storage, single ? std::vector<std::string>{"storage", "--precision", "single"} : std::vector<std::string>{"storage"});
     addFor(Section::orderings, {"reorder"});
     for (const ChapterRun& entry : chapter.runs) {
         if (study.has(Section::runs) && !entry.run.command.empty()) {
@@ -139,10 +169,12 @@ QString commandsFor(const Study& study, const Chapter& chapter) {
     }
     std::string text;
     for (const auto& [comment, words] : commands) {
-        const Snippet line = command_line(words, {item.source, item.readingFlags});
-        text += text.empty() ? Snippet{comment + line.code, line.caveats}.text() : comment + line.code + '\n';
-    }
-    return toQt(text).trimmed();
+        Snippet line = command_line(words, {item.file ? item.file->path().toStdString() : item.source, item.readingFlags});
+line.code = comment + withContinuations(line.code);
+if (chapter.fileDiffers) { line.caveats.emplace_back("These need the matrix's file as it was. The one at that path now is not it."); }
+text += text.empty() ? line.text() : line.code + '\n';
+}
+return toQt(text).trimmed();
 }
 
 } // namespace sparsescope::ui

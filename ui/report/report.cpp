@@ -142,7 +142,7 @@ private:
         if (!chapter.runs.empty() && begin(Section::runs)) {
             addTable(runsTable(chapter));
             for (const ChapterRun& entry : chapter.runs) {
-                addRun(entry);
+                addRun(entry, chapter.item);
             }
         }
     }
@@ -160,9 +160,6 @@ private:
                                             ? "Unknown: the file has changed since it was read."
                                             : chapter.checksum.toStdString()});
         }
-        lines.push_back({"Right-hand side", !item.rhs.file.isEmpty() ? item.rhs.file.toStdString()
-                                            : item.rhs.own.empty()   ? "A × ones"
-                                                                     : "Its own"});
         addPairs(lines);
         addRemarks(item.warnings);
     }
@@ -192,10 +189,13 @@ private:
                                 toQt(finding.message(chapter.naming) + ' ' + finding.remedy));
         }
         points.empty() ? m_paper.addText(tr("No fault was found.")) : m_paper.addPoints(points);
+if (chapter.item.rhs.exists()) {
+m_paper.addRemark(tr("The right-hand side of these checks: %1.").arg(toQt(describeRhs(rhsFlagsFor(chapter.item), chapter.item))));
+}
         addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.insight.notes);
     }
 
-    void addRun(const ChapterRun& entry) {
+    void addRun(const ChapterRun& entry, const MatrixItem& item) {
         const Run& run = entry.run;
         m_paper.addSubheading(
             tr("Run %1: %2")
@@ -206,7 +206,10 @@ private:
         for (const SummaryLine& setting : run.settings) {
             settings << toQt(setting.label + ": " + setting.value);
         }
-        lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
+        if (run.kind == RunKind::Solve || run.kind == RunKind::Race) {
+lines.push_back({"Right-hand side", describeRhs(run.command, item)});
+}
+lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
         lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record.device),
                                                run.record.scalar.name())});
         lines.push_back({"Ended", describeTime(run.ended).toStdString()});
@@ -214,8 +217,8 @@ private:
         addRemarks(toQt(run.record.notes));
         const Drawing plots = runDrawing(run);
         m_paper.addPicture(plots, static_cast<double>(plots.size.width()) / pageWidth);
-        if (run.race) {
-            addTable(raceTable(entry));
+        addTable(kernelsTable(entry));
+if (run.race) { addTable(raceTable(entry));
             for (const RaceRun& entrant : run.race->runs) {
                 m_paper.addRemark(entrant.finished ? QString()
                                                    : toQt(entrant.title() + ": " + entrant.explanation));

@@ -24,6 +24,7 @@ Table storageTable(const Chapter& chapter);
 Table orderingsTable(const Chapter& chapter);
 Table runsTable(const Chapter& chapter);
 Table raceTable(const ChapterRun& entry);
+Table kernelsTable(const ChapterRun& entry);
 
 /// The files for a name that ends in .json or .csv: that one, or NAME_runs.csv and so on.
 std::vector<std::pair<QString, QByteArray>> tableFiles(const Study& study, const QString& path);

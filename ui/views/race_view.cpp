@@ -7,7 +7,7 @@
 namespace sparsescope::ui {
 namespace {
 
-enum Column { Settings, Time, Outcome };
+enum StandingsColumn { Settings, Duration, Outcome };
 
 } // namespace
 
@@ -106,7 +106,7 @@ void RaceView::listRuns() {
         line->setIcon(Settings, swatch);
         line->setData(Settings, Qt::UserRole, static_cast<qulonglong>(k));
         line->setToolTip(Settings, line->text(Settings));
-        line->setTextAlignment(Time, Qt::AlignRight | Qt::AlignVCenter);
+        line->setTextAlignment(Duration, Qt::AlignRight | Qt::AlignVCenter);
         line->setForeground(Outcome, run.finished ? theme.good : theme.bad);
         line->setToolTip(Outcome, toQt(run.explanation));
     }

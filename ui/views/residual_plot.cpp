@@ -18,7 +18,7 @@ ResidualPlot::ResidualPlot(const Document& document, QWidget* parent)
     axisRect()->setMinimumMargins({4, 10, 16, 4});
     axisRect()->insetLayout()->setMargins({0, 0, 0, 0});
     legend->setIconSize(14, 8);
-    legend->setRowSpacing(-3);
+    legend->setRowSpacing(-1);
     legend->setMargins({4, 2, 4, 2});
     connect(&document, &Document::currentMatrixChanged, this, &ResidualPlot::refresh);
     connect(&document, &Document::currentRunChanged, this, &ResidualPlot::refresh);

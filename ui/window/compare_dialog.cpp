@@ -64,7 +64,7 @@ CompareDialog::CompareDialog(Workbench& workbench, QWidget* parent)
     listMatrices();
 }
 
-// The selected matrix and the last other one, in the order in which they were opened.
+// The selected matrix and its parent or the last other one, in the order in which they were opened.
 void CompareDialog::listMatrices() {
     const Document& document = m_workbench.document();
     const Id selected = document.plainMatrix()->id;
@@ -78,7 +78,10 @@ void CompareDialog::listMatrices() {
             other = item.id != selected && item.isSystem() ? item.id : other;
         }
     }
-    m_before->setCurrentIndex(m_before->findData(std::min(selected, other)));
+    if (const MatrixItem& item = *document.matrix(selected); item.parent != noId && item.isSystem() && other < selected) {
+other = item.parent;
+}
+m_before->setCurrentIndex(m_before->findData(std::min(selected, other)));
     m_after->setCurrentIndex(m_after->findData(std::max(selected, other)));
 }
 

@@ -12,7 +12,7 @@
 namespace sparsescope::ui {
 namespace {
 
-QString keyFor(const Choice<Section>& section) {
+QString sectionKey(const Choice<Section>& section) {
     return QStringLiteral("report/") + toQt(section.name);
 }
 
@@ -60,9 +60,9 @@ ReportActions::ReportActions(Workbench& workbench, QWidget* window)
     for (const Choice<Section>& section : sections()) {
         QAction* action = m_sections->addAction(toQt(section.title));
         action->setCheckable(true);
-        action->setChecked(QSettings().value(keyFor(section), true).toBool());
+        action->setChecked(QSettings().value(sectionKey(section), true).toBool());
         connect(action, &QAction::toggled, this,
-                [&section](bool on) { QSettings().setValue(keyFor(section), on); });
+                [&section](bool on) { QSettings().setValue(sectionKey(section), on); });
     }
 }
 
