@@ -12,7 +12,7 @@
 namespace sparsescope::test {
 
 constexpr int side = 12;
-constexpr int size = side * side;
+constexpr int gridSize = side * side;
 
 struct Case {
     Case(const Dense& entries, const std::optional<Column>& b = {}, double effort = 10) : a(entries) {
@@ -58,7 +58,6 @@ Dense convection() {
     return dense(generate("gen:convdiff:12"));
 }
 
-
 #define VERIFY_VERDICT(planted, expected)                                                                    \
     QCOMPARE(QString::fromStdString((planted).verdict()), QString(expected))
 
@@ -75,9 +74,9 @@ private slots:
             QVERIFY2(diagnosis.findings.empty(), source);
             QVERIFY(diagnosis.unchecked.empty());
         }
-        VERIFY_VERDICT(Case(groundedGrid(side), randomColumn(size)), "");
+        VERIFY_VERDICT(Case(groundedGrid(side), randomColumn(gridSize)), "");
         VERIFY_VERDICT(Case(-groundedGrid(side) * 1e-200), "");
-        VERIFY_VERDICT(Case(groundedGrid(side) * groundedGrid(side) * 1e200, randomColumn(size)), "");
+        VERIFY_VERDICT(Case(groundedGrid(side) * groundedGrid(side) * 1e200, randomColumn(gridSize)), "");
         VERIFY_VERDICT(Case(randomPositiveDefinite(40, true, 1)), "");
         VERIFY_VERDICT(Case(Dense::Identity(5, 5)), "");
         VERIFY_VERDICT(Case(randomDense(60, 20, 0.5, false, 2)), "");
@@ -150,14 +149,14 @@ private slots:
         VERIFY_CONTAINS(planted[FindingId::non_finite].message(), "nan, in row 51, column 52");
         QVERIFY(planted.mended(FindingId::non_finite).a.allFinite());
 
-        Column b = randomColumn(size);
+        Column b = randomColumn(gridSize);
         b[3] = std::nan("");
         QVERIFY(Case(groundedGrid(side), b)[FindingId::non_finite].rows == IndexSet::of({3}));
     }
 
     void asymmetry() {
         const Complex i(0, 1);
-        const Dense hermitian = randomPositiveDefinite(size, true, 4);
+        const Dense hermitian = randomPositiveDefinite(gridSize, true, 4);
         for (const Dense& healthy : {groundedGrid(side), hermitian, Dense(groundedGrid(side) * (1.0 + i))}) {
             Dense a = healthy;
             a(20, 32) += 0.01;
@@ -168,15 +167,15 @@ private slots:
             VERIFY_VERDICT(mended, "");
             QCOMPARE_LE(difference(mended.a, healthy), 1e-3);
         }
-        const Dense rounded = groundedGrid(side).cwiseProduct(Dense::Ones(size, size) +
-                                                              1e-9 * randomDense(size, size, 1, false, 1));
+        const Dense rounded = groundedGrid(side).cwiseProduct(
+            Dense::Ones(gridSize, gridSize) + 1e-9 * randomDense(gridSize, gridSize, 1, false, 1));
         VERIFY_CONTAINS(Case(rounded)[FindingId::asymmetry].remedy, "rounding");
     }
 
     void fixedRowsWithTheirColumnsLeftIn() {
         Dense a = neumannGrid(side);
-        a.topRows(side) = Dense::Identity(side, size) * 2;
-        const Case planted(a, randomColumn(size));
+        a.topRows(side) = Dense::Identity(side, gridSize) * 2;
+        const Case planted(a, randomColumn(gridSize));
         VERIFY_VERDICT(planted, "asymmetry warning");
         QVERIFY(planted[FindingId::asymmetry].rows == IndexSet::between(0, side));
         const Case mended = planted.mended(FindingId::asymmetry);
@@ -208,9 +207,9 @@ private slots:
     }
 
     void disconnected() {
-        Dense a = Dense::Zero(size + 16, size + 16);
+        Dense a = Dense::Zero(gridSize + 16, gridSize + 16);
         a.topLeftCorner(16, 16) = groundedGrid(4);
-        a.bottomRightCorner(size, size) = groundedGrid(side);
+        a.bottomRightCorner(gridSize, gridSize) = groundedGrid(side);
         VERIFY_VERDICT(Case(a), "disconnected note");
         QVERIFY(Case(a)[FindingId::disconnected].rows == IndexSet::between(0, 16));
 
@@ -229,12 +228,12 @@ private slots:
         const Case planted(a);
         QVERIFY(planted.diagnosis.findings.front().id == FindingId::structurally_singular);
         QVERIFY(planted[FindingId::structurally_singular].rows == IndexSet::between(60, 63));
-        QCOMPARE(planted.diagnosis.profile.structural_rank, size - 1);
+        QCOMPARE(planted.diagnosis.profile.structural_rank, gridSize - 1);
     }
 
     void neumannProblemNeedsNoFactorization() {
         const Dense a = neumannGrid(side);
-        const Column b = randomColumn(size);
+        const Column b = randomColumn(gridSize);
         VERIFY_VERDICT(Case(a, a * b), "null-vector warning");
         const Case planted(a, b, 0);
         VERIFY_VERDICT(planted, "inconsistent-rhs error, null-vector warning");
@@ -253,8 +252,8 @@ private slots:
     }
 
     void nullVectorsThatAreNotConstant() {
-        const Dense weights = (randomColumn(size).array() + 2).matrix().asDiagonal();
-        const Dense phases = (Complex(0, 3) * randomColumn(size)).array().exp().matrix().asDiagonal();
+        const Dense weights = (randomColumn(gridSize).array() + 2).matrix().asDiagonal();
+        const Dense phases = (Complex(0, 3) * randomColumn(gridSize)).array().exp().matrix().asDiagonal();
         Dense dependent = convection();
         dependent.row(70) = dependent.row(71) - 0.3 * dependent.row(58);
         for (const Dense& a :
@@ -280,10 +279,11 @@ private slots:
         const Dense hilbert = Dense::NullaryExpr(13, 13, [](Eigen::Index i, Eigen::Index j) {
             return Complex(1.0 / static_cast<double>(i + j + 1));
         });
-        for (const Dense& a : {hilbert, Dense(neumannGrid(side) + 3e-13 * Dense::Identity(size, size))}) {
+        for (const Dense& a :
+             {hilbert, Dense(neumannGrid(side) + 3e-13 * Dense::Identity(gridSize, gridSize))}) {
             QCOMPARE(Case(a, randomColumn(a.rows())).diagnosis.findings.at(0).severity, Severity::warning);
         }
-        VERIFY_VERDICT(Case(neumannGrid(side) + 1e-7 * Dense::Identity(size, size)), "");
+        VERIFY_VERDICT(Case(neumannGrid(side) + 1e-7 * Dense::Identity(gridSize, gridSize)), "");
     }
 
     void aSingularMatrixWrittenWithFewDigitsIsStillTold() {
@@ -302,7 +302,7 @@ private slots:
     void aZeroRowInANeumannProblem() {
         Dense a = neumannGrid(side);
         a.row(77).setZero();
-        const Case planted(a, Column::Ones(size));
+        const Case planted(a, Column::Ones(gridSize));
         VERIFY_VERDICT(planted, "zero-row error, inconsistent-rhs error, null-vector warning");
         QVERIFY(planted[FindingId::inconsistent_rhs].rows == IndexSet::of({77}));
     }
@@ -327,7 +327,7 @@ private slots:
             Dense both = groundedGrid(side);
             both.row(33) *= factor;
             both.col(33) *= factor;
-            const Case planted(both, randomColumn(size));
+            const Case planted(both, randomColumn(gridSize));
             VERIFY_VERDICT(planted, "bad-scaling warning");
             QVERIFY(planted[FindingId::bad_scaling].rows == IndexSet::of({33}));
             QVERIFY(planted.diagnosis.profile.definiteness == Definiteness::positive_definite);
@@ -345,7 +345,7 @@ private slots:
 
         const double lowest = smallestEigenvalue(groundedGrid(side));
         const auto shifted = [&](double share) {
-            return Dense(groundedGrid(side) - share * lowest * Dense::Identity(size, size));
+            return Dense(groundedGrid(side) - share * lowest * Dense::Identity(gridSize, gridSize));
         };
         VERIFY_VERDICT(Case(shifted(1.01)), "indefinite warning");
         QVERIFY(Case(shifted(0.999)).diagnosis.profile.definiteness == Definiteness::positive_definite);
@@ -353,7 +353,7 @@ private slots:
     }
 
     void whatIsLeftUncheckedIsSaid() {
-        const Dense a = groundedGrid(side) - 0.5 * Dense::Identity(size, size);
+        const Dense a = groundedGrid(side) - 0.5 * Dense::Identity(gridSize, gridSize);
         const Case idle(a, {}, 0);
         VERIFY_VERDICT(idle, "");
         VERIFY_CONTAINS(idle.diagnosis.describe_unchecked(), "definiteness");
@@ -363,14 +363,14 @@ private slots:
     }
 
     void saddlePoint() {
-        Dense a = Dense::Zero(size + 3, size + 3);
-        a.topLeftCorner(size, size) = groundedGrid(side);
+        Dense a = Dense::Zero(gridSize + 3, gridSize + 3);
+        a.topLeftCorner(gridSize, gridSize) = groundedGrid(side);
         for (int k = 0; k < 6; ++k) {
-            a(size + k / 2, 20 * k) = a(20 * k, size + k / 2) = 1;
+            a(gridSize + k / 2, 20 * k) = a(20 * k, gridSize + k / 2) = 1;
         }
         const Case planted(a);
         VERIFY_VERDICT(planted, "saddle-point warning, zero-diagonal note, indefinite note");
-        QVERIFY(planted[FindingId::saddle_point].rows == IndexSet::between(size, size + 3));
+        QVERIFY(planted[FindingId::saddle_point].rows == IndexSet::between(gridSize, gridSize + 3));
     }
 
     void denseRow() {
