@@ -33,7 +33,7 @@ offers() {
 }
 [[ $(offers re) == "reorder report" ]]
 [[ $(offers solve a.mtx --prec) == "--precision --precond" ]]
-[[ $(offers solve a.mtx --method c) == "cg cocg cholesky" ]]
+[[ $(offers solve a.mtx --method c) == "cholesky cg cocg" ]]
 [[ -z $(offers solve a.m) ]]
 
 # With a stand-in for the driver, the program gets as far as loading its module and asking that for a GPU.

@@ -237,7 +237,7 @@ private slots:
         user.find<QLineEdit>("goTo").setFocus();
         user.hit(Qt::Key_Return);
         user.openTab("Arrays");
-        VERIFY_CONTAINS(textOf(user, "sketchHint"), "39,99");
+        VERIFY_CONTAINS(textOf(user, "sketchHint"), "rows 39993 to 40007");
         user.photograph("piece");
         clickCell(user, {0, 5});
         QCOMPARE(user.shownMatrix().name, "Edited piece");

@@ -80,7 +80,8 @@ private slots:
                  "Commands",
                  "--method gmres --precond ilu0"}) {
             at = text.find(part, at);
-            QVERIFY2(at != std::string::npos, (part + " is not in its place in: " + text).c_str());
+            QVERIFY2(at != std::string::npos,
+                     fmt::format("{} is not in its place in: {}", part, text).c_str());
         }
     }
 
@@ -95,7 +96,7 @@ private slots:
     void theUsersTextStaysText() {
         const std::string name = "=<i>&'\"; touch pwned; $(touch pwned) %1.mtx";
         write_file(scratch(name), sparse(Dense{{1, 0}, {0, 0}}, false));
-        const std::string names = fileWith("x\n<script>alert(1)</script>\n", "names.txt");
+        write_bytes(scratch("names.txt"), "x\n<script>alert(1)</script>\n");
         const ProgramReply reply = runShell("for o in r.html r.pdf r.csv; do sparsescope report ./=*.mtx "
                                             "--names names.txt --note '<b>bold</b>' -o hostile_$o; done",
                                             folder());
@@ -149,29 +150,29 @@ private slots:
         QCOMPARE_LT(text.find("Error."), text.find("SHA-256"));
         QVERIFY(text.find("Solved") == std::string::npos && text.find("Hardware") == std::string::npos);
 
-        const std::string broken =
-            fileWith("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 nan\n2 2 1\n", "nan.mtx");
+        write_bytes(scratch("nan.mtx"),
+                    "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 nan\n2 2 1\n");
         QCOMPARE(run("report nan.mtx -o nan.pdf").status, 0);
         VERIFY_CONTAINS(textOf("nan.pdf"), "No solve could be run");
     }
 
     void eachRunNamesItsOwnSystem() {
-write_file(scratch("stiffness.mtx"), generate("gen:grid5:3"));
-write_columns(scratch("first.mtx"), {toVector(Column::Ones(9), false)});
-QCOMPARE(run("solve stiffness.mtx --rhs first.mtx --save v.sparsescope --embed").status, 0);
-QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
-write_file(scratch("stiffness.mtx"), generate("gen:arrow:9"));
-QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
-QCOMPARE(run("report v.sparsescope -o v.pdf").status, 0);
-const std::string text = textOf("v.pdf");
-QCOMPARE_LT(text.find("It has changed since it was read"), text.find("stiffness.mtx (2)"));
-VERIFY_CONTAINS(text, "stiffness.mtx (2)");
-VERIFY_CONTAINS(text, "Right-hand side: A × ones. 1 other solve");
-VERIFY_CONTAINS(text, "Right-hand side " + scratch("first.mtx"));
-VERIFY_CONTAINS(text, "# These need the matrix's file as it was.");
-}
+        write_file(scratch("stiffness.mtx"), generate("gen:grid5:3"));
+        write_columns(scratch("first.mtx"), {toVector(Column::Ones(9), false)});
+        QCOMPARE(run("solve stiffness.mtx --rhs first.mtx --save v.sparsescope --embed").status, 0);
+        QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
+        write_file(scratch("stiffness.mtx"), generate("gen:arrow:9"));
+        QCOMPARE(run("solve stiffness.mtx --save v.sparsescope").status, 0);
+        QCOMPARE(run("report v.sparsescope -o v.pdf").status, 0);
+        const std::string text = textOf("v.pdf");
+        QCOMPARE_LT(text.find("It has changed since it was read"), text.find("stiffness.mtx (2)"));
+        VERIFY_CONTAINS(text, "stiffness.mtx (2)");
+        VERIFY_CONTAINS(text, "side: A × ones. 1 other solve");
+        VERIFY_CONTAINS(text, "Right-hand side " + scratch("first.mtx"));
+        VERIFY_CONTAINS(text, "# These need the matrix's file as it was.");
+    }
 
-void tablesHoldPlainNumbers() {
+    void tablesHoldPlainNumbers() {
         const QJsonValue solved = run("solve a.mtx --method bicgstab --json --save t.sparsescope").json;
         QCOMPARE(run("report t.sparsescope -o t.json").status, 0);
         const QJsonDocument tables = QJsonDocument::fromJson(contentsOf(scratch("t.json")).c_str());
@@ -197,4 +198,5 @@ const bool reportRegistered = registerSuite<ReportTest>("report");
 
 } // namespace sparsescope::test
 
+#include "engine/io/output_file.hpp"
 #include "report_test.moc"

@@ -181,7 +181,7 @@ private slots:
         }
         const Matrix matrix = load_matrix(source).matrix;
         User user(device());
-        const QAbstractItemModelTester tester(user.find<ui::RunsTable>().model());
+        const QAbstractItemModelTester tester(user.window().findChild<ui::RunsTable*>()->model());
         openAndLook(user, source, matrix);
         convertToBlocks(user);
         factorAndLook(user, matrix);

@@ -307,6 +307,8 @@ private slots:
         User user(device());
         QCOMPARE_GT(user.find<QSplitter>("whole").sizes()[0], original[0] + 50);
         user.window().findChild<QAction*>("resetLayout")->trigger();
+        user.window().resize(1366, 768); // The screen of a test is smaller.
+        user.waitUntilIdle();
         QCOMPARE(user.find<QSplitter>("whole").sizes()[0], original[0]);
         user.quit();
     }

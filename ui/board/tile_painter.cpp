@@ -14,8 +14,8 @@ QRectF inside(const QRectF& rect, TilePainter::Shape shape) {
 
 } // namespace
 
-TilePainter::TilePainter(QPainter& painter, const Theme& theme, QFont font)
-    : m_painter(painter), m_theme(theme), m_font(std::move(font)) {}
+TilePainter::TilePainter(QPainter& painter, const Theme& theme, const QFont& font)
+    : m_painter(painter), m_theme(theme), m_font(font) {}
 
 QColor TilePainter::tint(int hue, double strength) const {
     // Okabe and Ito's hues, in an order that keeps like ones apart, and a violet for a warp's eighth lane.

@@ -12,7 +12,7 @@ class TilePainter {
 public:
     enum Shape { Square, Round };
 
-    TilePainter(QPainter& painter, const Theme& theme, QFont font);
+    TilePainter(QPainter& painter, const Theme& theme, const QFont& font);
 
     void drawTile(const Tile& tile, const QRectF& rect, Shape shape = Square) const;
     /// Apart from the tile, so that no neighbour covers it.
