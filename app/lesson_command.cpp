@@ -25,7 +25,7 @@ public:
             refuse("A handout needs both a lesson's name and -o. With neither, the lessons are listed.");
         }
         Course course;
-        if (name_.ends_with(".json")) {
+        if (lower_case(name_).ends_with(".json")) {
             course.lessons = {read_lesson(name_)};
         } else {
             course = find_lessons();
@@ -36,8 +36,8 @@ public:
         if (name_.empty()) {
             list(course.lessons, session);
         } else {
-            write(name_.ends_with(".json") ? course.lessons.front()
-                                           : row_named(course.lessons, name_, "lesson"),
+            write(lower_case(name_).ends_with(".json") ? course.lessons.front()
+                                                       : row_named(course.lessons, name_, "lesson"),
                   session);
         }
         return ExitStatus::done;

@@ -36,7 +36,9 @@ foreach(source IN LISTS sources)
         set_tests_properties(${run} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
     endforeach()
 endforeach()
-set_tests_properties(gpu_faults.gpu PROPERTIES RUN_SERIAL ON) # It takes all of the GPU's memory.
+if(TEST gpu_faults.gpu)
+    set_tests_properties(gpu_faults.gpu PROPERTIES RUN_SERIAL ON) # It takes all of the GPU's memory.
+endif()
 
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
 
