@@ -65,6 +65,7 @@ std::unique_ptr<Slate<T>> make_slate(Context& context, const DenseView<T>& a) {
     return std::make_unique<DeviceSlate<T>>(context, a);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type.
 #define INSTANTIATE(T) template std::unique_ptr<Slate<T>> make_slate(Context&, const DenseView<T>&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
