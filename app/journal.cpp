@@ -19,26 +19,27 @@ bool is_same_source(const ui::MatrixItem& a, const ui::MatrixItem& b, const Moni
 
 /// So that the command works from any folder.
 void make_paths_absolute(std::vector<std::string>& words) {
-for (std::size_t k = 1; k < words.size(); ++k) {
-if (QStringList{"--rhs", "--guess", "--permutation", "--x"}.contains(ui::toQt(words[k - 1]))) {
-words[k] = QFileInfo(ui::toQt(words[k])).absoluteFilePath().toStdString();
-}
-}
+    for (std::size_t k = 1; k < words.size(); ++k) {
+        if (QStringList{"--rhs", "--guess", "--permutation", "--x"}.contains(ui::toQt(words[k - 1]))) {
+            words[k] = QFileInfo(ui::toQt(words[k])).absoluteFilePath().toStdString();
+        }
+    }
 }
 
 /// "a.mtx (2)" for a second version of a file.
 QString unused_name(const QString& name, const ui::Document& document) {
-QString unused = name;
-for (int number = 2; std::ranges::count(document.matrices(), unused, &ui::MatrixItem::name) > 0; ++number) {
-unused = QStringLiteral("%1 (%2)").arg(name, QString::number(number));
-}
-return unused;
+    QString unused = name;
+    for (int number = 2; std::ranges::count(document.matrices(), unused, &ui::MatrixItem::name) > 0;
+         ++number) {
+        unused = QStringLiteral("%1 (%2)").arg(name, QString::number(number));
+    }
+    return unused;
 }
 
 /// The newer item is the one that has its entries, and knows where its file is now.
 void refresh(ui::MatrixItem& old, ui::MatrixItem fresh) {
     fresh.id = old.id;
-fresh.name = old.name;
+    fresh.name = old.name;
     fresh.insight = old.insight;
     fresh.naming = fresh.naming ? fresh.naming : old.naming;
     fresh.rhs = fresh.rhs.file.isEmpty() ? old.rhs : fresh.rhs;
@@ -100,11 +101,11 @@ void Journal::add_child(ui::MatrixItem item) {
 
 void Journal::keep(const std::function<ui::RunOutcome()>& outcome) {
     if (open_) {
-ui::RunOutcome made = outcome();
-make_paths_absolute(made.run.command);
-make_paths_absolute(made.run.rhsFlags);
-document_.finishRun(document_.addRun({.matrix = last_}), made);
-}
+        ui::RunOutcome made = outcome();
+        make_paths_absolute(made.run.command);
+        make_paths_absolute(made.run.rhsFlags);
+        document_.finishRun(document_.addRun({.matrix = last_}), made);
+    }
 }
 
 void Journal::save(const Monitor& monitor) {
@@ -130,9 +131,10 @@ void Journal::save(const Monitor& monitor) {
         if (same != whole.matrices().end()) {
             known[item.id] = same->id;
             whole.changeMatrix(same->id, [&](ui::MatrixItem& old) { refresh(old, item); });
-} else if (item.parent == ui::noId) {
-document_.changeMatrix(item.id, [&](ui::MatrixItem& added) { added.name = unused_name(added.name, whole); });
-}
+        } else if (item.parent == ui::noId) {
+            document_.changeMatrix(
+                item.id, [&](ui::MatrixItem& added) { added.name = unused_name(added.name, whole); });
+        }
     }
     whole.add(document_.work(), known);
     workspace.work = whole.work();
