@@ -239,7 +239,7 @@ private slots:
         user.openTab("Arrays");
         VERIFY_CONTAINS(textOf(user, "sketchHint"), "rows 39993 to 40007");
         user.photograph("piece");
-        clickCell(user, {0, 5});
+        clickCell(user, {0, 9});
         QCOMPARE(user.shownMatrix().name, "Edited piece");
     }
 

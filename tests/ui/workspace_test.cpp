@@ -408,9 +408,9 @@ private slots:
         {
             User user(device());
             open(user, path("grid.mtx"));
-saveAs(user, path("w.sparsescope"));
-user.press(Qt::Key_F8);
-user.waitUntil(
+            saveAs(user, path("w.sparsescope"));
+            user.press(Qt::Key_F8);
+            user.waitUntil(
                 [&] { return !drafts().isEmpty() && !read(folder.filePath(drafts().front())).runs.empty(); });
             User other(device());
             open(other, path("grid.mtx"));
@@ -419,16 +419,16 @@ user.waitUntil(
         }
         QCOMPARE(drafts(), QStringList{"crashed.sparsescope"});
         QCOMPARE(run("factor grid.mtx --save w.sparsescope").status, 0);
-User later(device());
-later.window().start({});
+        User later(device());
+        later.window().start({});
         later.photograph("recovery");
         later.answer(QMessageBox::Open);
         QCOMPARE(later.lastRun().status, Status::solved);
         QVERIFY(later.window().windowTitle().startsWith('*'));
         later.press(Qt::CTRL | Qt::Key_S);
-later.answer(QMessageBox::Cancel);
-QCOMPARE(read(path("w.sparsescope")).runs.at(0).kind, ui::RunKind::Factor);
-later.quit();
+        later.answer(QMessageBox::Cancel);
+        QCOMPARE(read(path("w.sparsescope")).runs.at(0).kind, ui::RunKind::Factor);
+        later.quit();
         QCOMPARE(drafts(), QStringList());
     }
 };

@@ -57,7 +57,9 @@ QString RunsModel::text(const Run& run, int column) const {
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
     default: // The matrix tells its field, and double precision goes without saying.
-        return run.status ? toQt(describe_execution(run.record)).remove(QStringLiteral("complex ")).remove(QStringLiteral(", double"))
+        return run.status ? toQt(describe_execution(run.record))
+                                .remove(QStringLiteral("complex "))
+                                .remove(QStringLiteral(", double"))
                           : QString();
     }
 }

@@ -51,7 +51,8 @@ private:
     double m_pageWidth;
 };
 
-/// Moves a heading to the next page if nothing follows it on its own, or if it is low there and its section runs over.
+/// Moves a heading to the next page if nothing follows it on its own, or if it is low there and its section
+/// runs over.
 void keepHeadingsWithText(QTextDocument& document) {
     const double height = document.pageSize().height();
     const auto placeOf = [&](const QTextBlock& block) { // In pages.
@@ -113,7 +114,7 @@ QByteArray renderPdf(const QString& title, const std::vector<Paper::Block>& bloc
     QTextDocument document;
     QFont font;
     font.setPixelSize(13);
-font.setStyleStrategy(QFont::PreferNoShaping); // A ligature would spoil a checksum that is copied.
+    font.setStyleStrategy(QFont::PreferNoShaping); // A ligature would spoil a checksum that is copied.
     font.setHintingPreference(QFont::PreferNoHinting);
     document.setDefaultFont(font);
     document.setUseDesignMetrics(true);

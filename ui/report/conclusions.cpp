@@ -54,27 +54,31 @@ void describeFaults(const Chapter& chapter, Conclusions& all) {
 }
 
 std::string describeSolve(const ChapterRun& entry, const MatrixItem& item) {
-const Run& run = entry.run;
-return fmt::format("{} (run {}) {} a relative residual of {:.1e}{}, after {} on the {}. Right-hand side: {}.", run.title.toStdString(), entry.number,
-is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1), run.status == Status::least_squares ? ", the least that any x can give" : "",
-format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU", QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
+    const Run& run = entry.run;
+    return fmt::format(
+        "{} (run {}) {} a relative residual of {:.1e}{}, after {} on the {}. Right-hand side: {}.",
+        run.title.toStdString(), entry.number, is_good(*run.status) ? "reached" : "was left with",
+        run.residual.value_or(1),
+        run.status == Status::least_squares ? ", the least that any x can give" : "",
+        format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU",
+        QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
 }
 
 /// A page would break a long line where a shell cannot follow.
 std::string withContinuations(const std::string& command) {
-constexpr std::size_t width = 96;
-std::vector<std::string> words(1);
-bool quoted = false;
-for (std::size_t k = 0; k < command.size(); ++k) {
-quoted = quoted != (command[k] == '\'' && (quoted || command[k - 1] != '\\'));
-command[k] == ' ' && !quoted ? void(words.emplace_back()) : words.back().push_back(command[k]);
-}
-std::string text = words.front();
-for (const std::string& word : words | std::views::drop(1)) {
-const std::size_t column = text.size() - (text.rfind('\n') + 1);
-text.append(column + word.size() > width ? " \\\n    " : " ").append(word);
-}
-return text;
+    constexpr std::size_t width = 96;
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (std::size_t k = 0; k < command.size(); ++k) {
+        quoted = quoted != (command[k] == '\'' && (quoted || command[k - 1] != '\\'));
+        command[k] == ' ' && !quoted ? void(words.emplace_back()) : words.back().push_back(command[k]);
+    }
+    std::string text = words.front();
+    for (const std::string& word : words | std::views::drop(1)) {
+        const std::size_t column = text.size() - (text.rfind('\n') + 1);
+        text.append(column + word.size() > width ? " \\\n    " : " ").append(word);
+    }
+    return text;
 }
 
 /// The latest that gave an answer, and the latest that did not. Their times are not compared: a solve may
@@ -112,10 +116,12 @@ void describeSolves(const Chapter& chapter, Conclusions& all) {
 std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
     Conclusions all;
     describeMatrix(chapter, all);
-if (chapter.fileDiffers) {
-add(all, "File", "It has changed since it was read, or is not on this machine. All that follows is about the matrix as it was.");
-}
-if (study.has(Section::findings) && chapter.diagnosis) {
+    if (chapter.fileDiffers) {
+        add(all, "File",
+            "It has changed since it was read, or is not on this machine. All that follows is about the "
+            "matrix as it was.");
+    }
+    if (study.has(Section::findings) && chapter.diagnosis) {
         describeFaults(chapter, all);
     }
     if (study.has(Section::runs)) {
@@ -123,7 +129,9 @@ if (study.has(Section::findings) && chapter.diagnosis) {
     }
     if (study.has(Section::storage) && chapter.storage) {
         const SurveyResult& survey = *chapter.storage;
-add(all, "Storage", fmt::format("{} {}", describe_recommendation(survey), survey.copy_bandwidth > 0 ? describe_timed_product(survey) : std::string()));
+        add(all, "Storage",
+            fmt::format("{} {}", describe_recommendation(survey),
+                        survey.copy_bandwidth > 0 ? describe_timed_product(survey) : std::string()));
     }
     if (!chapter.orderings.empty()) {
         const OrderingReport& best = least_fill(chapter.orderings);
@@ -140,10 +148,13 @@ add(all, "Storage", fmt::format("{} {}", describe_recommendation(survey), survey
 }
 
 std::string describeRhs(const std::vector<std::string>& flags, const MatrixItem& item) {
-for (const char* flag : {"--rhs", "--rhs-variable"}) {
-if (const auto found = std::ranges::find(flags, flag); flags.end() - found > 1 && (found[1] != "b.mtx" || !item.source.empty())) { return found[1]; }
-}
-return item.rhs.own.empty() ? "A × ones" : "its own";
+    for (const char* flag : {"--rhs", "--rhs-variable"}) {
+        if (const auto found = std::ranges::find(flags, flag);
+            flags.end() - found > 1 && (found[1] != "b.mtx" || !item.source.empty())) {
+            return found[1];
+        }
+    }
+    return item.rhs.own.empty() ? "A × ones" : "its own";
 }
 
 QString commandsFor(const Study& study, const Chapter& chapter) {
@@ -160,7 +171,8 @@ QString commandsFor(const Study& study, const Chapter& chapter) {
                                                  : std::vector<std::string>{"info", "--full"});
     addFor(Section::findings, diagnosis);
     const bool single = chapter.storage && chapter.storage->run.scalar.precision == Precision::float32;
-addFor(Section::storage, single ? std::vector<std::string>{"storage", "--precision", "single"} : std::vector<std::string>{"storage"});
+    addFor(Section::storage, single ? std::vector<std::string>{"storage", "--precision", "single"}
+                                    : std::vector<std::string>{"storage"});
     addFor(Section::orderings, {"reorder"});
     for (const ChapterRun& entry : chapter.runs) {
         if (study.has(Section::runs) && !entry.run.command.empty()) {
@@ -169,12 +181,16 @@ addFor(Section::storage, single ? std::vector<std::string>{"storage", "--precisi
     }
     std::string text;
     for (const auto& [comment, words] : commands) {
-        Snippet line = command_line(words, {item.file ? item.file->path().toStdString() : item.source, item.readingFlags});
-line.code = comment + withContinuations(line.code);
-if (chapter.fileDiffers) { line.caveats.emplace_back("These need the matrix's file as it was. The one at that path now is not it."); }
-text += text.empty() ? line.text() : line.code + '\n';
-}
-return toQt(text).trimmed();
+        Snippet line = command_line(
+            words, {item.file ? item.file->path().toStdString() : item.source, item.readingFlags});
+        line.code = comment + withContinuations(line.code);
+        if (chapter.fileDiffers) {
+            line.caveats.emplace_back(
+                "These need the matrix's file as it was. The one at that path now is not it.");
+        }
+        text += text.empty() ? line.text() : line.code + '\n';
+    }
+    return toQt(text).trimmed();
 }
 
 } // namespace sparsescope::ui

@@ -189,9 +189,10 @@ private:
                                 toQt(finding.message(chapter.naming) + ' ' + finding.remedy));
         }
         points.empty() ? m_paper.addText(tr("No fault was found.")) : m_paper.addPoints(points);
-if (chapter.item.rhs.exists()) {
-m_paper.addRemark(tr("The right-hand side of these checks: %1.").arg(toQt(describeRhs(rhsFlagsFor(chapter.item), chapter.item))));
-}
+        if (chapter.item.rhs.exists()) {
+            m_paper.addRemark(tr("The right-hand side of these checks: %1.")
+                                  .arg(toQt(describeRhs(rhsFlagsFor(chapter.item), chapter.item))));
+        }
         addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.insight.notes);
     }
 
@@ -207,9 +208,9 @@ m_paper.addRemark(tr("The right-hand side of these checks: %1.").arg(toQt(descri
             settings << toQt(setting.label + ": " + setting.value);
         }
         if (run.kind == RunKind::Solve || run.kind == RunKind::Race) {
-lines.push_back({"Right-hand side", describeRhs(run.command, item)});
-}
-lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
+            lines.push_back({"Right-hand side", describeRhs(run.command, item)});
+        }
+        lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
         lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record.device),
                                                run.record.scalar.name())});
         lines.push_back({"Ended", describeTime(run.ended).toStdString()});
@@ -218,7 +219,8 @@ lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()})
         const Drawing plots = runDrawing(run);
         m_paper.addPicture(plots, static_cast<double>(plots.size.width()) / pageWidth);
         addTable(kernelsTable(entry));
-if (run.race) { addTable(raceTable(entry));
+        if (run.race) {
+            addTable(raceTable(entry));
             for (const RaceRun& entrant : run.race->runs) {
                 m_paper.addRemark(entrant.finished ? QString()
                                                    : toQt(entrant.title() + ": " + entrant.explanation));

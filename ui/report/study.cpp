@@ -30,7 +30,8 @@ void addRuns(const Document& document, Chapter& chapter, int& numbered) {
 void attempt(const Study& study, Chapter& chapter, Section section, const std::function<void()>& work) {
     try {
         if (study.has(section) && chapter.item.missing) {
-            chapter.gaps[section] = QObject::tr("This needs the matrix's entries, and its file is gone or has changed.");
+            chapter.gaps[section] =
+                QObject::tr("This needs the matrix's entries, and its file is gone or has changed.");
         } else if (study.has(section)) {
             work();
         }
@@ -99,10 +100,10 @@ void complete(Study& study, Engine& engine, const Execution& execution, const Mo
         const MatrixItem& item = chapter.item;
         chapter.checksum = item.file && study.has(Section::file) ? item.file->checksum(monitor) : QString();
         if (item.file && !item.file->isUnchanged()) {
-const std::shared_ptr<const SourceFile> now = SourceFile::at(item.file->path());
-chapter.fileDiffers = !now || !now->holdsSameAs(*item.file, monitor);
-}
-attempt(study, chapter, Section::plots, [] {});
+            const std::shared_ptr<const SourceFile> now = SourceFile::at(item.file->path());
+            chapter.fileDiffers = !now || !now->holdsSameAs(*item.file, monitor);
+        }
+        attempt(study, chapter, Section::plots, [] {});
         if (!item.isSystem()) {
             chapter.diagnosis.reset();
             continue;

@@ -41,8 +41,8 @@ struct Chapter {
     std::shared_ptr<const SurveyResult> storage{};
     std::vector<OrderingReport> orderings{};
     std::vector<ChapterRun> runs{};
-    bool fileDiffers = false; ///< What is at its path now is not what was read.
-std::map<Section, QString> gaps{}; ///< Why a section that was wanted has nothing to show.
+    bool fileDiffers = false;          ///< What is at its path now is not what was read.
+    std::map<Section, QString> gaps{}; ///< Why a section that was wanted has nothing to show.
 };
 
 /// What a report tells.

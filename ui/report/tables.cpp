@@ -86,7 +86,7 @@ std::map<std::string, Json> gatherTables(const Study& study) {
         std::vector tables{factsTable(chapter),     findingsTable(chapter), storageTable(chapter),
                            orderingsTable(chapter), runsTable(chapter),     residualsTable(chapter)};
         std::ranges::transform(chapter.runs, std::back_inserter(tables), raceTable);
-std::ranges::transform(chapter.runs, std::back_inserter(tables), kernelsTable);
+        std::ranges::transform(chapter.runs, std::back_inserter(tables), kernelsTable);
         std::erase_if(tables, [&](const Table& table) { return !study.has(table.section); });
         for (const Table& table : tables) {
             for (const std::vector<Cell>& cells : table.rows) {
@@ -179,16 +179,22 @@ Table runsTable(const Chapter& chapter) {
 }
 
 Table kernelsTable(const ChapterRun& entry) {
-Table table{Section::runs, "kernels"};
-for (const FormatReport& format : entry.run.survey ? entry.run.survey->formats : std::vector<FormatReport>()) {
-for (const ProductTime& time : format.kernels) {
-table.rows.push_back({{"run", entry.number}, {"storage", storage_name(format.storage), "Format", storage_title(format.storage)},
-{"kernel", time.kernel, "Kernel", kernel_title(time.kernel)}, secondsCell(time.seconds),
-{"fastest", time.fastest, "Fastest", format_seconds(time.fastest)}, {"slowest", time.slowest, "Slowest", format_seconds(time.slowest)},
-{"correct", time.correct, "Check", time.correct ? "" : "wrong"}, {"product", describe_timed_product(*entry.run.survey)}});
-}
-}
-return table;
+    Table table{Section::runs, "kernels"};
+    for (const FormatReport& format :
+         entry.run.survey ? entry.run.survey->formats : std::vector<FormatReport>()) {
+        for (const ProductTime& time : format.kernels) {
+            table.rows.push_back(
+                {{"run", entry.number},
+                 {"storage", storage_name(format.storage), "Format", storage_title(format.storage)},
+                 {"kernel", time.kernel, "Kernel", kernel_title(time.kernel)},
+                 secondsCell(time.seconds),
+                 {"fastest", time.fastest, "Fastest", format_seconds(time.fastest)},
+                 {"slowest", time.slowest, "Slowest", format_seconds(time.slowest)},
+                 {"correct", time.correct, "Check", time.correct ? "" : "wrong"},
+                 {"product", describe_timed_product(*entry.run.survey)}});
+        }
+    }
+    return table;
 }
 
 Table raceTable(const ChapterRun& entry) {

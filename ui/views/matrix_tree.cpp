@@ -23,7 +23,8 @@ void MatrixTree::rebuild() {
         clear();
         m_rows = {{noId, invisibleRootItem()}};
         for (const MatrixItem& item : m_document.matrices()) {
-            auto* row = new QTreeWidgetItem(m_rows.value(item.parent), {item.missing ? tr("%1 (missing)").arg(item.name) : item.name});
+            auto* row = new QTreeWidgetItem(m_rows.value(item.parent),
+                                            {item.missing ? tr("%1 (missing)").arg(item.name) : item.name});
             row->setToolTip(0, item.origin);
             m_rows.insert(item.id, row);
         }

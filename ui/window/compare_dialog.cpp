@@ -78,10 +78,11 @@ void CompareDialog::listMatrices() {
             other = item.id != selected && item.isSystem() ? item.id : other;
         }
     }
-    if (const MatrixItem& item = *document.matrix(selected); item.parent != noId && item.isSystem() && other < selected) {
-other = item.parent;
-}
-m_before->setCurrentIndex(m_before->findData(std::min(selected, other)));
+    if (const MatrixItem& item = *document.matrix(selected);
+        item.parent != noId && item.isSystem() && other < selected) {
+        other = item.parent;
+    }
+    m_before->setCurrentIndex(m_before->findData(std::min(selected, other)));
     m_after->setCurrentIndex(m_after->findData(std::max(selected, other)));
 }
 

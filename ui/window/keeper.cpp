@@ -114,7 +114,7 @@ void Keeper::take(const Opened& opened) {
     if (opened.draft) {
         adopt(opened.workspace, opened.workspace.draftOf, false);
         m_file = std::make_shared<SourceFile>(m_path, 0, QString()); // It may have changed meanwhile.
-m_draft = opened.draft;
+        m_draft = opened.draft;
         m_draft->adopt();
         m_document.touch();
     } else {
@@ -151,7 +151,9 @@ void Keeper::save(bool asksForName, const std::function<void()>& then) {
         askWhereToSave(m_window, tr("Save the workspace"), name, {workspaceFilter()}, writeTo);
     } else if (m_saving == 0 && m_file && !m_file->isUnchanged() && QFileInfo::exists(m_path)) {
         ask(m_window, tr("Replace the workspace?"),
-            tr("%1 may have changed since it was read here, as when a command adds a run. Replace it all the same? No saves under another name.").arg(QFileInfo(m_path).fileName()),
+            tr("%1 may have changed since it was read here, as when a command adds a run. Replace it all the "
+               "same? No saves under another name.")
+                .arg(QFileInfo(m_path).fileName()),
             {{QMessageBox::No, [this, then] { save(true, then); }},
              {QMessageBox::Yes, [this, writeTo] { writeTo(m_path); }},
              {QMessageBox::Cancel}});
