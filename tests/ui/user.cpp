@@ -30,7 +30,12 @@ void require(bool holds, const QString& what) {
 
 void clickAction(QMenu& menu, QAction* action) {
     require(action != nullptr && action->isEnabled(), "use a menu item");
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
+    const QPoint centre = menu.actionGeometry(action).center();
+    // Newer releases of Qt ignore a click on a menu that the pointer has not moved over.
+    for (int left = 8; left >= 0; --left) {
+        QTest::mouseMove(menu.windowHandle(), centre - QPoint(left, 0));
+    }
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, centre);
 }
 
 } // namespace
@@ -133,7 +138,8 @@ void User::chooseFromButton(const QString& button, const QString& start) {
     click(button);
     waitUntilIdle();
     if (QApplication::activeModalWidget() == nullptr) {
-        QApplication::setActiveWindow(m_window.get()); // No window manager hands the focus back.
+        // No window manager hands the focus back.
+        QT_IGNORE_DEPRECATIONS(QApplication::setActiveWindow(m_window.get());)
     }
 }
 

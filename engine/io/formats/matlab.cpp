@@ -27,7 +27,8 @@ std::string& logged_fault() {
 
 void start_log() {
     logged_fault().clear();
-    Mat_LogInitFunc("SparseScope", [](int level, char* message) {
+    // Newer releases of matio make the message const.
+    Mat_LogInitFunc("SparseScope", [](int level, auto* message) {
         if (level <= MATIO_LOG_LEVEL_CRITICAL && logged_fault().empty()) {
             logged_fault() = trim(message);
         }

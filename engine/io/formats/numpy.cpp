@@ -107,7 +107,7 @@ private:
 
 using Arrays = std::map<std::string, Array>;
 
-const Array& named(const Arrays& arrays, const std::string& name) {
+const Array& named(const Arrays& arrays, const char* name) {
     if (!arrays.contains(name)) {
         refuse("The archive lacks the array {}.", quote(name));
     }
