@@ -42,8 +42,12 @@ public:
         check(archive_write_open(handle_.get(), this, nullptr, deliver, nullptr));
     }
 
-    // Freeing an unfinished archive would otherwise pad its member out to the promised size.
-    ~Packer() override { archive_write_fail(handle_.get()); }
+    // Closing an unfinished archive pads its member out to the promised size, unless a write fails.
+    // archive_write_fail would prevent that too, but leaks the buffers.
+    ~Packer() override {
+        abandoned_ = true;
+        archive_write_close(handle_.get());
+    }
 
     void begin(const std::string& name, Count size) {
         const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
@@ -68,6 +72,9 @@ private:
     // An exception must not cross the C library, so it waits for `check`.
     static la_ssize_t deliver(archive* /*handle*/, void* self, const void* bytes, std::size_t length) {
         auto& packer = *static_cast<Packer*>(self);
+        if (packer.abandoned_) {
+            return -1;
+        }
         try {
             packer.sink_.write({static_cast<const char*>(bytes), length});
             return static_cast<la_ssize_t>(length);
@@ -89,6 +96,7 @@ private:
 
     ByteSink& sink_;
     std::exception_ptr fault_;
+    bool abandoned_ = false;
     std::unique_ptr<archive, int (*)(archive*)> handle_{archive_write_new(), archive_write_free};
 };
 
