@@ -160,13 +160,13 @@ std::string mark_changes(Shelf& shelf, const Anatomy& before, const Anatomy& aft
             }
         }
         if (written > 0) {
-            parts.push_back(fmt::format("{} of {}", written, now.name));
+            parts.push_back(fmt::format("{} in {}", format_count(written, "slot", "slots"), now.name));
         }
     }
     const Count growth = after.bytes().total() - before.bytes().total();
     return fmt::format(
         "{} rewrote {}{}.", storage_title(after.storage()),
-        parts.empty() ? "no slot" : fmt::format("these slots: {}", fmt::join(parts, ", ")),
+        parts.empty() ? "no slot" : fmt::format("{}", fmt::join(parts, ", ")),
         growth == 0 ? ""
                     : fmt::format("; it {} by {} bytes", growth > 0 ? "grew" : "shrank", std::abs(growth)));
 }

@@ -174,8 +174,10 @@ void conceal(Figure& figure, const Exercise& exercise, const Reply& reply) {
         if (exercise.kind == Kind::count) {
             shelf.bytes.reset();
         }
+        const bool hidden = exercise.kind == Kind::count && exercise.subject == "padding";
+        shelf.title += hidden ? ", hidden until you answer" : "";
         for (Strip& strip : shelf.strips) {
-            if (exercise.kind == Kind::count && exercise.subject == "padding") {
+            if (hidden) {
                 strip.tiles.clear();
             }
             for (std::size_t k = 0; k < strip.tiles.size() && strip.name == exercise.subject; ++k) {

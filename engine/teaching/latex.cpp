@@ -2,7 +2,7 @@
 #include "engine/storage/formats.hpp"
 #include "engine/teaching/array_figure.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <regex>
 
@@ -22,7 +22,8 @@ std::string latex_number(Complex value) {
 
 std::string latex_matrix(const Matrix& matrix) {
     const Grid grid = Grid::of({}, matrix);
-    std::string text = fmt::format("\\[ A = \\left(\\begin{{array}}{{{}}}\n", std::string(grid.cols, 'r'));
+    std::string text =
+        fmt::format("{{\\sbox0{{$A = \\left(\\begin{{array}}{{{}}}\n", std::string(grid.cols, 'r'));
     for (Index i = 0; i < grid.rows; ++i) {
         for (Index j = 0; j < grid.cols; ++j) {
             const std::optional<Complex>& number = grid.at(i, j).number;
@@ -30,31 +31,30 @@ std::string latex_matrix(const Matrix& matrix) {
         }
         text += " \\\\\n";
     }
-    return text + "\\end{array}\\right) \\]\n";
+    return text +
+           "\\end{array}\\right)$}\n"
+           "\\[ \\ifdim\\wd0>\\linewidth \\resizebox{\\linewidth}{!}{\\usebox0}\\else \\usebox0\\fi \\]}\n";
 }
 
+/// Slots are set like words, so that TeX breaks the lines to fit any page. A space makes their frames
+/// overlap.
 std::string latex_array(const SlotArray& array, int base) {
-    constexpr Index per_line = 12; // As many as a slide has room for.
-    std::string text;
-    for (Index first = 0; first < array.size(); first += per_line) {
-        std::vector<std::string> cells;
-        for (Index k = first; k < std::min(first + per_line, array.size()); ++k) {
-            cells.push_back(array.contents[k].padding ? "$\\ast$"
-                                                      : '$' + latex_number(array.shown(k, base)) + '$');
-        }
-        text +=
-            fmt::format("\\par\\noindent\\makebox[8em][l]{{\\texttt{{{}}}}}%\n"
-                        "\\begin{{tabular}}{{|*{{{}}}{{c|}}}}\\hline\n  {} \\\\\\hline\n\\end{{tabular}}"
-                        "\\par\\smallskip\n",
-                        first == 0 ? escape_latex(array.name) : "", cells.size(), fmt::join(cells, " & "));
+    constexpr Index per_source_line = 4;
+    std::string text = fmt::format("{{\\raggedright\\hangindent=8em \\fboxsep=1.5pt \\spaceskip=-\\fboxrule\n"
+                                   "\\makebox[8em][l]{{\\texttt{{{}}}}}%",
+                                   escape_latex(array.name));
+    for (Index k = 0; k < array.size(); ++k) {
+        text += fmt::format(R"({}\fbox{{\strut$\;{}\;$}})", k % per_source_line == 0 ? "\n  " : " ",
+                            array.contents[k].padding ? "\\ast" : latex_number(array.shown(k, base)));
     }
-    return text;
+    return text + "\n\\par}\\smallskip\n";
 }
 
 } // namespace
 
 std::string as_latex(std::span<const Anatomy> anatomies, int base, std::string_view name) {
     std::string text = fmt::format("% Indices count from {}. An asterisk is padding.\n"
+                                   "% A matrix that is wider than the page needs the package graphicx.\n"
                                    "\\par\\noindent\\textbf{{{}}}\n{}",
                                    base, escape_latex(name), latex_matrix(anatomies.front().matrix()));
     for (const Anatomy& anatomy : anatomies) {

@@ -6,6 +6,9 @@
 #include "tests/support/shapes.hpp"
 #include "tests/support/suite.hpp"
 
+#include <QProcess>
+#include <QStandardPaths>
+
 namespace sparsescope::test {
 
 /// The formats' arrays as the board shows them, and edits to them.
@@ -146,8 +149,9 @@ private slots:
         const Anatomy before(m_small, {Format::csr});
         const Anatomy after(with_entry(m_small, {1, 1}, 9), {Format::csr});
         Shelf shelf = shelf_of(after, grid_of(after), 0);
-        QCOMPARE(mark_changes(shelf, before, after),
-                 "CSR rewrote these slots: 2 of row_start, 3 of columns, 3 of values; it grew by 12 bytes.");
+        QCOMPARE(
+            mark_changes(shelf, before, after),
+            "CSR rewrote 2 slots in row_start, 3 slots in columns, 3 slots in values; it grew by 12 bytes.");
     }
 
     void entriesAreReadOrRefused() {
@@ -172,7 +176,33 @@ private slots:
     void latexKeepsANameAsText() {
         const std::string text = as_latex(std::vector{Anatomy(m_small, {Format::ell})}, 1, "a_1%\\input{x}");
         VERIFY_CONTAINS(text, "a\\_1\\%\\textbackslash{}input\\{x\\}");
-        VERIFY_CONTAINS(text, "$1$ & $\\ast$ & $3$ & $2$ & $\\ast$ & $4$");
+        const std::string bare = QString::fromStdString(text)
+                                     .remove(R"(\fbox{\strut$\;)")
+                                     .remove(R"(\;$})")
+                                     .simplified()
+                                     .toStdString();
+        VERIFY_CONTAINS(bare, R"(1 \ast 3 2 \ast 4)");
+    }
+
+    void latexFitsASlide() {
+        if (QStandardPaths::findExecutable("pdflatex").isEmpty()) {
+            QSKIP("pdflatex is not installed.");
+        }
+        Dense a = randomDense(24, 24, 0.1, true, 5);
+        a(23, 23) = 123.456;
+        const std::vector anatomies{Anatomy(sparse(a, true), {Format::csr}),
+                                    Anatomy(sparse(a, true), {Format::sell})};
+        const std::string source = fileWith(R"(\documentclass{article}\usepackage{graphicx}\textwidth=10.8cm)"
+                                            "\\begin{document}\n" +
+                                                as_latex(anatomies, 0, "A") + "\\end{document}\n",
+                                            "slide.tex");
+        QProcess latex;
+        latex.setWorkingDirectory(scratch("").c_str());
+        latex.start("pdflatex", {"-interaction=nonstopmode", source.c_str()});
+        QVERIFY(latex.waitForFinished(120'000));
+        const QByteArray log = latex.readAllStandardOutput();
+        QVERIFY2(latex.exitCode() == 0 && !log.contains("Overfull"), log.constData());
+        QCOMPARE(QString::fromStdString(textOfPdf(scratch("slide.pdf"))).count("123.456"), 3);
     }
 };
 

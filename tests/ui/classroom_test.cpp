@@ -187,7 +187,8 @@ private slots:
         clickCell(user, {1, 2});
         a(1, 2) = 1;
         QVERIFY(shows());
-        VERIFY_CONTAINS(textOf(user, "sentence"), "3 of row_start, 8 of columns, 8 of values");
+        VERIFY_CONTAINS(textOf(user, "sentence"),
+                        "3 slots in row_start, 8 slots in columns, 8 slots in values");
         user.photograph("edit");
         clickCell(user, {0, 0});
         user.type("entry", "2+3i");
@@ -296,7 +297,8 @@ private slots:
         user.chooseFromButton("exportBoard", "The Arrays as LaTeX");
         user.answerFileDialog(scratch("arrays.tex"));
         user.waitUntilIdle();
-        VERIFY_CONTAINS(contentsOf(scratch("arrays.tex")), "$0$ & $1$ & $1$");
+        VERIFY_CONTAINS(contentsOf(scratch("arrays.tex")),
+                        R"(\fbox{\strut$\;0\;$} \fbox{\strut$\;1\;$} \fbox{\strut$\;1\;$})");
     }
 
     void aLessonsTextStaysText() {

@@ -223,6 +223,14 @@ void Document::removeMatrix(Id id) {
     }
 }
 
+QString Document::unusedName(const QString& name) const {
+    QString unused = name;
+    for (int number = 2; std::ranges::count(matrices(), unused, &MatrixItem::name) > 0; ++number) {
+        unused = QStringLiteral("%1 (%2)").arg(name, QString::number(number));
+    }
+    return unused;
+}
+
 void Document::selectMatrix(Id id) {
     if (id == m_currentMatrix || (id != noId && matrix(id) == nullptr)) {
         return;

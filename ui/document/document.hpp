@@ -48,6 +48,8 @@ public:
     [[nodiscard]] const MatrixItem* source(std::optional<Id> matrixId = {}) const;
     /// "bcsstk13.mtx › L"
     [[nodiscard]] QString fullName(Id matrixId) const;
+    /// "a.mtx (2)" if a matrix has that name already.
+    [[nodiscard]] QString unusedName(const QString& name) const;
     /// For the selected matrix by default.
     [[nodiscard]] Naming naming(std::optional<Id> matrixId = {}) const;
 

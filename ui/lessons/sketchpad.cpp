@@ -41,7 +41,8 @@ QUndoCommand* matrixChange(const QString& what, const Matrix& before, const Matr
 Sketchpad::Sketchpad(Document& document) : m_document(document) {}
 
 void Sketchpad::start(const QString& name, const Matrix& matrix, Id parent) {
-    const Id id = m_document.addMatrix(sketchItem(name, matrix, parent, noId));
+    const Id id = m_document.addMatrix(
+        sketchItem(parent == noId ? m_document.unusedName(name) : name, matrix, parent, noId));
     m_document.changeMatrix(id, [id](MatrixItem& item) { item.sketch = id; });
     m_document.selectMatrix(id);
 }
