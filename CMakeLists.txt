@@ -6,6 +6,8 @@ option(SPARSESCOPE_TESTS "Build the tests and the benchmarks" ON)
 option(SPARSESCOPE_UNITY "Compile the upper layers a folder at a time, which is quicker from scratch" ON)
 set(SPARSESCOPE_CUDA AUTO CACHE STRING "Build the GPU module: ON, OFF, or AUTO for where the toolkit is found")
 set_property(CACHE SPARSESCOPE_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(SPARSESCOPE_PETSC AUTO CACHE STRING "Build sparsescope-petsc: ON, OFF, or AUTO for where PETSc is found")
+set_property(CACHE SPARSESCOPE_PETSC PROPERTY STRINGS AUTO ON OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)

@@ -5,6 +5,9 @@ target_link_libraries(sparsescope PRIVATE sparsescope-ui CLI11::CLI11)
 if(SPARSESCOPE_HAS_CUDA)
     add_dependencies(sparsescope sparsescope-cuda)
 endif()
+if(TARGET sparsescope-petsc)
+    add_dependencies(sparsescope sparsescope-petsc)
+endif()
 
 # The program finds its lessons and its manual in ../share, in a build as in an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sparsescope ${PROJECT_BINARY_DIR}/share/doc/sparsescope)

@@ -34,7 +34,18 @@ void Session::prepare_output(const std::string& target, const std::vector<std::s
     }
 }
 
+void Session::prepare_ranks(bool joining) const {
+    if (execution.device == Device::mpi || joining) {
+        cluster.require();
+    } else if (execution.ranks) {
+        refuse("--ranks needs --device mpi.");
+    }
+}
+
 void Session::explain(const RunRecord& run) {
+    if (execution.device == Device::mpi && run.device.ranks == 0) {
+        console.message("note", "Only solves and races run on MPI ranks, so this ran on the CPU.");
+    }
     if (execution.device == Device::automatic && !run.device.gpu) {
         if (const std::string why = engine.devices().why_no_gpu; !why.empty()) {
             console.message("note", "Running on the CPU. " + why);

@@ -4,6 +4,7 @@
 #include "app/journal.hpp"
 #include "engine/operations/engine.hpp"
 #include "engine/operations/files.hpp"
+#include "engine/operations/solve.hpp"
 
 namespace sparsescope::app {
 
@@ -19,6 +20,7 @@ struct Session {
     Console console;
     Engine engine;
     Execution execution;
+    Cluster cluster;
     ReadOptions reading;
     Journal journal;
 
@@ -28,6 +30,8 @@ struct Session {
     void prepare_output(const std::string& target, const std::vector<std::string>& inputs);
     /// Refuses a file that is one of `inputs`.
     static void protect_inputs(const std::string& target, const std::vector<std::string>& inputs);
+    /// Refuses ranks that are asked for and cannot be started, or would not be used, before any long work.
+    void prepare_ranks(bool joining) const;
     /// Shows a run's notes, and why it fell to the CPU if the choice was ours.
     void explain(const RunRecord& run);
 };

@@ -1,5 +1,6 @@
 #include "app/command.hpp"
 
+#include "engine/operations/json_parts.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
@@ -8,19 +9,26 @@ namespace {
 class DevicesCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {"devices", "List the CPU and the GPU, or say why there is no GPU.", {"--json"}};
+        return {"devices",
+                "List the CPU, the GPU and the launcher of MPI ranks, or say why one is missing.",
+                {"--json"}};
     }
 
     ExitStatus run(Session& session) override {
         const DeviceList list = session.engine.devices();
         std::string text;
         for (const DeviceInfo& device : list.devices) {
-            text += fmt::format("{}  {}, {}, {}\n", device.gpu ? "gpu" : "cpu", device.name,
-                                format_bytes(device.memory), device.details);
+            text += fmt::format("{}  {}, {}, {}\n", device.id(), device.name, format_bytes(device.memory),
+                                device.details);
         }
-        session.console.result(to_json(list), list.why_no_gpu.empty()
-                                                  ? text
-                                                  : fmt::format("{}gpu  off. {}\n", text, list.why_no_gpu));
+        text += list.why_no_gpu.empty() ? "" : fmt::format("gpu  off. {}\n", list.why_no_gpu);
+        Cluster cluster = session.cluster.settled();
+        const std::string why_no_mpi = cluster.why_unusable();
+        text += why_no_mpi.empty() ? fmt::format("mpi  {} starts {}\n", cluster.launcher, cluster.program)
+                                   : fmt::format("mpi  off. {}\n", why_no_mpi);
+        session.console.result(merged(to_json(list), {{"mpi", to_json(parameters(cluster))},
+                                                      {"why_no_mpi", text_or_null(why_no_mpi)}}),
+                               text);
         return ExitStatus::done;
     }
 };

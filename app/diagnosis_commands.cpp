@@ -152,7 +152,8 @@ public:
     Syntax syntax() override {
         return {"race",
                 "Try the solvers that suit a matrix, one at a time, and name the fastest.",
-                {"bcsstk13.mtx", "a.mtx --rhs b.mtx --budget 60 --json", "a.mtx --print petsc > options.txt"},
+                {"bcsstk13.mtx", "a.mtx --rhs b.mtx --budget 60 --json", "a.mtx --print petsc > options.txt",
+                 "a.mtx --device mpi --ranks 16"},
                 std::vector{matrix_argument(source_)} +
                     rhs_.as_rhs("A file with b. Without it, b is the matrix file's own, or A times ones."),
                 parameters(request_) +
@@ -162,9 +163,11 @@ public:
     }
 
     ExitStatus run(Session& session) override {
+        session.prepare_ranks(request_.with_petsc);
         LoadedMatrix loaded = session.load(source_);
         request_.rhs = rhs_.read_rhs(loaded, session);
         request_.execution = session.execution;
+        request_.cluster = session.cluster;
         const RaceResult result = race(session.engine, loaded.matrix, request_, session.console.monitor());
         session.explain(result.run);
 

@@ -3,6 +3,7 @@
 #include "engine/io/output_file.hpp"
 #include "ui/document/qt_text.hpp"
 
+#include "engine/io/generators/generators.hpp"
 #include <QFileInfo>
 #include <QLockFile>
 
@@ -13,8 +14,9 @@ bool is_same_source(const ui::MatrixItem& a, const ui::MatrixItem& b, const Moni
     if (a.parent != ui::noId || b.parent != ui::noId || a.readingFlags != b.readingFlags) {
         return false;
     }
-    return a.file && b.file ? a.file->holdsSameAs(*b.file, monitor)
-                            : !a.file && !b.file && a.source == b.source && a.source.starts_with("gen:");
+    return a.file && b.file
+               ? a.file->holdsSameAs(*b.file, monitor)
+               : !a.file && !b.file && a.source == b.source && a.source.starts_with(generator_prefix);
 }
 
 /// So that the command works from any folder.
@@ -24,16 +26,6 @@ void make_paths_absolute(std::vector<std::string>& words) {
             words[k] = QFileInfo(ui::toQt(words[k])).absoluteFilePath().toStdString();
         }
     }
-}
-
-/// "a.mtx (2)" for a second version of a file.
-QString unused_name(const QString& name, const ui::Document& document) {
-    QString unused = name;
-    for (int number = 2; std::ranges::count(document.matrices(), unused, &ui::MatrixItem::name) > 0;
-         ++number) {
-        unused = QStringLiteral("%1 (%2)").arg(name, QString::number(number));
-    }
-    return unused;
 }
 
 /// The newer item is the one that has its entries, and knows where its file is now.
@@ -132,8 +124,8 @@ void Journal::save(const Monitor& monitor) {
             known[item.id] = same->id;
             whole.changeMatrix(same->id, [&](ui::MatrixItem& old) { refresh(old, item); });
         } else if (item.parent == ui::noId) {
-            document_.changeMatrix(
-                item.id, [&](ui::MatrixItem& added) { added.name = unused_name(added.name, whole); });
+            document_.changeMatrix(item.id,
+                                   [&](ui::MatrixItem& added) { added.name = whole.unusedName(added.name); });
         }
     }
     whole.add(document_.work(), known);

@@ -99,7 +99,7 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
     int threads = thread_count();
     const Parameters common = Parameters{flag_parameter({"json", "JSON", "Print the result as JSON."},
                                                         session.console.wants_json())} +
-                              parameters(session.execution) +
+                              parameters(session.execution) + parameters(session.cluster) +
                               Parameters{whole_parameter(
                                   {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
                               parameters(session.reading);

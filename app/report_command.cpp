@@ -82,6 +82,7 @@ private:
 
     void take_matrix(Session& session) {
         const Monitor& monitor = session.console.monitor();
+        session.prepare_ranks(false);
         session.journal.open();
         LoadedMatrix loaded = session.load(source_);
         session.journal.set_naming(naming_.apply(loaded.matrix, monitor));
@@ -89,6 +90,7 @@ private:
         request.watches_truth = true;
         request.rhs = rhs_.read_rhs(loaded, session);
         request.execution = session.execution;
+        request.cluster = session.cluster;
         warnings_ = loaded.warnings;
         if (omitted_.contains(ui::Section::runs)) {
             return;

@@ -11,7 +11,7 @@ ExitStatus run_window(const std::vector<std::string>& sources, const Session& se
             "There is no display for the window. The subcommands need none: see sparsescope --help.");
     }
     const ui::Application application;
-    ui::MainWindow window(session.execution);
+    ui::MainWindow window(session.execution, session.cluster);
     window.show();
     window.start(ui::toQt(sources), session.reading);
     QApplication::exec();

@@ -10,7 +10,8 @@ sparsescope_layer(solve FOLDERS solve solve/direct solve/krylov
 sparsescope_layer(backend FOLDERS backend backend/cpu backend/cpu/direct PUBLIC sparsescope-solve
                   PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS)
 target_compile_definitions(sparsescope-backend PRIVATE EIGEN_USE_BLAS)
-sparsescope_layer(operations UNITED FOLDERS operations PUBLIC sparsescope-backend sparsescope-io
+sparsescope_layer(launch UNITED FOLDERS backend/petsc PUBLIC sparsescope-solve sparsescope-io PRIVATE nlohmann_json::nlohmann_json)
+sparsescope_layer(operations UNITED FOLDERS operations PUBLIC sparsescope-backend sparsescope-launch
                   nlohmann_json::nlohmann_json)
 sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen Spectra::Spectra)
 sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-operations)
@@ -28,4 +29,7 @@ target_sources(sparsescope-backend PRIVATE build_id.cpp)
 
 if(SPARSESCOPE_HAS_CUDA)
     add_subdirectory(backend/cuda)
+endif()
+if(NOT SPARSESCOPE_PETSC STREQUAL OFF)
+    add_subdirectory(backend/petsc/ranks)
 endif()

@@ -33,8 +33,9 @@ install_missing() {
         as_root=(sudo)
     fi
     "${as_root[@]}" apt-get update -qq >&2 </dev/null
+    # An automatic update may be holding the lock.
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+        apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
 # Fetches NVIDIA's cuDSS wheel into build/bin/cudss, once, if there is a GPU and a module that can use it.
@@ -58,6 +59,23 @@ fetch_cudss() {
         echo "cuDSS could not be fetched. Unless the system has it, sparse factorizations will run on the CPU." >&2
     fi
     rm -rf "$scratch"
+}
+
+# If the arguments ask for MPI ranks and sparsescope-petsc is not there, offers to install PETSc.
+# Without a terminal to ask on, it does so as for any other package. SPARSESCOPE_INSTALL_PETSC=0 declines.
+offer_petsc() {
+    local asks=' (--device[ =]mpi|--with-petsc) ' answer=y
+    [[ " $* " =~ $asks && " $* " != *" --export-for-cluster"* && " $* " != *" --petsc-program"* ]] || return 0
+    [[ ! -x $root/build/bin/sparsescope-petsc && -z ${SPARSESCOPE_PETSC_PROGRAM:-} ]] || return 0
+    if ! pkg-config --exists PETSc 2>/dev/null; then
+        [[ ${SPARSESCOPE_INSTALL_PETSC:-1} != 0 ]] || return 0
+        if [[ -t 0 ]]; then
+            read -r -p "MPI ranks need PETSc. Install petsc-dev, with Open MPI, now? [Y/n] " answer || answer=n
+        fi
+        [[ ${answer:-y} == [Yy]* ]] || return 0
+        install_missing petsc-dev
+    fi
+    rm -f "$root/build/CMakeFiles/cmake.check_cache" # So that the build looks for PETSc again.
 }
 
 # Builds the named targets, or all of them. SPARSESCOPE_PRESET names a preset to configure with.

@@ -16,6 +16,10 @@ struct DeviceInfo {
     std::string name;
     Count memory = 0;
     std::string details; ///< Threads, or compute capability and library versions.
+    int ranks = 0;       ///< Above 0 for PETSc on MPI ranks.
+
+    /// As JSON and --device name it.
+    [[nodiscard]] std::string_view id() const { return ranks > 0 ? "mpi" : gpu ? "gpu" : "cpu"; }
 };
 
 /// Which product: Y = op(A) X, where the rows of A that are not selected count as zero.

@@ -10,8 +10,7 @@ int Effort::allowed_products(const Matrix& a) const {
 }
 
 bool Effort::allows_factoring(const Matrix& a) {
-    CostModel costs(engine_.facts(a, monitor_),
-                    situation_for(engine_, a, {.execution = {Device::cpu}}, monitor_));
+    CostModel costs(engine_.facts(a, monitor_), usual_situation(engine_, a, {Device::cpu}, monitor_));
     return costs.can_factor_within(seconds_);
 }
 

@@ -1,38 +1,14 @@
 #include "engine/diagnosis/race.hpp"
 
+#include "engine/backend/petsc/launch.hpp"
 #include "engine/core/abandon.hpp"
 #include "engine/core/build_rows.hpp"
+#include "engine/diagnosis/deadline.hpp"
 #include "engine/diagnosis/diagnose.hpp"
 #include "engine/operations/attempts.hpp"
 
-#include <condition_variable>
-#include <thread>
-
 namespace sparsescope {
 namespace {
-
-/// A stop that comes when the time is up, or when the outer one does. It polls that, since a signal handler
-/// may request it, and must not run a callback.
-class Deadline {
-public:
-    Deadline(double seconds, std::stop_token outer)
-        : timer_([this, seconds, outer = std::move(outer),
-                  watch = Stopwatch()](const std::stop_token& disarmed) {
-              std::mutex mutex;
-              std::unique_lock lock(mutex);
-              std::condition_variable_any sleeper;
-              while (watch.seconds() < seconds && !outer.stop_requested() && !disarmed.stop_requested()) {
-                  sleeper.wait_for(lock, disarmed, std::chrono::milliseconds(10), [] { return false; });
-              }
-              source_.request_stop();
-          }) {}
-
-    [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
-
-private:
-    std::stop_source source_;
-    std::jthread timer_;
-};
 
 /// The engine knows a matrix by its values' address, so it has nothing for this one.
 Matrix unseen_copy(const Matrix& matrix) {
@@ -68,22 +44,24 @@ public:
           request_(request),
           monitor_(monitor),
           facts_(engine.facts(matrix, monitor)),
-          costs_(facts_, situation_for(engine, matrix, {.execution = request.execution}, forecasting_)) {}
+          costs_(facts_, usual_situation(engine, matrix, request.execution, forecasting_)) {}
 
     RaceResult run() && {
         require_finite(matrix_, facts_);
         SolveRequest system;
         system.rhs = request_.rhs;
         rhs_ = completed(system, matrix_).rhs;
-        result_.run.device = engine_.backend(request_.execution.device).info();
-        result_.run.scalar = {request_.execution.precision,
+        result_.run.device = is_on_ranks() ? describe_ranks(request_.execution.rank_count())
+                                           : engine_.backend(request_.execution.device).info();
+        result_.run.scalar = {is_on_ranks() ? Precision::float64 : request_.execution.precision,
                               matrix_.is_complex() || rhs_.front().is_complex()};
-        std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
+        std::vector<SolveRequest> entries = list_entries();
         // At its worst, forecasting a factor takes this long. If that matters, the iterations go first.
         const bool factors_last = 1e-6 * (facts_.nnz + 10.0 * facts_.rows) > request_.budget / 4;
         if (factors_last) {
-            std::ranges::stable_partition(
-                entries, [](const SolveRequest& entry) { return !needs_factor(entry.recipe.method); });
+            std::ranges::stable_partition(entries, [this](const SolveRequest& entry) {
+                return is_on_ranks() || !(needs_factor(entry.recipe.method) || entry.recipe.is_petscs());
+            });
         }
         try {
             wait_for_abandoned_work(monitor_);
@@ -92,6 +70,10 @@ public:
                 RaceRun run{entries[k]};
                 run.settings.tolerance = request_.tolerance;
                 run.settings.execution = request_.execution;
+                if (entries[k].execution.device == Device::mpi) {
+                    run.settings.execution.device = Device::mpi;
+                    run.settings.execution.ranks = request_.execution.rank_count();
+                }
                 monitor_.report("Racing " + run.title(),
                                 static_cast<double>(k) / static_cast<double>(entries.size()));
                 const double spare =
@@ -103,11 +85,33 @@ public:
         } catch (const Cancelled&) {
             result_.status = Status::cancelled;
         }
+        if (ranks_fault_ && result_.runs.empty()) {
+            std::rethrow_exception(ranks_fault_);
+        }
         explain_outcome();
         return std::move(result_);
     }
 
 private:
+    [[nodiscard]] bool is_on_ranks() const { return request_.execution.device == Device::mpi; }
+
+    [[nodiscard]] std::vector<SolveRequest> list_entries() const {
+        if (is_on_ranks() || request_.with_petsc) {
+            request_.cluster.require();
+        }
+        if (is_on_ranks()) {
+            return ranks_entries(matrix_, facts_);
+        }
+        std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
+        if (request_.with_petsc) {
+            std::vector<SolveRequest> guests = ranks_entries(matrix_, facts_);
+            std::erase_if(guests, [](const SolveRequest& guest) { return !guest.recipe.is_petscs(); });
+            // Last, since a launcher may wait in a queue for all the time that is left.
+            entries.insert(entries.end(), guests.begin(), guests.end());
+        }
+        return entries;
+    }
+
     [[nodiscard]] double time_left() const { return request_.budget - watch_.seconds(); }
 
     /// A run may go on for long enough to show how far behind it is.
@@ -145,10 +149,12 @@ private:
         // QR does about ten times the arithmetic, and the CPU's LDL' has no dense kernels.
         const bool slow =
             facts_.square() && (method == Method::qr || (method == Method::ldl && !result_.run.device.gpu));
+        // The ranks can be ended, and their memory is not ours to forecast.
         const bool in_time =
-            is_dense(method)
-                ? size * facts_.rows * facts_.cols / cpu_flops_per_second(thread_count()) <= seconds
-                : can_factor_within(seconds / (slow ? 10 : 1));
+            needs_petsc(method) ||
+            (is_dense(method)
+                 ? size * facts_.rows * facts_.cols / cpu_flops_per_second(thread_count()) <= seconds
+                 : can_factor_within(seconds / (slow ? 10 : 1)));
         if (!in_time) {
             short_of_time_ = true;
             return time_left() <= 0 ? "The time was up."
@@ -179,29 +185,39 @@ private:
     void time_once(RaceRun& run, double limit) {
         SolveRequest request = run.settings;
         request.rhs = rhs_;
+        request.cluster = request_.cluster;
         request.max_iterations = 200'000;
         request.watches_truth = true;
         engine_.prune();
         const Matrix fresh = unseen_copy(matrix_);
         engine_.facts(fresh, {monitor_.stop});
-        const Deadline deadline(limit, monitor_.stop);
+        // The ranks' time starts once they have the system, which their first step tells.
+        const bool on_ranks = run.is_on_ranks();
+        Deadline deadline(on_ranks ? std::max(limit, time_left()) : limit, monitor_.stop);
         const Stopwatch watch;
         try {
-            run.result = solve(engine_, fresh, request, {deadline.token()});
+            run.result = solve(
+                engine_, fresh, request,
+                {deadline.token(), {}, [&](int, std::span<const Step>) { deadline.bring_forward(limit); }});
         } catch (const Cancelled&) { // While ordering.
             run.result = {{.recipe = request.recipe, .history = {{1, 0, 1}}}, result_.run};
             run.result.run.timings = {};
         }
-        run.seconds = watch.seconds() - run.result.run.timings[Phase::verify];
+        const Timings& timings = run.result.run.timings;
+        run.seconds = on_ranks ? timings[Phase::analysis] + timings[Phase::factor] + timings[Phase::solve]
+                               : watch.seconds() - timings[Phase::verify];
         run.finished = run.result.status == Status::solved ||
                        (run.result.status == Status::least_squares && !facts_.square());
     }
 
     void measure(RaceRun& run, double limit) {
         const double worth_repeating = std::max(0.03, request_.budget / 100);
-        warm_up(run.settings);
+        if (!run.is_on_ranks()) {
+            warm_up(run.settings);
+        }
         time_once(run, limit);
-        for (int repeat = 0; repeat < 2 && run.finished && run.seconds < worth_repeating && time_left() > 0;
+        for (int repeat = 0; repeat < (run.is_on_ranks() ? 0 : 2) && run.finished &&
+                             run.seconds < worth_repeating && time_left() > 0;
              ++repeat) {
             RaceRun again{run.settings};
             time_once(again, limit);
@@ -213,17 +229,42 @@ private:
         engine_.prune();
     }
 
+    /// Why it could not run; empty if it did.
+    std::string try_to_measure(RaceRun& run, double slice) {
+        const bool unstoppable = is_direct(run.settings.recipe.method) && !run.is_on_ranks();
+        try {
+            measure(run, unstoppable ? time_left() : std::min(slice, time_to_beat()));
+        } catch (const MemoryError& error) {
+            return error.what();
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Error& error) {
+            // A dead rank, or a package that this PETSc lacks, must not cost the runs so far.
+            if (!run.is_on_ranks()) {
+                throw;
+            }
+            ranks_fault_ = ranks_fault_ ? ranks_fault_ : std::current_exception();
+            return error.what();
+        }
+        if (run.is_on_ranks() && run.result.status == Status::cancelled &&
+            run.result.run.timings[Phase::factor] == 0) {
+            monitor_.check();
+            short_of_time_ = true;
+            return "The time was up before the ranks had started.";
+        }
+        return {};
+    }
+
     void enter(RaceRun run, double slice) {
-        const Method method = run.settings.recipe.method;
-        if (const std::string why = why_not_start(method); !why.empty()) {
+        std::string why = why_not_start(run.settings.recipe.method);
+        why = why.empty() ? try_to_measure(run, slice) : why;
+        if (!why.empty()) {
             result_.left_out.push_back({run.title(), why});
             return;
         }
-        try {
-            measure(run, is_direct(method) ? time_left() : std::min(slice, time_to_beat()));
-        } catch (const MemoryError& error) {
-            result_.left_out.push_back({run.title(), error.what()});
-            return;
+        if (run.is_on_ranks()) {
+            result_.run.device = is_on_ranks() ? run.result.run.device : result_.run.device;
+            result_.run.add_note("On the ranks, a time leaves out their start and the files.");
         }
         explain(run);
         run.curve = true_curve(run.result, run.seconds);
@@ -320,6 +361,7 @@ private:
     Stopwatch watch_;
     bool short_of_time_ = false;
     std::optional<bool> singular_;
+    std::exception_ptr ranks_fault_;
     RaceResult result_;
 };
 
@@ -329,13 +371,18 @@ std::string RaceRun::title() const {
     const std::string arranged = settings.arrangement.title();
     return settings.recipe.title() +
            (settings.restart != SolveRequest().restart ? fmt::format(", restart {}", settings.restart) : "") +
-           (arranged.empty() ? "" : ", " + arranged);
+           (arranged.empty() ? "" : ", " + arranged) +
+           (is_on_ranks() ? ", " + format_count(settings.execution.rank_count(), "rank", "ranks") : "");
 }
 
 Parameters parameters(RaceRequest& request) {
     return {number_parameter({"budget", "Budget (s)", "The seconds for all runs together."}, request.budget,
                              0.01, 1e6),
-            tolerance_parameter(request.tolerance)};
+            tolerance_parameter(request.tolerance),
+            only_if([&request] { return request.execution.device != Device::mpi; },
+                    flag_parameter({"with-petsc", "With PETSc",
+                                    "GAMG, BoomerAMG and MUMPS join the race, on MPI ranks."},
+                                   request.with_petsc))};
 }
 
 RaceResult race(Engine& engine, const Matrix& matrix, const RaceRequest& request, const Monitor& monitor) {

@@ -14,6 +14,7 @@ struct RaceRun {
 
     /// "GMRES with ILU(0), RCM"
     [[nodiscard]] std::string title() const;
+    [[nodiscard]] bool is_on_ranks() const { return settings.execution.device == Device::mpi; }
 };
 
 /// An entry that did not start.
@@ -35,6 +36,8 @@ struct RaceRequest {
     double tolerance = 1e-8;
     Columns rhs{}; ///< If there are none, A times ones.
     Execution execution{};
+    Cluster cluster{};
+    bool with_petsc = false; ///< What only PETSc has joins a race on this machine.
     /// Given the standings after each run.
     std::function<void(const RaceResult&)> on_run{};
 };
@@ -43,6 +46,9 @@ Parameters parameters(RaceRequest& request);
 
 /// The settings that suit the matrix, the most promising first.
 std::vector<SolveRequest> race_entries(const Matrix& matrix, const Facts& facts, bool gpu);
+
+/// The same for PETSc's ranks.
+std::vector<SolveRequest> ranks_entries(const Matrix& matrix, const Facts& facts);
 
 /// Runs them one at a time, and none profits from what another left behind. A cancel keeps the runs so far.
 RaceResult race(Engine& engine, const Matrix& matrix, const RaceRequest& request,

@@ -33,6 +33,30 @@ public:
         return std::move(entries_);
     }
 
+    std::vector<SolveRequest> list_for_ranks() && {
+        const bool definite = facts_.hermitian && facts_.positive_diagonal;
+        const Method method = definite ? Method::cg : Method::gmres;
+        if (!facts_.square()) {
+            add(Method::lsmr, {}, {.scaling = Scaling::equilibrate});
+            add(Method::lsmr);
+        } else if (facts_.zero_diagonals > 0) {
+            add(Method::mumps);
+            add(facts_.hermitian ? Method::minres : Method::gmres, {}, {.scaling = Scaling::equilibrate});
+            add(Method::gmres, Preconditioner::ilu0, {Ordering::btf});
+        } else {
+            add(method, definite ? Preconditioner::ic0 : Preconditioner::ilu0);
+            add(Method::mumps);
+            add(method, Preconditioner::gamg);
+            add(method, Preconditioner::boomeramg);
+            add(method, Preconditioner::jacobi);
+            definite ? add(method, Preconditioner::chebyshev) : add(Method::bicgstab, Preconditioner::ilu0);
+        }
+        for (SolveRequest& entry : entries_) {
+            entry.execution.device = Device::mpi;
+        }
+        return std::move(entries_);
+    }
+
 private:
     SolveRequest& add(Method method, std::optional<Preconditioner> preconditioner = {},
                       const Arrangement& arrangement = {}) {
@@ -109,6 +133,10 @@ private:
 };
 
 } // namespace
+
+std::vector<SolveRequest> ranks_entries(const Matrix& matrix, const Facts& facts) {
+    return Entries(matrix, facts, false).list_for_ranks();
+}
 
 std::vector<SolveRequest> race_entries(const Matrix& matrix, const Facts& facts, bool gpu) {
     return Entries(matrix, facts, gpu).list();

@@ -1,4 +1,5 @@
 #include "engine/diagnosis/snippets.hpp"
+#include "engine/operations/summary.hpp"
 
 namespace sparsescope {
 namespace {
@@ -7,8 +8,8 @@ class ScipyWriter {
 public:
     explicit ScipyWriter(const RaceRun& run)
         : settings_(run.settings), complex_(run.result.run.scalar.complex) {
-        if (run.result.run.device.gpu) {
-            say("Our run was on the GPU. SciPy computes on the CPU.");
+        if (const DeviceInfo& device = run.result.run.device; device.id() != "cpu") {
+            say(fmt::format("Our run was {}. SciPy computes on the CPU.", describe_place(device)));
         }
     }
 

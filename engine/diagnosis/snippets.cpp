@@ -18,14 +18,6 @@ std::vector<std::string> changed_flags(const Parameters& parameters, const Param
     return words;
 }
 
-std::string Snippet::text() const {
-    std::string comments;
-    for (const std::string& caveat : caveats) {
-        comments += "# " + caveat + '\n';
-    }
-    return comments + code + '\n';
-}
-
 std::vector<std::string> reading_flags(ReadOptions options) {
     ReadOptions defaults;
     return changed_flags(parameters(options), parameters(defaults));
@@ -63,7 +55,7 @@ Snippet command_line(std::vector<std::string> words, const SystemSource& source)
 Snippet as_command_line(const RaceRun& run, const SystemSource& source) {
     SolveRequest settings = run.settings;
     SolveRequest defaults;
-    settings.execution.device = run.result.run.device.gpu ? Device::gpu : Device::cpu;
+    settings.execution = settings.execution.as_used(run.result.run.device);
     std::vector<std::string> words = changed_flags(parameters(settings) + parameters(settings.execution),
                                                    parameters(defaults) + parameters(defaults.execution));
     words.insert(words.begin(), "solve");

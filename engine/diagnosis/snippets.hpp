@@ -2,17 +2,10 @@
 
 #include "engine/diagnosis/race.hpp"
 #include "engine/io/contents.hpp"
+#include "engine/operations/snippet.hpp"
 
 // A run's settings in the words of other tools.
 namespace sparsescope {
-
-struct Snippet {
-    std::string code{};
-    std::vector<std::string> caveats{}; ///< Where there is no exact counterpart.
-
-    /// With the caveats as comments, which a shell, PETSc's options files and Python all start with #.
-    [[nodiscard]] std::string text() const;
-};
 
 /// How the command line gets the system.
 struct SystemSource {

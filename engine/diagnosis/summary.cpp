@@ -134,11 +134,10 @@ std::string describe_run(const RaceRun& run) {
     if (!run.finished) {
         return run.explanation;
     }
-    return fmt::format("It reached {:.1e} in {} on the {}{}.", result.relative_residual,
-                       format_seconds(run.seconds), result.run.device.gpu ? "GPU" : "CPU",
-                       is_direct(result.recipe.method)
-                           ? ""
-                           : ", after " + format_count(result.iterations, "iteration", "iterations"));
+    return fmt::format(
+        "It reached {:.1e} in {} {}{}.", result.relative_residual, format_seconds(run.seconds),
+        describe_place(result.run.device),
+        !result.iterates() ? "" : ", after " + format_count(result.iterations, "iteration", "iterations"));
 }
 
 std::vector<std::size_t> standings(const RaceResult& result) {

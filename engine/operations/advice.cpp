@@ -91,8 +91,8 @@ std::string describe_recommendation(const SurveyResult& result) {
     const Entrant across =
         fastest_of(result, [&](const Entrant& other) { return other.is_ours() != winner.is_ours(); });
     const Entrant rival = across.time != nullptr ? across : second;
-    const std::string opening = fmt::format("{} is fastest on the {}", winner.title_beside(rival),
-                                            result.run.device.gpu ? "GPU" : "CPU");
+    const std::string opening =
+        fmt::format("{} is fastest on the {}", winner.title_beside(rival), device_title(result.run.device));
     if (rival.time == nullptr) {
         return opening + ".";
     }

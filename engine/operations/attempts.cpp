@@ -2,17 +2,11 @@
 
 #include "engine/core/abandon.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/operations/petsc_options.hpp"
 #include "engine/operations/refinement.hpp"
 
 namespace sparsescope {
 namespace {
-
-const Answer& worst_of(const std::vector<Answer>& answers) {
-    return *std::ranges::max_element(answers, {}, [](const Answer& answer) {
-        return std::tuple(answer.status == Status::cancelled, !is_good(answer.status),
-                          answer.relative_residual);
-    });
-}
 
 FactorForecast forecast(Engine& engine, const Matrix& a, bool ordered, const Monitor& monitor) {
     const Ordering ordering = ordered                ? Ordering::natural
@@ -51,7 +45,9 @@ public:
         }
         static_cast<Answer&>(result_) = worst_of(result_.answers);
         result_.run.device = device_;
-        result_.run.scalar = {result_.direct ? result_.direct->precision : request_.execution.precision,
+        result_.run.scalar = {result_.direct  ? result_.direct->precision
+                              : is_on_ranks() ? Precision::float64
+                                              : request_.execution.precision,
                               matrix_.is_complex() || std::ranges::any_of(request_.rhs, &Vector::is_complex)};
         if (cancelled_) {
             result_.status = Status::cancelled;
@@ -64,7 +60,12 @@ public:
 private:
     [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
 
+    [[nodiscard]] bool is_on_ranks() const { return request_.execution.device == Device::mpi; }
+
     std::vector<Attempt> make_plan() {
+        if (is_on_ranks()) {
+            return plan_for_ranks(request_.recipe, arranged_.facts, chooses_solver(request_.petsc_options));
+        }
         if (!is_automatic()) {
             return plan_solve(request_.recipe, arranged_.facts, costs_);
         }
@@ -101,6 +102,21 @@ private:
                (too_large_ && needs_cpu && request_.execution.device == Device::gpu);
     }
 
+    std::vector<Answer> answers_to(const Trial& trial) {
+        if (is_on_ranks()) {
+            return solve_on_ranks(trial);
+        }
+        const Method method = trial.attempt.recipe.method;
+        std::vector<Answer> answers;
+        engine_.run_on(trial.attempt.on_cpu
+                           ? Device::cpu
+                           : device_for(engine_, request_.execution.device, method, trial.run),
+                       trial.run, [&](Backend& backend) {
+                           answers = (is_direct(method) ? solve_directly : solve_iteratively)(trial, backend);
+                       });
+        return answers;
+    }
+
     void try_once(const Attempt& attempt) {
         RunRecord& run = result_.run;
         Tried tried{attempt};
@@ -114,18 +130,19 @@ private:
             // Least squares allows only some scalings.
             const Arranged arranged =
                 arrange(engine_, matrix_, request.arrangement, attempt.recipe, run.timings, {});
-            const Trial trial{engine_, matrix_, request, attempt, arranged, costs_, run, monitor_};
-            const Method method = attempt.recipe.method;
-            engine_.run_on(
-                attempt.on_cpu ? Device::cpu : device_for(engine_, request_.execution.device, method, run),
-                run, [&](Backend& backend) {
-                    answers = (is_direct(method) ? solve_directly : solve_iteratively)(trial, backend);
-                });
+            answers = answers_to({engine_, matrix_, request, attempt, arranged, costs_, run, monitor_});
         } catch (const MemoryError& error) {
             too_large_ = true;
             tried.why_not_solved = error.what();
+        } catch (const Error& error) {
+            // Ranks that die on a later attempt must not cost the answer so far.
+            if (!is_on_ranks() || result_.answers.empty()) {
+                throw;
+            }
+            tried.status = Status::breakdown;
+            tried.why_not_solved = error.what();
         }
-        tried.gpu = run.device.gpu;
+        tried.device = run.device.id();
         tried.seconds = run.timings.total() - before;
         if (!answers.empty()) {
             weigh(std::move(answers), tried);
@@ -179,7 +196,7 @@ private:
         // cuDSS's word, and single precision's, is not the last.
         singular_ |= worst.status == Status::singular &&
                      (tried.in_double || request_.execution.precision == Precision::float64) &&
-                     arranged_.facts.square() && (!tried.gpu || is_dense(tried.recipe.method));
+                     arranged_.facts.square() && (tried.device != "gpu" || is_dense(tried.recipe.method));
         full_rank_ |= worst.direct && worst.direct->rank == matrix_.rows();
         if (settled_ || result_.answers.empty() ||
             worst.relative_residual < worst_of(result_.answers).relative_residual) {
@@ -211,6 +228,13 @@ private:
 
 } // namespace
 
+const Answer& worst_of(const std::vector<Answer>& answers) {
+    return *std::ranges::max_element(answers, {}, [](const Answer& answer) {
+        return std::tuple(answer.status == Status::cancelled, !is_good(answer.status),
+                          answer.relative_residual);
+    });
+}
+
 Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
                         const Monitor& monitor) {
     Backend& backend = engine.backend(request.execution.device);
@@ -228,6 +252,13 @@ Situation situation_for(Engine& engine, const Matrix& arranged, const SolveReque
         situation.free_bytes = (on_gpu ? backend : engine.backend(Device::cpu)).free_memory();
     }
     return situation;
+}
+
+Situation usual_situation(Engine& engine, const Matrix& matrix, const Execution& execution,
+                          const Monitor& monitor) {
+    SolveRequest request;
+    request.execution = execution;
+    return situation_for(engine, matrix, request, monitor);
 }
 
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,

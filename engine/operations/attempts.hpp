@@ -7,9 +7,14 @@ namespace sparsescope {
 /// Checks the vectors, and gives the request a right-hand side, and a guess for each or for none.
 SolveRequest completed(SolveRequest request, const Matrix& matrix);
 
+const Answer& worst_of(const std::vector<Answer>& answers);
+
 /// `engine` and `monitor` must outlive it.
 Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
                         const Monitor& monitor);
+/// For a solve that leaves all else to us.
+Situation usual_situation(Engine& engine, const Matrix& matrix, const Execution& execution,
+                          const Monitor& monitor);
 
 /// Makes a plan, and tries its recipes until one gives a good answer or proves that there is none.
 /// Otherwise, and after a cancel, it keeps the best answer. The request is `completed`.

@@ -3,6 +3,7 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 #include "engine/backend/gpu_module.hpp"
 
+#include "engine/core/parallel.hpp"
 #include <utility>
 
 namespace sparsescope {
@@ -13,6 +14,7 @@ constexpr auto device_choices = std::to_array<Choice<Device>>({
      "The GPU if there is one and the work fits on it, else the CPU."},
     {Device::cpu, "cpu", "CPU"},
     {Device::gpu, "gpu", "GPU"},
+    {Device::mpi, "mpi", "MPI ranks", "Solves and races run on PETSc, through a launcher."},
 });
 
 constexpr auto precision_choices = std::to_array<Choice<Precision>>({
@@ -40,7 +42,18 @@ Parameters parameters(Execution& execution) {
         choice_parameter({"device", "Device", "Where to compute."}, execution.device, device_choices),
         choice_parameter({"precision", "Precision", "The precision to compute in."}, execution.precision,
                          precision_choices),
+        optional_whole_parameter({"ranks", "Ranks", "How many MPI ranks. Auto is one for each core here."},
+                                 execution.ranks, 1, 1'000'000),
     };
+}
+
+int Execution::rank_count() const {
+    return ranks.value_or(thread_count());
+}
+
+Execution Execution::as_used(const DeviceInfo& used) const {
+    return {row_named(device_choices, used.id(), "device").id, precision,
+            used.ranks > 0 ? std::optional(used.ranks) : std::nullopt};
 }
 
 Engine::Engine() : Engine(load_gpu_backend) {}
@@ -72,7 +85,7 @@ DeviceList Engine::devices() {
 }
 
 Backend& Engine::backend(Device device) {
-    if (device != Device::cpu && gpu() != nullptr) {
+    if ((device == Device::automatic || device == Device::gpu) && gpu() != nullptr) {
         return *gpu_;
     }
     if (device == Device::gpu && !(lost_gpu_ && outlives_gpu_)) {

@@ -8,12 +8,17 @@
 
 namespace sparsescope {
 
-enum class Device { automatic, cpu, gpu };
+/// Only solves run on `mpi`, which is PETSc. For all else it means the CPU.
+enum class Device { automatic, cpu, gpu, mpi };
 
 /// Where and in what precision an operation computes.
 struct Execution {
     Device device = Device::automatic;
     Precision precision = Precision::float64;
+    std::optional<int> ranks{}; ///< If unset, one for each of this machine's threads.
+    [[nodiscard]] int rank_count() const;
+    /// With the device and the ranks that a run really had.
+    [[nodiscard]] Execution as_used(const DeviceInfo& used) const;
 };
 
 Parameters parameters(Execution& execution);

@@ -223,12 +223,13 @@ std::span<const Choice<Recipe>> factor_kinds() {
         std::vector<Choice<Recipe>> all{
             {Recipe{}, "auto", "Automatic", "Cholesky, LU or QR, as the matrix allows."}};
         for (const Choice<Method>& row : methods()) {
-            if (is_direct(row.id) && row.id != Method::triangular) {
+            if (is_direct(row.id) && row.id != Method::triangular && !needs_petsc(row.id)) {
                 all.push_back({{row.id, Preconditioner::none}, row.name, row.title, row.help, row.needs});
             }
         }
         for (const Choice<Preconditioner>& row : preconditioners()) {
-            if (row.id > Preconditioner::none && !FactorSettings{row.id}.is_diagonal()) {
+            if (row.id > Preconditioner::none && !needs_petsc(row.id) &&
+                !FactorSettings{row.id}.is_diagonal()) {
                 all.push_back({{Method::automatic, row.id}, row.name, row.title, row.help, row.needs});
             }
         }

@@ -62,10 +62,12 @@ FactorSettings PreconditionerOptions::settle(Preconditioner kind, const Pattern&
 
 Parameters parameters(PreconditionerOptions& options, const Recipe& recipe) {
     const auto factors = [&recipe] {
-        return recipe.preconditioner > Preconditioner::none &&
+        return recipe.preconditioner > Preconditioner::none && !needs_petsc(recipe.preconditioner) &&
                !FactorSettings{recipe.preconditioner}.is_diagonal();
     };
-    const auto has_blocks = [&recipe] { return FactorSettings{recipe.preconditioner}.has_blocks(); };
+    const auto has_blocks = [&recipe] {
+        return FactorSettings{recipe.preconditioner}.has_blocks() || needs_petsc(recipe.preconditioner);
+    };
     return {only_if(factors, optional_number_parameter({"shift", "Diagonal shift",
                                                         "Incomplete kinds factor A + shift × diag(A). With "
                                                         "auto, IC(0) grows it from 0 until it works.",

@@ -9,7 +9,8 @@ GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& 
                        const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
-    const auto [wanted, precision] = request.execution;
+    const Device wanted = request.execution.device;
+    const Precision precision = request.execution.precision;
     GramResult result{.run = {.scalar = {precision, matrix.is_complex()}}};
     const Operation operation = request.unconjugated ? Operation::transpose : Operation::adjoint;
     engine.run_on(wanted == Device::automatic && facts.density() < 0.05 ? Device::cpu : wanted, result.run,

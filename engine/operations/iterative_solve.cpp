@@ -155,12 +155,7 @@ private:
                  std::lerp(then, now, static_cast<double>(k + 1) / static_cast<double>(norms.size()))});
         }
         refinement_.publish(first);
-        if (trial_.monitor.on_progress) { // Not `report`: a stop here must keep what has been reached.
-            const double by_residual = std::log(history.back().residual) / std::log(request_.tolerance);
-            const double by_count = static_cast<double>(history.size()) / request_.max_iterations;
-            progress_ = std::min(1.0, std::max({progress_, by_residual, by_count}));
-            trial_.monitor.on_progress("Solving by " + answer_.recipe.title(), progress_);
-        }
+        refinement_.report_progress();
         bool gives_up = false;
         for (; trial_.attempt.may_give_up && !gives_up && next_review_ <= history.size(); next_review_ *= 2) {
             aside(Phase::analysis, [&] {
@@ -172,38 +167,12 @@ private:
     }
 
     [[nodiscard]] std::pair<Status, std::string> explain_failure() const {
-        const std::string after = "after " + format_count(answer_.iterations, "iteration", "iterations");
-        const double residual = refinement_.verdict().relative_residual;
-        const auto breakdown = [&](std::string_view cause) {
-            return std::pair(Status::breakdown,
-                             fmt::format("{} broke down {}: {}.",
-                                         row_for(methods(), answer_.recipe.method).title, after, cause));
-        };
-        switch (outcome_) {
-        case Outcome::cancelled:
-            return {Status::cancelled, ""};
-        case Outcome::given_up:
-            return {Status::not_converged,
-                    fmt::format("The residual was {:.1e} {}. At that rate, factoring is quicker.", residual,
-                                after)};
-        case Outcome::bad_pivot:
+        if (outcome_ == Outcome::bad_pivot) {
             return {Status::breakdown, factor_.message()};
-        case Outcome::indefinite:
-            return breakdown("the matrix is not positive definite");
-        case Outcome::indefinite_preconditioner:
-            return breakdown("the preconditioner is not positive definite");
-        case Outcome::zero_divisor:
-            return breakdown("it met a division by zero");
-        case Outcome::not_finite:
-            return breakdown("its numbers overflowed");
-        default:
-            break;
         }
-        if (answer_.iterations >= request_.max_iterations) {
-            return {Status::not_converged,
-                    fmt::format("The residual was still {:.1e} {}, the limit.", residual, after)};
-        }
-        return {Status::inaccurate, describe_rounding(answer_, residual, request_.execution.precision)};
+        const bool at_limit = outcome_ == Outcome::converged && answer_.iterations >= request_.max_iterations;
+        return explain_outcome(at_limit ? Outcome::iteration_limit : outcome_, answer_,
+                               refinement_.verdict().relative_residual, request_.execution.precision);
     }
 
     const Trial& trial_;
@@ -214,7 +183,6 @@ private:
     FactorReport factor_;
     Outcome outcome_ = Outcome::running;
     double aim_ = 1; ///< The share of the tolerance that a round aims at.
-    double progress_ = 0;
     double seconds_aside_ = 0;
     std::size_t next_review_ = 64;
 };

@@ -7,10 +7,6 @@
 namespace sparsescope {
 namespace {
 
-std::string_view device_id(const DeviceInfo& device) {
-    return device.gpu ? "gpu" : "cpu";
-}
-
 Json time_json(const ProductTime& time) {
     return {{"kernel", time.kernel},   {"seconds", time.seconds},    {"fastest", time.fastest},
             {"slowest", time.slowest}, {"gflops", time.flops / 1e9}, {"bandwidth", time.bandwidth},
@@ -70,7 +66,7 @@ Json verdict_json(const Answer& answer) {
 
 Json tried_json(const Tried& tried) {
     Json json = recipe_json(tried.recipe);
-    json.update({{"device", tried.gpu ? "gpu" : "cpu"},
+    json.update({{"device", tried.device},
                  {"why", text_or_null(tried.why)},
                  {"status", tried.status ? row_for(statuses, *tried.status).name : "too_large"},
                  {"relative_residual", tried.status ? Json(tried.relative_residual) : Json()},
@@ -82,7 +78,8 @@ Json tried_json(const Tried& tried) {
 } // namespace
 
 Json with_run(Json json, const RunRecord& run) {
-    json["device"] = device_id(run.device);
+    json["device"] = run.device.id();
+    json["ranks"] = run.device.ranks > 0 ? Json(run.device.ranks) : Json();
     json["device_name"] = run.device.name;
     json["scalar"] = run.scalar.name();
     for (const PhaseRow& phase : phases) {
@@ -96,7 +93,7 @@ Json with_run(Json json, const RunRecord& run) {
 Json to_json(const DeviceList& list) {
     Json devices = Json::array();
     for (const DeviceInfo& device : list.devices) {
-        devices.push_back({{"id", device_id(device)},
+        devices.push_back({{"id", device.id()},
                            {"name", device.name},
                            {"memory", device.memory},
                            {"details", device.details}});
@@ -235,6 +232,15 @@ Json to_json(const SolveResult& result) {
                  {"shift", result.shift},
                  {"bad_pivot_row", or_null(result.bad_pivot_row)},
                  {"storage", result.storage ? Json(storage_name(*result.storage)) : Json()}});
+    json["ksp"] = nullptr;
+    if (const std::optional<PetscAccount>& petsc = result.petsc) {
+        json["ksp"] = {{"type", text_or_null(petsc->ksp)},
+                       {"pc", text_or_null(petsc->pc)},
+                       {"reason", text_or_null(petsc->reason)},
+                       {"options", petsc->options}};
+        json.update(petsc->replaces_recipe ? Json{{"method", petsc->ksp}, {"precond", petsc->pc}}
+                                           : Json::object());
+    }
     std::ranges::transform(result.answers, std::back_inserter(json["columns"] = Json::array()), verdict_json);
     std::ranges::transform(result.tried, std::back_inserter(json["attempts"] = Json::array()), tried_json);
     return with_run(json, result.run);

@@ -36,6 +36,8 @@ struct Parameter {
     std::vector<Option> options{};
     /// Whether the other settings leave it any effect. Unset means always.
     std::function<bool()> applies{};
+    /// Why the other settings rule an option out; empty if they do not.
+    std::function<std::string(std::string_view option)> why_ruled_out{};
 };
 
 using Parameters = std::vector<Parameter>;

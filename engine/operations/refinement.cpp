@@ -39,6 +39,11 @@ Vector Refinement::next_rhs() {
     return trial_.arranged.to_residual(verdict_.residual, 1 / unit_);
 }
 
+Vector Refinement::next_plain_rhs() {
+    unit_ = 1;
+    return trial_.arranged.to_residual(verdict_.residual, 1);
+}
+
 Vector Refinement::corrected(const Vector& correction) const {
     return trial_.arranged.add_solution(answer.solution, unit_, correction);
 }
@@ -75,6 +80,10 @@ void Refinement::publish(std::size_t first) const {
     }
 }
 
+void Refinement::report_progress() {
+    progress_ = sparsescope::report_progress(answer, trial_.request, trial_.monitor, progress_);
+}
+
 Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
     if (answer.solution.size() == 0) {
         answer.solution = Vector(Buffer<double>(trial_.a.cols(), 0.0));
@@ -90,6 +99,52 @@ Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
         answer.why_not_solved = std::move(why_not_solved);
     }
     return std::move(answer);
+}
+
+double report_progress(const Answer& answer, const SolveRequest& request, const Monitor& monitor,
+                       double so_far) {
+    const double by_residual = std::log(answer.history.back().residual) / std::log(request.tolerance);
+    const double by_count = static_cast<double>(answer.history.size()) / request.max_iterations;
+    const double share = std::min(1.0, std::max({so_far, by_residual, by_count}));
+    if (monitor.on_progress) {
+        monitor.on_progress(request.petsc_options.empty() ? "Solving by " + answer.recipe.title() : "Solving",
+                            share);
+    }
+    return share;
+}
+
+std::pair<Status, std::string> explain_outcome(Outcome outcome, const Answer& answer, double residual,
+                                               Precision precision) {
+    const std::string after = "after " + format_count(answer.iterations, "iteration", "iterations");
+    const auto breakdown = [&](std::string_view cause) {
+        const bool replaced = answer.petsc && answer.petsc->replaces_recipe;
+        return std::pair(
+            Status::breakdown,
+            fmt::format("{} broke down {}: {}.",
+                        replaced ? answer.petsc->ksp : row_for(methods(), answer.recipe.method).title, after,
+                        cause));
+    };
+    switch (outcome) {
+    case Outcome::cancelled:
+        return {Status::cancelled, ""};
+    case Outcome::given_up:
+        return {
+            Status::not_converged,
+            fmt::format("The residual was {:.1e} {}. At that rate, factoring is quicker.", residual, after)};
+    case Outcome::indefinite:
+        return breakdown("the matrix is not positive definite");
+    case Outcome::indefinite_preconditioner:
+        return breakdown("the preconditioner is not positive definite");
+    case Outcome::zero_divisor:
+        return breakdown("it met a division by zero");
+    case Outcome::not_finite:
+        return breakdown("its numbers overflowed");
+    case Outcome::iteration_limit:
+        return {Status::not_converged,
+                fmt::format("The residual was still {:.1e} {}, the limit.", residual, after)};
+    default:
+        return {Status::inaccurate, describe_rounding(answer, residual, precision)};
+    }
 }
 
 std::string describe_rounding(const Answer& answer, double residual, Precision precision) {

@@ -31,6 +31,8 @@ public:
 
     /// The right-hand side for the next correction. Its norm is not far from 1, so that no square overflows.
     Vector next_rhs();
+    /// The same at its own size, for a solver whose user may have set an absolute tolerance.
+    Vector next_plain_rhs();
     /// x plus a correction for that right-hand side.
     [[nodiscard]] Vector corrected(const Vector& correction) const;
     /// Keeps the corrected x if it is better, or if `even_if_worse`. True if it is at least twice as good.
@@ -42,6 +44,7 @@ public:
     void set_aside(double spent) { aside_ += spent; }
     /// Sends the history from `first` on to the monitor.
     void publish(std::size_t first) const;
+    void report_progress();
 
     /// The status is solved or least squares if the verdict says so, and otherwise as given.
     Answer conclude(Status otherwise, std::string why_not_solved);
@@ -56,7 +59,17 @@ private:
     double unit_ = 1;
     Stopwatch watch_;
     double aside_ = 0;
+    double progress_ = 0;
 };
+
+/// Shows how far the history has come, or `so_far` if that is more, and gives that share. It never throws
+/// Cancelled: a stop must keep what has been reached.
+double report_progress(const Answer& answer, const SolveRequest& request, const Monitor& monitor,
+                       double so_far = 0);
+
+/// The status and its reason, for an iteration that ended so and whose answer the verdict does not accept.
+std::pair<Status, std::string> explain_outcome(Outcome outcome, const Answer& answer, double residual,
+                                               Precision precision);
 
 /// "Rounding holds the true residual at 1.0e-07. Use a looser tolerance."
 std::string describe_rounding(const Answer& answer, double residual, Precision precision);
@@ -64,5 +77,6 @@ std::string describe_rounding(const Answer& answer, double residual, Precision p
 // Each gives an answer for every right-hand side, even after a cancel.
 std::vector<Answer> solve_directly(const Trial& trial, Backend& backend);
 std::vector<Answer> solve_iteratively(const Trial& trial, Backend& backend);
+std::vector<Answer> solve_on_ranks(const Trial& trial);
 
 } // namespace sparsescope

@@ -2,6 +2,7 @@
 
 #include "engine/core/numbering.hpp"
 #include "engine/operations/attempts.hpp"
+#include "engine/operations/petsc_options.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {
@@ -33,13 +34,51 @@ void check_vectors(const Columns& vectors, std::string_view what, Index length, 
     }
 }
 
+std::string why_needs_ranks(std::string_view title, Device device) {
+    return device == Device::mpi ? "" : fmt::format("{} is PETSc's, and runs only on MPI ranks.", title);
+}
+
+template <class Id>
+Parameter recipe_parameter(Parameter::Description about, Id& field, std::span<const Choice<Id>> table,
+                           const Device& device) {
+    Parameter parameter = choice_parameter(about, field, table);
+    parameter.why_ruled_out = [table, &device](std::string_view name) {
+        const Choice<Id>& row = row_named(table, name, "choice");
+        return needs_petsc(row.id) ? why_needs_ranks(row.title, device) : "";
+    };
+    return parameter;
+}
+
+void check_device(const SolveRequest& request) {
+    const Recipe& recipe = request.recipe;
+    if (recipe.is_petscs() && request.execution.device != Device::mpi) {
+        const std::string_view title = needs_petsc(recipe.method)
+                                           ? row_for(methods(), recipe.method).title
+                                           : row_for(preconditioners(), recipe.preconditioner).title;
+        refuse("{} Add --device mpi.", why_needs_ranks(title, request.execution.device));
+    }
+    check_petsc_options(request);
+}
+
+Parameter petsc_options_parameter(SolveRequest& request) {
+    Parameter parameter = text_parameter(
+        {"petsc-options", "PETSc options",
+         "Further options for the MPI ranks, such as \"-pc_type asm -ksp_view\". They override ours.", true},
+        request.petsc_options);
+    parameter.set = [keep = parameter.set](std::string_view text) {
+        parse_petsc_options(text);
+        keep(trim(text));
+    };
+    return only_if([&request] { return request.execution.device == Device::mpi; }, parameter);
+}
+
 void add_closing_notes(SolveResult& result, const SolveRequest& request, const Facts& facts) {
     RunRecord& run = result.run;
     for (const std::string& remark : result.remarks) {
         run.add_note(remark);
     }
     run.add_note(precision_note(facts, run.scalar.precision));
-    if (request.kernels == VectorKernels::cublas && !run.device.gpu) {
+    if (request.kernels == VectorKernels::cublas && run.device.id() == "cpu") {
         run.add_note("cuBLAS needs the GPU, so the CPU's own kernels ran.");
     }
     if (result.restarts > 0) {
@@ -72,6 +111,7 @@ Vector default_rhs(const Matrix& matrix) {
 }
 
 SolveRequest completed(SolveRequest request, const Matrix& matrix) {
+    check_device(request);
     if (request.rhs.empty()) {
         request.rhs = {default_rhs(matrix)};
     }
@@ -102,6 +142,15 @@ Parameter tolerance_parameter(double& tolerance) {
                             tolerance, 1e-20, 0.5);
 }
 
+std::string Answer::title() const {
+    return petsc && petsc->replaces_recipe ? fmt::format("{} with {}", petsc->ksp, petsc->pc)
+                                           : recipe.title();
+}
+
+bool Answer::iterates() const {
+    return petsc && !petsc->ksp.empty() ? petsc->ksp != "preonly" : !is_direct(recipe.method);
+}
+
 Columns SolveResult::solutions() const {
     Columns columns;
     std::ranges::transform(answers, std::back_inserter(columns), &Answer::solution);
@@ -115,12 +164,12 @@ Parameters parameters(SolveRequest& request) {
         return [&recipe, some = std::move(some)] { return std::ranges::count(some, recipe.method) > 0; };
     };
     const Parameters general{
-        choice_parameter({"method", "Method", "A direct or an iterative method."}, request.recipe.method,
-                         methods()),
+        recipe_parameter({"method", "Method", "A direct or an iterative method."}, request.recipe.method,
+                         methods(), request.execution.device),
         only_if([&recipe] { return takes_preconditioner(recipe.method); },
-                choice_parameter(
+                recipe_parameter(
                     {"precond", "Preconditioner", "What makes the system easier for an iterative method."},
-                    request.recipe.preconditioner, preconditioners())),
+                    request.recipe.preconditioner, preconditioners(), request.execution.device)),
         tolerance_parameter(request.tolerance),
         ordering_parameter(request.arrangement, true),
         scaling_parameter(request.arrangement, true),
@@ -144,7 +193,23 @@ Parameters parameters(SolveRequest& request) {
                 whole_parameter({"degree", "Chebyshev degree",
                                  "The products in one application of the polynomial.", true},
                                 request.options.degree, 1, 100))};
-    return general + special + parameters(request.options, recipe);
+    return general + special + parameters(request.options, recipe) +
+           Parameters{petsc_options_parameter(request)};
+}
+
+Parameters parameters(Cluster& cluster) {
+    return {
+        text_parameter(
+            {"launcher", "Launcher",
+             "What starts the MPI ranks, with its arguments, such as \"srun -p short\". It is given -n and "
+             "their number, unless {ranks} stands for that. No shell is involved."},
+            cluster.launcher),
+        text_parameter({"work-folder", "Work folder",
+                        "A folder that the ranks share with this machine, under the same path."},
+                       cluster.work_folder),
+        text_parameter({"petsc-program", "Program",
+                        "The sparsescope-petsc that the ranks run, if it is not the one built here."},
+                       cluster.program)};
 }
 
 Parameter storage_parameter(SolveRequest& request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backend/petsc/cluster.hpp"
 #include "engine/operations/factoring.hpp"
 #include "engine/solve/plan.hpp"
 #include "engine/solve/verdict.hpp"
@@ -22,6 +23,18 @@ struct SolveRequest {
     Columns rhs{};                    ///< If there are none, A times ones.
     Columns guess{};                  ///< None for zero, one for all right-hand sides, or one for each.
     Execution execution{};
+    Cluster cluster{};
+    std::string petsc_options{}; ///< For the ranks. They override those that stand for the settings.
+};
+
+/// What PETSc says of a run on the ranks.
+struct PetscAccount {
+    std::string ksp{};
+    std::string pc{};
+    std::string reason{};
+    std::string pc_failure{};
+    std::string options{};
+    bool replaces_recipe = false; ///< The user's own options chose the method or the preconditioner.
 };
 
 /// One recipe's answer for one right-hand side, with the verdict on it.
@@ -39,13 +52,18 @@ struct Answer {
     double shift = 0;
     std::optional<Index> bad_pivot_row{};
     std::optional<DirectReport> direct{};
+    std::optional<PetscAccount> petsc{};
     std::string why_not_solved{};
     std::vector<std::string> remarks{}; ///< Sentences for the user, if this answer is the one that is kept.
+
+    /// The recipe's, unless PETSc ran something else.
+    [[nodiscard]] std::string title() const;
+    [[nodiscard]] bool iterates() const;
 };
 
 /// One line in the account of a solve.
 struct Tried : Attempt {
-    bool gpu = false;
+    std::string_view device{};      ///< Its id.
     std::optional<Status> status{}; ///< Unset if it did not fit in memory.
     double relative_residual = 1;
     double seconds = 0;
@@ -68,6 +86,8 @@ Vector default_rhs(const Matrix& matrix);
 
 Parameter tolerance_parameter(double& tolerance);
 Parameters parameters(SolveRequest& request);
+/// Never among a request's own, which workspaces store.
+Parameters parameters(Cluster& cluster);
 /// Apart from the others, since the window takes it from the matrix that is selected.
 Parameter storage_parameter(SolveRequest& request);
 

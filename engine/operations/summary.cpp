@@ -55,6 +55,15 @@ void add_factor_figures(Summary& summary, const FactorResult& result) {
                        "digits as its exponent."});
 }
 
+/// With what stood in for our method, if anything did.
+std::string describe_petsc(const Answer& answer) {
+    const Method method = answer.recipe.method;
+    return answer.petsc->replaces_recipe               ? "PETSc"
+           : is_least_squares(method)                  ? "PETSc's LSQR"
+           : is_direct(method) && !needs_petsc(method) ? "MUMPS"
+                                                       : "PETSc";
+}
+
 /// "CHOLMOD, AMD"
 std::string join_titles(const std::string& first, const std::string& second) {
     return first + (first.empty() || second.empty() ? "" : ", ") + second;
@@ -70,8 +79,16 @@ std::string describe_groups(const OrderingReport& report) {
                                             : format_count(report.groups, "colour", "colours");
 }
 
+std::string device_title(const DeviceInfo& device) {
+    return device.ranks > 0 ? device.name : device.gpu ? "GPU" : "CPU";
+}
+
+std::string describe_place(const DeviceInfo& device) {
+    return (device.ranks > 0 ? "on " : "on the ") + device_title(device);
+}
+
 std::string describe_execution(const RunRecord& run) {
-    return fmt::format("{}, {}", run.device.gpu ? "GPU" : "CPU", run.scalar.name());
+    return fmt::format("{}, {}", device_title(run.device), run.scalar.name());
 }
 
 std::string describe_share(double share) {
@@ -203,9 +220,9 @@ Summary summarise(const FactorResult& result) {
 
 Summary summarise(const SolveResult& result) {
     const DirectReport direct = result.direct.value_or(DirectReport{});
-    Summary summary{
-        status_line(result.status),
-        {"Method", result.recipe.title() + (direct.library.empty() ? "" : " by " + direct.library)}};
+    const std::string library = result.petsc ? describe_petsc(result) : direct.library;
+    Summary summary{status_line(result.status),
+                    {"Method", result.title() + (library.empty() ? "" : " by " + library)}};
     const auto add = [&](bool applies, SummaryLine line) {
         if (applies) {
             summary.push_back(std::move(line));
@@ -216,13 +233,13 @@ Summary summarise(const SolveResult& result) {
     add(!arrangement.empty(), {"Arranged by", arrangement, "x comes back in your own numbering and scale."});
     add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
                                     "Right-hand sides. The figures below are those of the worst."});
-    add(!is_direct(result.recipe.method), {"Iterations", format_count(result.iterations)});
-    add(is_direct(result.recipe.method) && result.iterations > 0,
+    add(result.iterates(), {"Iterations", format_count(result.iterations)});
+    add(!result.iterates() && result.iterations > 0,
         {"Refinement", format_count(result.iterations, "step", "steps"),
          "Further solves with the same factors, for the true residual."});
     add(true, {"Residual", fmt::format("{:.2e}", result.relative_residual),
                "|b - Ax| / |b|, recomputed in double precision from the matrix as loaded."});
-    add(!result.least_squares_error,
+    add(!result.least_squares_error && !std::isnan(result.backward_error),
         {"Backward error", fmt::format("{:.2e}", result.backward_error),
          "How much A and b would have to change, relatively, for x to be exact."});
     add(result.least_squares_error.has_value(),
@@ -231,6 +248,9 @@ Summary summarise(const SolveResult& result) {
     add(direct.rank.has_value(), {"Rank", format_count(direct.rank.value_or(0))});
     if (result.storage) {
         summary.push_back({"Storage", storage_title(*result.storage), "The format that the products used."});
+    }
+    if (result.petsc) {
+        summary.push_back({"Options", result.petsc->options, "What PETSc was given."});
     }
     return summary;
 }

@@ -27,6 +27,10 @@ Summary summarise(const ReorderResult& result);
 Summary summarise(const FactorResult& result);
 Summary summarise(const SolveResult& result);
 
+/// "GPU", or "4 MPI ranks"
+std::string device_title(const DeviceInfo& device);
+/// "on the GPU", or "on 4 MPI ranks"
+std::string describe_place(const DeviceInfo& device);
 /// "GPU, double"
 std::string describe_execution(const RunRecord& run);
 /// "3 blocks" or "2 colours"; empty for an ordering that has neither.

@@ -37,6 +37,8 @@ std::span<const Choice<Method>> methods() {
         {Method::dense_qr, "dense-qr", "Dense QR", "For a small or nearly full matrix of full rank."},
         {Method::triangular, "triangular", "Substitution", "For a triangular matrix, such as a factor.",
          Needs::triangular},
+        {Method::mumps, "mumps", "MUMPS",
+         "Sparse factors, spread over MPI ranks: LDL' if the matrix is symmetric, else LU.", Needs::square},
         {Method::cg, "cg", "CG", "Conjugate gradients, for positive definite matrices.", Needs::hermitian},
         {Method::minres, "minres", "MINRES", "For symmetric matrices that may be indefinite.",
          Needs::hermitian},
@@ -68,6 +70,10 @@ std::span<const Choice<Preconditioner>> preconditioners() {
          Needs::hermitian},
         {Preconditioner::block_ilu0, "block-ilu0", "Block ILU(0)",
          "ILU(0) on the pattern of the dense blocks.", Needs::square},
+        {Preconditioner::gamg, "gamg", "GAMG", "PETSc's algebraic multigrid, by smoothed aggregation.",
+         Needs::square},
+        {Preconditioner::boomeramg, "boomeramg", "BoomerAMG", "The classical algebraic multigrid of hypre.",
+         Needs::square},
     });
     return table;
 }
@@ -101,6 +107,13 @@ std::string why_unsuitable(std::string_view title, Needs needs, const Facts& fac
     return needs == Needs::hermitian && facts.first_non_hermitian ? why_not_hermitian(title, facts) : "";
 }
 
+void require_consistent(const Recipe& recipe) {
+    if (recipe.preconditioner > Preconditioner::none && !takes_preconditioner(recipe.method)) {
+        refuse("{} takes no preconditioner. Leave that automatic; a scaling may serve instead.",
+               row_for(methods(), recipe.method).title);
+    }
+}
+
 void require_suitable(const Recipe& recipe, const Facts& facts) {
     const auto require = [&](const auto& choice, std::string_view if_square) {
         if (const std::string why = why_unsuitable(choice.title, choice.needs, facts); !why.empty()) {
@@ -110,10 +123,7 @@ void require_suitable(const Recipe& recipe, const Facts& facts) {
     const Choice<Method>& method = row_for(methods(), recipe.method);
     require(method, is_direct(recipe.method) ? "LU" : "GMRES or BiCGStab");
     require(row_for(preconditioners(), recipe.preconditioner), "ILU(0) or Jacobi");
-    if (recipe.preconditioner > Preconditioner::none && !takes_preconditioner(recipe.method)) {
-        refuse("{} takes no preconditioner. Leave that automatic; a scaling may serve instead.",
-               method.title);
-    }
+    require_consistent(recipe);
 }
 
 } // namespace sparsescope

@@ -26,6 +26,7 @@ enum class Method {
     dense_lu,
     dense_qr,
     triangular,
+    mumps,
 };
 
 enum class Preconditioner {
@@ -37,11 +38,21 @@ enum class Preconditioner {
     ic0,
     ilu0,
     block_ic0,
-    block_ilu0
+    block_ilu0,
+    gamg,
+    boomeramg,
 };
 
 std::span<const Choice<Method>> methods();
 std::span<const Choice<Preconditioner>> preconditioners();
+
+constexpr bool needs_petsc(Method method) {
+    return method == Method::mumps;
+}
+
+constexpr bool needs_petsc(Preconditioner preconditioner) {
+    return preconditioner >= Preconditioner::gamg;
+}
 
 constexpr bool is_direct(Method method) {
     return method >= Method::cholesky;
@@ -70,6 +81,7 @@ struct Recipe {
     /// "CG with IC(0)"
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool needs_symmetry() const;
+    [[nodiscard]] bool is_petscs() const { return needs_petsc(method) || needs_petsc(preconditioner); }
 
     bool operator==(const Recipe&) const = default;
 };
@@ -77,7 +89,10 @@ struct Recipe {
 /// Why the choice called `title` cannot be used on this matrix, as a sentence; empty if it can.
 std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts);
 
-/// Refuses a choice that does not suit the matrix, and names some that do.
+/// Refuses a preconditioner for a method that takes none.
+void require_consistent(const Recipe& recipe);
+
+/// Refuses that too, and a choice that does not suit the matrix, for which it names some that do.
 void require_suitable(const Recipe& recipe, const Facts& facts);
 
 } // namespace sparsescope

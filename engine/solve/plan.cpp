@@ -169,6 +169,24 @@ Method usual_factorization(const Facts& facts) {
     return is_nearly_full(facts) ? dense_form(sparse) : sparse;
 }
 
+std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool partly_named) {
+    if (wanted == Recipe{} && facts.square()) {
+        // Not COCG, which in PETSc stops wherever the real part of the matrix is indefinite.
+        const bool definite = looks_definite(facts);
+        const Recipe first{definite ? Method::cg : Method::gmres,
+                           definite ? Preconditioner::gamg
+                                    : preconditioners_for(Method::gmres, facts).front()};
+        const Recipe factor{Method::mumps, Preconditioner::none};
+        const std::string why = describe(facts) + '.';
+        return partly_named               ? Plan{{first}}
+               : facts.zero_diagonals > 0 ? Plan{{factor, why}}
+                                          : Plan{{first, why}, {factor, "It needs no convergence."}};
+    }
+    Plan plan = iterative_attempts(wanted, facts, false);
+    plan.resize(partly_named ? 1 : plan.size());
+    return plan;
+}
+
 std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& costs,
                                 std::optional<Method> kept) {
     if (wanted.method != Method::automatic || wanted.preconditioner != Preconditioner::automatic) {

@@ -21,6 +21,10 @@ struct Attempt {
 std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& costs,
                                 std::optional<Method> kept = {});
 
+/// The same for PETSc's ranks. If the user's own options name a part of the solver, there is one attempt,
+/// which fills in the rest.
+std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool partly_named);
+
 /// The direct method that suits the matrix's shape, symmetry and diagonal.
 Method usual_factorization(const Facts& facts);
 

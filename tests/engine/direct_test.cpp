@@ -16,7 +16,7 @@ class DirectTest : public Suite {
     static void addMethodRows() {
         QTest::addColumn<Method>("method");
         for (const Choice<Method>& row : methods()) {
-            if (is_direct(row.id) && row.id != Method::triangular) {
+            if (is_direct(row.id) && row.id != Method::triangular && !needs_petsc(row.id)) {
                 QTest::newRow(std::string(row.name).c_str()) << row.id;
             }
         }

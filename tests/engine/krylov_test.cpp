@@ -21,9 +21,9 @@ class KrylovTest : public Suite {
             for (const Choice<Preconditioner>& preconditioner : preconditioners().subspan(1)) {
                 const Recipe recipe{method, preconditioner.id};
                 // CG and GMRES meet every preconditioner, and the others one of each sort.
-                if (method == Method::cg || method == Method::gmres ||
-                    preconditioner.id <= Preconditioner::jacobi ||
-                    preconditioner.id == Preconditioner::ilu0) {
+                if (!recipe.is_petscs() && (method == Method::cg || method == Method::gmres ||
+                                            preconditioner.id <= Preconditioner::jacobi ||
+                                            preconditioner.id == Preconditioner::ilu0)) {
                     QTest::newRow(recipe.title().c_str()) << recipe;
                 }
             }

@@ -72,7 +72,7 @@ private slots:
 
     void aSystemWithoutASolutionIsNeverSolved() {
         for (const Choice<Method>& method : methods()) {
-            if (method.id == Method::triangular) {
+            if (method.id == Method::triangular || needs_petsc(method.id)) {
                 continue;
             }
             const SolveResult result =

@@ -17,12 +17,23 @@ sparsescope report a.sparsescope -o a.pdf
 [[ $(pdftotext a.pdf -) == *Solved* ]]
 [[ $(sparsescope lesson | wc -l) == 8 ]]
 
+if [[ -f $build/bin/sparsescope-petsc ]]; then
+    [[ $(sparsescope devices) == *"$scratch/prefix/bin/sparsescope-petsc"* ]]
+    sparsescope solve a.mtx --device mpi --ranks 2
+fi
+
 for file in applications/sparsescope.desktop icons/hicolor/scalable/apps/sparsescope.svg mime/packages/sparsescope.xml \
     doc/sparsescope/docs/window.md; do
     [[ -s prefix/share/$file ]]
 done
 grep -q '^\.SS report' prefix/share/man/man1/sparsescope.1
 [[ -z $(find prefix -name 'libcu*') ]]
+
+if command -v dpkg-shlibdeps >/dev/null && command -v file >/dev/null; then
+    cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
+    [[ $(dpkg-deb --field package/*.deb Depends) != *@(petsc|mpi|cublas)* ]]
+    [[ ! -f $build/bin/sparsescope-petsc || $(dpkg-deb --contents package/*.deb) == *bin/sparsescope-petsc* ]]
+fi
 
 # shellcheck source=/dev/null
 source prefix/share/bash-completion/completions/sparsescope

@@ -27,7 +27,7 @@ Run runOf(RunKind kind, std::string_view title, Status status, const RunRecord& 
             .ended = QDateTime::currentDateTimeUtc(),
             .record = record,
             .command = std::move(command)};
-    Execution used{record.device.gpu ? Device::gpu : Device::cpu, precision};
+    Execution used = Execution{.precision = precision}.as_used(record.device);
     Execution defaults;
     append(run.command, changed_flags(parameters(used), parameters(defaults)));
     return run;
@@ -209,7 +209,7 @@ RunOutcome outcomeOf(FactorRequest request, const std::shared_ptr<const FactorRe
 }
 
 RunOutcome outcomeOf(const Matrix& matrix, SolveRequest request, const SolveResult& result) {
-    Run run = runOf(RunKind::Solve, result.recipe.title(), request, result, {"solve"});
+    Run run = runOf(RunKind::Solve, result.title(), request, result, {"solve"});
     noteSettings(run, request,
                  [](SolveRequest& some) { return parameters(some) + Parameters{storage_parameter(some)}; });
     run.tolerance = request.tolerance;
@@ -224,6 +224,9 @@ RunOutcome outcomeOf(const Matrix& matrix, RaceRequest request, const RaceResult
                      const std::vector<std::string>& rhsFlags) {
     Run run = runOf(RunKind::Race, "Race", request, result, {"race"});
     noteSettings(run, request, [](RaceRequest& some) { return parameters(some); });
+    if (request.with_petsc && result.run.device.ranks == 0) {
+        append(run.command, {"--ranks", std::to_string(request.execution.rank_count())});
+    }
     append(run.command, rhsFlags);
     run.rhsFlags = rhsFlags;
     run.race = std::make_shared<RaceResult>(result);

@@ -27,6 +27,11 @@ public:
     /// Applies to the jobs that are submitted from then on.
     [[nodiscard]] Execution& execution() { return m_execution; }
 
+    [[nodiscard]] Cluster& cluster() { return m_cluster; }
+    /// With `mpi` as the device, if the ranks are chosen.
+    [[nodiscard]] Execution solvingExecution() const;
+    void chooseRanks(bool chosen, std::optional<int> ranks);
+
     void findDevices();
     void open(const QString& source, const ReadOptions& options = {});
     void openText(const QString& text);
@@ -60,6 +65,7 @@ public:
     void exportSolutions(const Columns& solutions, const QString& path);
     void exportOrder(const Permutation& order, Index size, const QString& path);
     void exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder);
+    void exportForCluster(const SolveRequest& request, const QString& guessFile, const QString& folder);
     void exportBytes(const QByteArray& bytes, const QString& path);
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
@@ -76,6 +82,8 @@ public:
 
 signals:
     void devicesFound(const sparsescope::DeviceList& list);
+    /// The choice of the ranks, their number or their launcher.
+    void ranksChanged();
     void opened(const QString& source);
     /// What was to be opened is a workspace.
     void workspaceChosen(const QString& path);
@@ -107,9 +115,13 @@ private:
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
     /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.
     [[nodiscard]] Arrangement inherit(Arrangement arrangement) const;
+    /// With what the selected matrix and the window add to the form.
+    [[nodiscard]] SolveRequest inContext(SolveRequest request) const;
 
     Document m_document;
     Execution m_execution;
+    Cluster m_cluster;
+    bool m_onRanks = false;
     Engine m_engine; ///< Only jobs touch it, unless there are none.
     bool m_toldOfLostGpu = false;
     /// Last, so that their threads have ended before anything that a job uses is destroyed.

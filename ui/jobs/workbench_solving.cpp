@@ -1,4 +1,5 @@
 #include "engine/diagnosis/summary.hpp"
+#include "engine/operations/cluster_export.hpp"
 #include "engine/operations/files.hpp"
 #include "ui/document/outcomes.hpp"
 #include "ui/jobs/job_inputs.hpp"
@@ -20,7 +21,37 @@ std::string orderFileFor(const Arrangement& arrangement) {
     return arrangement.permutation ? "order.mtx" : "";
 }
 
+SolveRequest withVectors(SolveRequest request, const MatrixItem& system, const std::string& guessFile,
+                         Warnings& warnings, const Monitor& monitor) {
+    request.rhs = readRightHandSides(system.rhs, system.matrix.rows(), warnings, monitor);
+    if (!guessFile.empty()) {
+        request.guess = read_columns(guessFile, {}, system.matrix.cols(), {}, warnings, monitor);
+    }
+    return request;
+}
+
 } // namespace
+
+Execution Workbench::solvingExecution() const {
+    Execution execution = m_execution;
+    execution.device = m_onRanks ? Device::mpi : execution.device;
+    return execution;
+}
+
+void Workbench::chooseRanks(bool chosen, std::optional<int> ranks) {
+    m_onRanks = chosen;
+    m_execution.ranks = ranks;
+    emit ranksChanged();
+}
+
+SolveRequest Workbench::inContext(SolveRequest request) const {
+    request.execution = solvingExecution();
+    request.cluster = m_cluster;
+    request.storage = m_document.currentMatrix()->storage;
+    request.arrangement = inherit(request.arrangement);
+    request.watches_truth = true;
+    return request;
+}
 
 Arrangement Workbench::inherit(Arrangement arrangement) const {
     const MatrixItem* item = m_document.matrix(m_document.original(m_document.currentMatrix()->id));
@@ -113,18 +144,11 @@ void Workbench::solve(SolveRequest request, const QString& guessFile) {
     if (item == nullptr) {
         return;
     }
-    request.execution = m_execution;
-    request.storage = item->storage;
-    request.arrangement = inherit(request.arrangement);
-    request.watches_truth = true;
+    request = inContext(request);
     const auto work = [this, request, guess = guessFile.toStdString(),
                        system = *m_document.source()](Id, const Monitor& monitor) {
-        SolveRequest complete = request;
         Warnings warnings;
-        complete.rhs = readRightHandSides(system.rhs, system.matrix.rows(), warnings, monitor);
-        if (!guess.empty()) {
-            complete.guess = read_columns(guess, {}, system.matrix.cols(), {}, warnings, monitor);
-        }
+        const SolveRequest complete = withVectors(request, system, guess, warnings, monitor);
         SolveResult result = sparsescope::solve(m_engine, system.matrix, complete, monitor);
         result.run.notes.insert(result.run.notes.begin(), warnings.begin(), warnings.end());
         return outcomeOf(system.matrix, complete, result)
@@ -137,12 +161,30 @@ void Workbench::solve(SolveRequest request, const QString& guessFile) {
         tr("Solving"), work);
 }
 
+void Workbench::exportForCluster(const SolveRequest& request, const QString& guessFile,
+                                 const QString& folder) {
+    const QString activity = tr("Exporting for a cluster");
+    if (m_document.currentMatrix() == nullptr || refusesFor(m_document.currentMatrix()->id, activity)) {
+        return;
+    }
+    const auto work = [this, folder, settings = inContext(request), guess = guessFile.toStdString(),
+                       system = *m_document.source()](const Monitor& monitor) -> Job::Delivery {
+        Warnings warnings;
+        const SolveRequest complete = withVectors(settings, system, guess, warnings, monitor);
+        const QStringList notes =
+            toQt(export_for_cluster(m_engine, system.matrix, complete, folder.toStdString(), monitor));
+        return [this, folder, all = toQt(warnings) + notes] { emit exported(folder, all); };
+    };
+    m_lane.submit({.title = activity, .work = work, .savesData = true});
+}
+
 void Workbench::race(RaceRequest request) {
     const MatrixItem* source = m_document.source();
     if (source == nullptr) {
         return;
     }
-    request.execution = m_execution;
+    request.execution = solvingExecution();
+    request.cluster = m_cluster;
     const auto work = [this, request, system = *source](Id run, const Monitor& monitor) {
         RaceRequest complete = request;
         Warnings warnings;

@@ -15,6 +15,13 @@ int alignmentOf(int column) {
     return (figure ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
 }
 
+/// The matrix tells its field, and double precision goes without saying.
+QString shortExecution(const RunRecord& record) {
+    const DeviceInfo& device = record.device;
+    return toQt((device.ranks > 0 ? format_count(device.ranks, "rank", "ranks") : device_title(device)) +
+                (record.scalar.precision == Precision::float32 ? ", single" : ""));
+}
+
 } // namespace
 
 RunsModel::RunsModel(const Document& document, QObject* parent)
@@ -56,11 +63,8 @@ QString RunsModel::text(const Run& run, int column) const {
                         : QString();
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
-    default: // The matrix tells its field, and double precision goes without saying.
-        return run.status ? toQt(describe_execution(run.record))
-                                .remove(QStringLiteral("complex "))
-                                .remove(QStringLiteral(", double"))
-                          : QString();
+    default:
+        return run.status ? shortExecution(run.record) : QString();
     }
 }
 

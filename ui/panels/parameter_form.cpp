@@ -33,9 +33,13 @@ QComboBox* makeChoiceBox(const Parameter& parameter, QWidget* parent) {
 }
 
 Parameters withoutFileOrdering(Parameters parameters) {
+    return withoutOption(std::move(parameters), "file");
+}
+
+Parameters withoutOption(Parameters parameters, std::string_view name) {
     for (Parameter& parameter : parameters) {
         std::erase_if(parameter.options,
-                      [](const Parameter::Option& option) { return option.name == "file"; });
+                      [name](const Parameter::Option& option) { return option.name == name; });
     }
     return parameters;
 }
@@ -138,8 +142,11 @@ void ParameterForm::setFacts(const Facts& facts) {
         const auto* box = qobject_cast<QComboBox*>(row.editor);
         for (int index = 0; box != nullptr && index < box->count(); ++index) {
             const Parameter::Option& option = row.parameter.options[index];
-            const QString why =
+            QString why =
                 toQt(why_unsuitable(option.name == "auto" ? "This" : option.title, option.needs, facts));
+            if (why.isEmpty() && row.parameter.why_ruled_out) {
+                why = toQt(row.parameter.why_ruled_out(option.name));
+            }
             QStandardItem* item = qobject_cast<QStandardItemModel*>(box->model())->item(index);
             item->setEnabled(why.isEmpty());
             item->setToolTip(why.isEmpty() ? toQt(option.help) : why);

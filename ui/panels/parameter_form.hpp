@@ -13,6 +13,7 @@ namespace sparsescope::ui {
 /// A drop-down list that writes to a choice parameter. Its object name is the parameter's name.
 QComboBox* makeChoiceBox(const Parameter& parameter, QWidget* parent);
 
+Parameters withoutOption(Parameters parameters, std::string_view name);
 /// Only the Reorder panel reads a permutation. The other panels get it with the reordered matrix.
 Parameters withoutFileOrdering(Parameters parameters);
 

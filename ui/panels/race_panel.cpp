@@ -3,19 +3,32 @@
 #include "ui/panels/parameter_form.hpp"
 #include "ui/panels/rhs_choice.hpp"
 
+#include "ui/panels/ranks_choice.hpp"
 #include <QLabel>
 
 namespace sparsescope::ui {
 
 RacePanel::RacePanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Race, tr("Race"), parent) {
+    : OperationPanel(workbench, RunKind::Race, tr("Race"), parent), m_ranks(new RanksChoice(workbench)) {
     auto* purpose = new QLabel(tr(
         "Tries the methods, preconditioners, scalings and orderings that suit this matrix, one at a time."));
     purpose->setWordWrap(true);
     addAboveForm(purpose);
     auto* form = new ParameterForm(parameters(m_request));
     form->addRow(tr("Right-hand side"), new RhsChoice(document()));
+    form->addRow(tr("Run on"), m_ranks);
+    connect(form, &ParameterForm::changed, this, [this] { m_ranks->setRanksJoin(m_request.with_petsc); });
     setForm(form);
+    const auto follow = [this, form, &workbench] {
+        m_request.execution = workbench.solvingExecution();
+        emit form->changed();
+    };
+    connect(&workbench, &Workbench::ranksChanged, this, follow);
+    follow();
+}
+
+QString RacePanel::obstacle() const {
+    return m_ranks->obstacle();
 }
 
 void RacePanel::start() {

@@ -5,6 +5,8 @@
 
 namespace sparsescope::ui {
 
+class RanksChoice;
+
 class RacePanel : public OperationPanel {
     Q_OBJECT
 
@@ -13,9 +15,11 @@ public:
 
 protected:
     void start() override;
+    [[nodiscard]] QString obstacle() const override;
 
 private:
     RaceRequest m_request;
+    RanksChoice* m_ranks;
 };
 
 } // namespace sparsescope::ui

@@ -1,6 +1,8 @@
 #include "ui/panels/solve_panel.hpp"
 
+#include "ui/panels/file_dialogs.hpp"
 #include "ui/panels/parameter_form.hpp"
+#include "ui/panels/ranks_choice.hpp"
 #include "ui/panels/rhs_choice.hpp"
 
 #include <QPushButton>
@@ -9,7 +11,7 @@ namespace sparsescope::ui {
 
 SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
     : OperationPanel(workbench, RunKind::Solve, tr("Solve"), parent),
-
+      m_ranks(new RanksChoice(workbench)),
       m_guess(new VectorChoice(tr("Zero"), tr("Open a starting guess"))),
       m_export(addButton(tr("Export solution…"), "export")) {
     m_guess->setObjectName("guess");
@@ -19,8 +21,22 @@ SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
 
     auto* form = new ParameterForm(withoutFileOrdering(parameters(m_request)));
     form->addRow(tr("Right-hand side"), new RhsChoice(document()));
+    form->addRow(tr("Run on"), m_ranks);
     form->addAdvancedRow(tr("Starting guess"), m_guess);
     setForm(form);
+
+    auto* cluster = new QPushButton(tr("Export for a cluster…"));
+    cluster->setObjectName("exportForCluster");
+    cluster->setToolTip(tr("Write the system, PETSc's options for these settings, and a batch script."));
+    addAboveResult(cluster);
+    connect(cluster, &QPushButton::clicked, this, &SolvePanel::exportForCluster);
+    const auto follow = [this, form, cluster, &workbench] {
+        m_request.execution = workbench.solvingExecution();
+        cluster->setVisible(m_request.execution.device == Device::mpi);
+        emit form->changed();
+    };
+    connect(&workbench, &Workbench::ranksChanged, this, follow);
+    follow();
 }
 
 // A file that was chosen stays in the list, but is not used for another matrix unasked.
@@ -31,7 +47,7 @@ void SolvePanel::resetGuess() {
     }
 }
 
-void SolvePanel::start() {
+SolveRequest SolvePanel::request() const {
     // The form keeps a setting that does not apply, for when it does again.
     SolveRequest request = m_request;
     for (const Parameter& parameter : parameters(request)) {
@@ -39,7 +55,30 @@ void SolvePanel::start() {
             parameter.set(parameter.options.front().name);
         }
     }
-    workbench().solve(request, m_guess->path());
+    if (request.execution.device != Device::mpi) {
+        request.petsc_options.clear();
+    }
+    return request;
+}
+
+void SolvePanel::start() {
+    workbench().solve(request(), m_guess->path());
+}
+
+QString SolvePanel::obstacle() const {
+    return m_ranks->obstacle();
+}
+
+void SolvePanel::exportForCluster() {
+    if (document().currentMatrix() == nullptr) {
+        return;
+    }
+    askForFolder(this, tr("Choose a folder for the cluster's job"), {},
+                 [this, matrix = document().currentMatrix()->id](const QString& folder) {
+                     // A job may have moved the selection while the dialog was open.
+                     document().selectMatrix(document().matrix(matrix) != nullptr ? matrix : noId);
+                     workbench().exportForCluster(request(), m_guess->path(), folder);
+                 });
 }
 
 void SolvePanel::runShown(const Run* run) {

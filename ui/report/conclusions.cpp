@@ -55,13 +55,12 @@ void describeFaults(const Chapter& chapter, Conclusions& all) {
 
 std::string describeSolve(const ChapterRun& entry, const MatrixItem& item) {
     const Run& run = entry.run;
-    return fmt::format(
-        "{} (run {}) {} a relative residual of {:.1e}{}, after {} on the {}. Right-hand side: {}.",
-        run.title.toStdString(), entry.number, is_good(*run.status) ? "reached" : "was left with",
-        run.residual.value_or(1),
-        run.status == Status::least_squares ? ", the least that any x can give" : "",
-        format_seconds(run.record.timings.total()), run.record.device.gpu ? "GPU" : "CPU",
-        QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
+    return fmt::format("{} (run {}) {} a relative residual of {:.1e}{}, after {} {}. Right-hand side: {}.",
+                       run.title.toStdString(), entry.number,
+                       is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1),
+                       run.status == Status::least_squares ? ", the least that any x can give" : "",
+                       format_seconds(run.record.timings.total()), describe_place(run.record.device),
+                       QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
 }
 
 /// A page would break a long line where a shell cannot follow.

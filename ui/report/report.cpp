@@ -17,7 +17,8 @@ namespace sparsescope::ui {
 namespace {
 
 std::string describeDevice(const DeviceInfo& device) {
-    return fmt::format("{}, {}, {}", device.name, format_bytes(device.memory), device.details);
+    return fmt::format("{}, {}{}", device.name, device.memory > 0 ? format_bytes(device.memory) + ", " : "",
+                       device.details);
 }
 
 QString describeTime(const QDateTime& time) {
@@ -99,7 +100,7 @@ private:
 
     void addRemarks(const QStringList& remarks) {
         for (const QString& remark : remarks) {
-            m_paper.addRemark(remark);
+            remark.contains(u'\n') ? m_paper.addCode(remark) : m_paper.addRemark(remark);
         }
     }
 
@@ -238,7 +239,7 @@ private:
         }
         Summary lines;
         for (const DeviceInfo& device : m_study.devices.devices) {
-            lines.push_back({device.gpu ? "GPU" : "CPU", describeDevice(device)});
+            lines.push_back({device_title(device), describeDevice(device)});
         }
         lines.push_back({"No GPU", m_study.devices.why_no_gpu});
         lines.push_back({"System", QSysInfo::prettyProductName().toStdString()});

@@ -160,17 +160,17 @@ Table orderingsTable(const Chapter& chapter) {
 Table runsTable(const Chapter& chapter) {
     Table table{Section::runs, "runs"};
     for (const auto& [run, number, form, factor] : chapter.runs) {
-        auto& row = table.rows.emplace_back(std::vector<Cell>{
-            countCell("run", "No.", number),
-            textCell("title", "Run", run.title.toStdString()),
-            textCell("form", "On", form.toStdString()),
-            statusCell(*run.status),
-            countCell("iterations", "Iter.", run.iterations),
-            residualCell(run.residual),
-            secondsCell(run.record.timings.total()),
-            {"device", run.record.device.gpu ? "gpu" : "cpu", "Device", describe_execution(run.record)},
-            {"device_name", run.record.device.name},
-            {"scalar", run.record.scalar.name()}});
+        auto& row = table.rows.emplace_back(
+            std::vector<Cell>{countCell("run", "No.", number),
+                              textCell("title", "Run", run.title.toStdString()),
+                              textCell("form", "On", form.toStdString()),
+                              statusCell(*run.status),
+                              countCell("iterations", "Iter.", run.iterations),
+                              residualCell(run.residual),
+                              secondsCell(run.record.timings.total()),
+                              {"device", run.record.device.id(), "Device", describe_execution(run.record)},
+                              {"device_name", run.record.device.name},
+                              {"scalar", run.record.scalar.name()}});
         for (const PhaseRow& phase : phases) {
             row.push_back({fmt::format("{}_seconds", phase.name), run.record.timings[phase.id]});
         }

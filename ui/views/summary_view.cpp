@@ -4,6 +4,7 @@
 #include "ui/views/theme.hpp"
 
 #include <QEvent>
+#include <QRegularExpression>
 #include <QToolTip>
 
 namespace sparsescope::ui {
@@ -39,8 +40,17 @@ void SummaryView::changeEvent(QEvent* event) {
 void SummaryView::compose() {
     const Theme colours(palette());
     QString html = QStringLiteral("<table cellspacing='0' cellpadding='1'>");
+    QString options;
     for (std::size_t line = 0; line < m_summary.size(); ++line) {
         QString value = toQt(m_summary[line].value).toHtmlEscaped();
+        // A list of options is long, and would wrap after a dash. So it comes last, one to a line.
+        static const QRegularExpression option(QStringLiteral("(^| )(?=-[a-z]+_)"));
+        if (value.indexOf(option) == 0) {
+            options = QStringLiteral("<p style='margin:6px 0 0 1px'><span style='color:%1'>%2</span>%3</p>")
+                          .arg(colours.faintInk.name(), toQt(m_summary[line].label).toHtmlEscaped(),
+                               value.replace(option, QStringLiteral("<br>")));
+            continue;
+        }
         if (line == 0 && m_status) {
             value = QStringLiteral("<b style='color:%1'>%2</b>")
                         .arg((is_good(*m_status) ? colours.good : colours.bad).name(), value);
@@ -53,10 +63,10 @@ void SummaryView::compose() {
     html += QStringLiteral("</table>");
     QString notes;
     for (const QString& note : m_notes) {
-        notes += QStringLiteral("<p style='margin:6px 0 6px 1px; color:%1'>%2</p>")
+        notes += QStringLiteral("<p style='margin:6px 0 6px 1px; white-space:pre-wrap; color:%1'>%2</p>")
                      .arg(colours.warning.name(), note.toHtmlEscaped());
     }
-    setText(m_order == NotesFirst ? notes + html : html + notes);
+    setText(m_order == NotesFirst ? notes + html : html + notes + options);
 }
 
 } // namespace sparsescope::ui

@@ -11,7 +11,6 @@
 
 #include "ui/window/examples.hpp"
 #include <QClipboard>
-#include <QDir>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QInputDialog>
@@ -51,6 +50,9 @@ FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
     m_exportRhs->setObjectName("exportRhs");
     m_exportSolution = addAction(tr("Export Sol&ution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                                  [this] { exportSolution(m_workbench.document().solvedRun()); });
+    m_exportJob = addAction(tr("Export for a Clus&ter…"), this, &FileMenu::clusterExportRequested);
+    m_exportJob->setToolTip(
+        tr("The system, PETSc's options for the Solve panel's settings, and a batch script."));
     addAction(tr("Export P&icture…"), Qt::CTRL | Qt::Key_P, this,
               [this] { exportPicture(*m_views.currentWidget()); });
     addSeparator();
@@ -131,7 +133,7 @@ void FileMenu::fillRecent() {
 
 void FileMenu::enableActions() {
     const Document& document = m_workbench.document();
-    for (QAction* action : {m_exportMatrix, m_exportRhs, m_close}) {
+    for (QAction* action : {m_exportMatrix, m_exportRhs, m_exportJob, m_close}) {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     m_exportSolution->setEnabled(document.solvedRun() != nullptr);
@@ -216,17 +218,13 @@ void FileMenu::exportOrder() {
 }
 
 void FileMenu::exportFactors() {
-    askForFolder(parentWidget(), tr("Choose a folder for the factors"),
+    QStringList names;
+    for (const std::string_view name : factor_file_names) {
+        names << toQt(name) + QStringLiteral(".mtx");
+    }
+    askForFolder(parentWidget(), tr("Choose a folder for the factors"), names,
                  [this, factors = m_workbench.document().relevantRun(RunKind::Factor)->factors](
-                     const QString& folder) {
-                     QStringList paths;
-                     for (const std::string_view name : factor_file_names) {
-                         paths << QDir(folder).filePath(toQt(name) + QStringLiteral(".mtx"));
-                     }
-                     askBeforeReplacing(parentWidget(), paths, [this, factors, folder] {
-                         m_workbench.exportFactors(factors, folder);
-                     });
-                 });
+                     const QString& folder) { m_workbench.exportFactors(factors, folder); });
 }
 
 void FileMenu::exportPicture(QWidget& view) {

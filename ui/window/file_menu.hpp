@@ -39,6 +39,9 @@ public:
     /// Gives the view a context menu that exports it.
     void offerExport(QWidget& view);
 
+signals:
+    void clusterExportRequested();
+
 private:
     void openWithOptions();
     void askForOptions(const QString& path);
@@ -58,7 +61,7 @@ private:
     QAction* m_exportMatrix = nullptr;
     QAction* m_exportRhs = nullptr;
     QAction* m_exportSolution = nullptr;
-
+    QAction* m_exportJob = nullptr;
     QAction* m_close = nullptr;
 };
 

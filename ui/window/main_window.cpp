@@ -27,6 +27,7 @@
 
 #include "engine/io/generators/generators.hpp"
 #include "ui/lessons/lesson_view.hpp"
+#include "ui/panels/cluster_dialog.hpp"
 #include "ui/window/examples.hpp"
 #include "ui/window/keeper.hpp"
 #include "ui/window/manual_window.hpp"
@@ -63,7 +64,7 @@ QStringList localFiles(const QMimeData& data) {
 
 } // namespace
 
-MainWindow::MainWindow(const Execution& execution)
+MainWindow::MainWindow(const Execution& execution, const Cluster& cluster)
     : m_pattern(new PatternView),
       m_views(new ViewTabs(m_workbench, m_pattern)),
       m_fileMenu(new FileMenu(m_workbench, *m_views, this)),
@@ -76,7 +77,10 @@ MainWindow::MainWindow(const Execution& execution)
       m_keeper(new Keeper(
           m_workbench, [this] { return viewState(); }, this)),
       m_report(new ReportActions(m_workbench, this)) {
-    m_workbench.execution() = execution;
+    const bool onRanks = execution.device == Device::mpi;
+    m_workbench.execution() = {onRanks ? Device::automatic : execution.device, execution.precision};
+    m_workbench.cluster() = withRemembered(cluster);
+    m_workbench.chooseRanks(onRanks, execution.ranks);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     setStatusBar(new StatusBar(m_workbench));
@@ -192,6 +196,7 @@ QWidget* MainWindow::makePanels() {
             [this, reorder] { m_views->showOrderings(m_panels->currentWidget() == reorder); });
     connect(reorder, &ReorderPanel::exportRequested, m_fileMenu, &FileMenu::exportOrder);
     connect(factor, &FactorPanel::exportRequested, m_fileMenu, &FileMenu::exportFactors);
+    connect(m_fileMenu, &FileMenu::clusterExportRequested, solve, &SolvePanel::exportForCluster);
     connect(solve, &SolvePanel::exportRequested, this,
             [this] { m_fileMenu->exportSolution(m_workbench.document().relevantRun(RunKind::Solve)); });
     m_panels->setDocumentMode(true);
@@ -313,7 +318,11 @@ void MainWindow::addToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
-    for (const Parameter& parameter : parameters(m_workbench.execution())) {
+    // The ranks are chosen in the panels that can use them.
+    for (const Parameter& parameter : withoutOption(parameters(m_workbench.execution()), "mpi")) {
+        if (parameter.options.empty()) {
+            continue;
+        }
         auto* label = new QLabel(toQt(parameter.about.label));
         label->setContentsMargins(12, 0, 6, 0);
         QComboBox* box = makeChoiceBox(parameter, bar);

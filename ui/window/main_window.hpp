@@ -25,7 +25,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(const Execution& execution = {});
+    explicit MainWindow(const Execution& execution = {}, const Cluster& cluster = {});
     ~MainWindow() override;
 
     /// Opens each source, or an example if there is none, and looks for a GPU.

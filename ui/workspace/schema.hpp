@@ -25,6 +25,7 @@ void transfer(Node node, FactorResult& value);
 void transfer(Node node, SimilarRow& value);
 void transfer(Node node, RowResult& value);
 void transfer(Node node, LeftOut& value);
+void transfer(Node node, PetscAccount& value);
 void transfer(Node node, RaceRun& value);
 void transfer(Node node, RaceResult& value);
 void transfer(Node node, ProductTime& value);

@@ -37,6 +37,7 @@ void transfer(Node node, Timings& value) {
 
 void transfer(Node node, RunRecord& value) {
     node("gpu", value.device.gpu);
+    node("ranks", value.device.ranks);
     node("device", value.device.name);
     node("memory", value.device.memory);
     node("details", value.device.details);
@@ -99,6 +100,12 @@ void transfer(Node node, LeftOut& value) {
     node("why", value.why);
 }
 
+void transfer(Node node, PetscAccount& value) {
+    node("ksp", value.ksp);
+    node("pc", value.pc);
+    node("options", value.options);
+}
+
 void transfer(Node node, RaceRun& value) {
     node("settings", parameters(value.settings) + parameters(value.settings.execution));
     node("status", value.result.status);
@@ -106,6 +113,7 @@ void transfer(Node node, RaceRun& value) {
     node("iterations", value.result.iterations);
     node("relative_residual", value.result.relative_residual);
     node("shift", value.result.shift);
+    node("petsc", value.result.petsc);
     node("record", value.result.run);
     node("finished", value.finished);
     node("seconds", value.seconds);

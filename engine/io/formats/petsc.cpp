@@ -115,6 +115,14 @@ bool is_petsc(const Input& input) {
     return id == matrix_class || id == vector_class;
 }
 
+std::pair<Count, Count> petsc_shape(const Input& input) {
+    const ElementType integer = integer_type(input.head());
+    Bytes head = input.head();
+    const Buffer<Count> header =
+        decode_indices(take_elements(head, 3, integer.bytes, "header field"), integer);
+    return {header[1], header[0] == matrix_class ? header[2] : 1};
+}
+
 Contents read_petsc(Input& input, const ReadOptions& options, const Monitor& monitor) {
     const ElementType integer = integer_type(input.head());
     const Buffer<char> bytes = read_all(input, monitor);
@@ -150,12 +158,16 @@ Contents read_petsc(Input& input, const ReadOptions& options, const Monitor& mon
     return contents;
 }
 
+void write_petsc_vector(ByteSink& file, const Vector& vector, const Monitor& monitor) {
+    write_array(file, std::array{vector_class, vector.size()}, std::endian::big, monitor);
+    vector.visit([&](const auto& values) { write_array(file, values, std::endian::big, monitor); });
+}
+
 void write_petsc(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor) {
     const auto put = [&](const auto& array) { write_array(file, array, std::endian::big, monitor); };
     const Pattern& pattern = matrix.pattern();
     if (options.dense && pattern.cols == 1) {
-        put(std::array{vector_class, pattern.rows});
-        as_vector(matrix).visit(put);
+        write_petsc_vector(file, as_vector(matrix), monitor);
         return;
     }
     Buffer<Index> lengths(pattern.rows);

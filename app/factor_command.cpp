@@ -1,0 +1,62 @@
+#include "app/permutation_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sparsescope::app {
+namespace {
+
+class FactorCommand final : public Command {
+public:
+    Syntax syntax() override {
+        return {
+            "factor",
+            "Factor a matrix, completely or incompletely, and check the factors.",
+            {"bcsstk13.mtx --kind cholesky --ordering nd --out factors", "illc1850.mtx --kind qr",
+             "gen:convdiff:200 --kind ilu0 --json"},
+            {matrix_argument(source_),
+             {"--out", "A folder for the factors, and for Pr, Dr, Dc and Pc: Pr Dr A Dc Pc = L U.", folder_},
+             permutation_.argument()},
+            parameters(request_)};
+    }
+
+    ExitStatus run(Session& session) override {
+        const Monitor& monitor = session.console.monitor();
+        for (const std::string_view name : factor_file_names) {
+            Session::protect_inputs(fmt::format("{}/{}.mtx", folder_, name),
+                                    folder_.empty() ? std::vector<std::string>()
+                                                    : std::vector{source_, permutation_.path});
+        }
+        const LoadedMatrix loaded = session.load(source_);
+        permutation_.apply_to(request_.arrangement, monitor);
+        request_.execution = session.execution;
+        request_.most_entries = folder_.empty() ? 5'000'000 : max_index;
+        const auto made =
+            std::make_shared<const FactorResult>(factor(session.engine, loaded.matrix, request_, monitor));
+        const FactorResult& result = *made;
+        session.journal.keep(
+            [&] { return ui::outcomeOf(request_, made, {}).with("--permutation", permutation_.path); });
+        session.explain(result.run);
+        if (!folder_.empty() && is_good(result.status)) {
+            for (const std::string& warning : export_factors(result, folder_, monitor)) {
+                session.console.message("warning", warning);
+            }
+        }
+        session.console.result(merged(to_json(loaded), to_json(result)),
+                               as_text(summarise(result), result.run));
+        return exit_status(result.status);
+    }
+
+private:
+    std::string source_;
+    std::string folder_;
+    PermutationFile permutation_;
+    FactorRequest request_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> make_factor_command() {
+    return std::make_unique<FactorCommand>();
+}
+
+} // namespace sparsescope::app

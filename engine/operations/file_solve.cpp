@@ -1,0 +1,150 @@
+#include "engine/operations/file_solve.hpp"
+
+#include "engine/io/formats/petsc.hpp"
+#include "engine/operations/attempts.hpp"
+#include "engine/operations/ranks_answer.hpp"
+#include "engine/operations/refinement.hpp"
+
+namespace sparsescope {
+namespace {
+
+bool is_petsc_file(const std::string& path) {
+    std::error_code ignored; // A pipe could be read only once.
+    return std::filesystem::is_regular_file(path, ignored) && is_petsc(Input(open_file(path)));
+}
+
+void check_files(const SystemFiles& files, const SolveRequest& request) {
+    for (const std::string& path : {files.matrix, files.rhs, files.guess}) {
+        if (!path.empty() && !is_petsc_file(path)) {
+            refuse("{} is not an uncompressed PETSc binary file, and the ranks can read no other.", path);
+        }
+    }
+    if (!files.solution.empty() &&
+        lower_case(std::filesystem::path(files.solution).extension().string()) != ".petsc") {
+        refuse("Cannot write {}: the ranks write only PETSc's format, so the name must end in .petsc.",
+               files.solution);
+    }
+    if (!request.arrangement.title().empty()) {
+        refuse("A matrix that is not loaded cannot be reordered or scaled.");
+    }
+}
+
+/// With only the shape known, PETSc's own default is the safest.
+Recipe blind_recipe(Recipe recipe, const std::string& path) {
+    const auto [rows, cols] = petsc_shape(Input(open_file(path)));
+    if (recipe.method == Method::automatic) {
+        recipe.method = rows == cols ? Method::gmres : Method::lsmr;
+    } else if (rows != cols && !is_least_squares(recipe.method)) {
+        refuse("The matrix is {} x {}, so only LSMR can solve with it.", rows, cols);
+    }
+    if (recipe.preconditioner == Preconditioner::automatic) {
+        recipe.preconditioner = !takes_preconditioner(recipe.method) ? Preconditioner::none
+                                : recipe.needs_symmetry()            ? Preconditioner::jacobi
+                                                                     : Preconditioner::ilu0;
+    }
+    require_consistent(recipe);
+    return recipe;
+}
+
+/// The work folder may be on another file system, and the target must never be half written.
+void copy_solution(const std::filesystem::path& from, const std::string& to) {
+    Input source(open_file(from));
+    OutputFile target(to);
+    std::vector<char> bytes(std::size_t{1} << 22U);
+    while (const std::size_t count = source.read(bytes)) {
+        target.write({bytes.data(), count});
+    }
+    target.commit();
+}
+
+void conclude(Answer& answer, const ColumnEnd* end, const RanksReport& report, const SolveRequest& request) {
+    const bool judged = end != nullptr && end->backward_error;
+    answer.relative_residual =
+        end != nullptr && !report.solution.empty() ? end->residual : answer.history.front().residual;
+    answer.backward_error = judged ? *end->backward_error : std::numeric_limits<double>::quiet_NaN();
+    answer.least_squares_error = judged ? end->least_squares_error : std::nullopt;
+    if (judged) {
+        answer.history.back().true_residual = answer.relative_residual;
+    }
+    if (judged && answer.relative_residual <= request.tolerance) {
+        answer.status = Status::solved;
+    } else if (answer.least_squares_error.value_or(1) <= request.tolerance) {
+        answer.status = Status::least_squares;
+    } else {
+        std::tie(answer.status, answer.why_not_solved) =
+            explain_ranks(answer, answer.relative_residual, report);
+    }
+}
+
+} // namespace
+
+bool is_too_large_to_load(const std::string& path) {
+    constexpr Count copies_while_reading = 5;
+    constexpr Count bytes_of_an_entry = 12;
+    return is_petsc_file(path) &&
+           static_cast<Count>(std::filesystem::file_size(path)) >
+               std::min(available_memory() / copies_while_reading, bytes_of_an_entry * max_index);
+}
+
+FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const Monitor& monitor) {
+    check_files(files, request);
+    check_petsc_options(request);
+    FileSolveResult result;
+    if (request.recipe.method == Method::automatic && !chooses_solver(request.petsc_options)) {
+        result.why = "Only the shape is known of a matrix that is not loaded.";
+    }
+    request.recipe = blind_recipe(request.recipe, files.matrix);
+    const Snippet options = parallel_petsc_options(request, nullptr, nullptr);
+    std::vector<Answer>& answers = result.answers;
+    const auto answer_for = [&](std::size_t column) -> Answer& {
+        answers.resize(std::max(answers.size(), column + 1), {.recipe = request.recipe, .history = {{}}});
+        return answers[column];
+    };
+    const JobFolder folder(request.cluster);
+    const RanksReport report = launch(
+        {request.cluster,
+         request.execution.rank_count(),
+         files.matrix,
+         files.rhs,
+         files.guess,
+         as_options_file(options.code),
+         true,
+         request.watches_truth,
+         {},
+         [&](std::size_t column, double residual) { answer_for(column).history = {{residual, 0, residual}}; },
+         [&](std::size_t column, std::span<const Step> steps) {
+             Answer& answer = answer_for(column);
+             std::ranges::copy(steps, std::back_inserter(answer.history));
+             report_progress(answer, request, monitor);
+         }},
+        folder, result.run.timings, monitor);
+    if (report.ksp.empty()) {
+        monitor.check();
+    }
+    note_launch(report, request, options, result.run);
+    answer_for(0);
+    for (std::size_t k = 0; k < answers.size(); ++k) {
+        const ColumnEnd* const end = k < report.ends.size() ? &report.ends[k] : nullptr;
+        add_launch(answers[k], report, end, request, options);
+        conclude(answers[k], end, report, request);
+    }
+    static_cast<Answer&>(result) = worst_of(answers);
+    result.run.add_note(result.why_not_solved);
+    if (!is_good(result.status) && request.recipe.needs_symmetry()) {
+        result.run.add_note(
+            "The method needs a symmetric matrix, and one that is not loaded is not checked for that.");
+    }
+    result.run.scalar = {Precision::float64, report.complex};
+    std::tie(result.rows, result.cols, result.nnz) = std::tie(report.rows, report.cols, report.nnz);
+    result.written = !files.solution.empty() && !report.solution.empty() &&
+                     (is_good(result.status) || files.keep_unsolved);
+    if (result.written) {
+        result.run.timings.measure(Phase::download, [&] { copy_solution(report.solution, files.solution); });
+    }
+    const Attempt attempt{request.recipe, result.why};
+    result.tried.push_back({attempt, report.device.id(), result.status, result.relative_residual,
+                            result.run.timings.total(), result.why_not_solved});
+    return result;
+}
+
+} // namespace sparsescope

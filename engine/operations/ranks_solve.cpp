@@ -1,0 +1,167 @@
+#include "engine/backend/petsc/petsc_files.hpp"
+#include "engine/io/output_file.hpp"
+#include "engine/operations/ranks_answer.hpp"
+#include "engine/operations/refinement.hpp"
+
+#include <deque>
+
+namespace sparsescope {
+namespace {
+
+/// One launch takes all right-hand sides. Another follows only where the ranks' measure is not the verdict's:
+/// after a scaling, and for least squares.
+class RanksSolve {
+public:
+    explicit RanksSolve(const Trial& trial)
+        : trial_(trial),
+          settings_(trial.request),
+          folder_(trial.request.cluster),
+          complex_(trial.a.is_complex() || trial.request.rhs.front().is_complex()) {
+        settings_.recipe = trial.attempt.recipe;
+        trial.run.device = describe_ranks(settings_.execution.rank_count());
+        for (std::size_t column = 0; column < settings_.rhs.size(); ++column) {
+            if (Refinement& one = columns_.emplace_back(trial, column); !is_settled(one)) {
+                open_.push_back(&one);
+            }
+        }
+    }
+
+    std::vector<Answer> run() && {
+        int round = 0;
+        try {
+            for (; round < 5 && !open_.empty(); ++round) {
+                improve(round);
+            }
+        } catch (const Cancelled&) {
+            report_.cancelled = true;
+        } catch (const Error& error) {
+            if (round == 0) {
+                throw;
+            }
+            report_.failure = error.what(); // The x of the earlier rounds is kept.
+        }
+        std::vector<Answer> answers;
+        for (Refinement& column : columns_) {
+            auto [status, why] = explain_ranks(column.answer, column.verdict().relative_residual, report_);
+            answers.push_back(column.conclude(status, std::move(why)));
+        }
+        return answers;
+    }
+
+private:
+    static bool is_settled(const Refinement& column) {
+        return column.solved() || column.is_least_squares_solution();
+    }
+
+    void write_system(bool with_matrix) {
+        trial_.monitor.report("Writing the system for the ranks");
+        if (with_matrix) {
+            OutputFile matrix(folder_ / "A.petsc");
+            write_petsc_matrix(matrix, trial_.arranged.matrix, complex_, trial_.monitor);
+            matrix.commit();
+        }
+        Columns rhs;
+        std::ranges::transform(open_, std::back_inserter(rhs), &Refinement::next_plain_rhs);
+        OutputFile vectors(folder_ / "b.petsc");
+        write_petsc_vectors(vectors, rhs, complex_, trial_.monitor);
+        vectors.commit();
+    }
+
+    /// The ranks solve for corrections, so their tolerance is relative to the residual at hand.
+    [[nodiscard]] Snippet options_for(int round) const {
+        SolveRequest settings = settings_;
+        double worst = 0;
+        for (const Refinement* column : open_) {
+            worst = std::max(worst, column->verdict().relative_residual);
+            settings.max_iterations =
+                std::min(settings.max_iterations, settings_.max_iterations - column->answer.iterations);
+        }
+        const double aim = round == 0 ? 1 : 0.03;
+        // LSQR also takes it for |A'r| / (|A| |r|), which a small residual does not excuse.
+        worst = is_least_squares(settings_.recipe.method) ? std::max(worst, 1.0) : worst;
+        settings.tolerance = std::min(0.5, aim * settings_.tolerance / worst);
+        return parallel_petsc_options(settings, &trial_.arranged.matrix, &trial_.arranged.facts);
+    }
+
+    void record(std::size_t open_column, std::span<const Step> steps) {
+        Refinement& column = *open_.at(open_column);
+        std::vector<Step>& history = column.answer.history;
+        const std::size_t first = history.size();
+        const double start = column.verdict().relative_residual;
+        for (const Step& step : steps) {
+            if (std::isfinite(step.residual)) {
+                history.push_back({start * step.residual, seconds_before_ + step.seconds,
+                                   step.true_residual == Step::not_taken ? step.true_residual
+                                                                         : start * step.true_residual});
+            }
+        }
+        column.publish(first);
+        column.report_progress();
+    }
+
+    void improve(int round) {
+        Timings& timings = trial_.run.timings;
+        const Snippet options = options_for(round);
+        timings.measure(Phase::upload, [&] { write_system(round == 0); });
+        const double before = timings[Phase::factor] + timings[Phase::solve];
+        report_ = launch(
+            {.cluster = settings_.cluster,
+             .ranks = settings_.execution.rank_count(),
+             .matrix = folder_ / "A.petsc",
+             .rhs = folder_ / "b.petsc",
+             .options = as_options_file(options.code),
+             .takes_truth = settings_.watches_truth && trial_.arranged.scales.is_empty(),
+             .on_loaded = [this] { open_.front()->publish(0); },
+             .on_start = [this](std::size_t column, double /*residual*/) { open_.at(column)->publish(0); },
+             .on_steps = std::bind_front(&RanksSolve::record, this)},
+            folder_, timings, trial_.monitor);
+        seconds_before_ += timings[Phase::factor] + timings[Phase::solve] - before;
+        note_launch(report_, settings_, options, trial_.run);
+
+        const Snippet as_asked =
+            parallel_petsc_options(settings_, &trial_.arranged.matrix, &trial_.arranged.facts);
+        const Columns corrections =
+            report_.solution.empty() ? Columns() : timings.measure(Phase::download, [&] {
+                return read_petsc_vectors(report_.solution, open_.size(), trial_.a.cols(), complex_);
+            });
+        std::vector<Refinement*> still_open;
+        for (std::size_t k = 0; k < open_.size(); ++k) {
+            add_launch(open_[k]->answer, report_, k < report_.ends.size() ? &report_.ends[k] : nullptr,
+                       settings_, as_asked);
+            if (!corrections.empty() && correct(*open_[k], corrections[k], report_.ends[k], round)) {
+                still_open.push_back(open_[k]);
+            }
+        }
+        open_ = still_open;
+    }
+
+    /// True if another round is worth trying.
+    bool correct(Refinement& column, const Vector& correction, const ColumnEnd& end, int round) {
+        const bool gained =
+            trial_.run.timings.measure(Phase::verify, [&] { return column.correct(correction, round == 0); });
+        std::vector<Step>& history = column.answer.history;
+        history.back().true_residual = column.verdict().relative_residual;
+        column.publish(history.size() - 1);
+        const bool satisfied = end.met_tolerance || (is_least_squares(settings_.recipe.method) &&
+                                                     end.reason.starts_with("CONVERGED"));
+        return !is_settled(column) && !report_.cancelled && satisfied && (gained || round == 0) &&
+               column.answer.iterations < settings_.max_iterations;
+    }
+
+    const Trial& trial_;
+    SolveRequest settings_;
+    JobFolder folder_;
+    bool complex_;
+    std::deque<Refinement> columns_;
+    std::vector<Refinement*> open_;
+    RanksReport report_; ///< Of the latest launch.
+    double seconds_before_ = 0;
+};
+
+} // namespace
+
+std::vector<Answer> solve_on_ranks(const Trial& trial) {
+    return RanksSolve(trial).run();
+}
+
+} // namespace sparsescope

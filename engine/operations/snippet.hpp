@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sparsescope {
+
+/// Settings in the words of another tool.
+struct Snippet {
+    std::string code{};
+    std::vector<std::string> caveats{}; ///< Where there is no exact counterpart.
+
+    /// With the caveats as comments, which a shell, PETSc's options files and Python all start with #.
+    [[nodiscard]] std::string text() const {
+        std::string comments;
+        for (const std::string& caveat : caveats) {
+            comments += "# " + caveat + '\n';
+        }
+        return comments + code + '\n';
+    }
+};
+
+} // namespace sparsescope
