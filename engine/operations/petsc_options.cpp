@@ -58,6 +58,8 @@ Counterpart serial_factor(Method method) {
                 "This needs MUMPS, which also searches for pivots where our LDL' does not."};
     case Method::lu:
         return {factor_options("lu", "umfpack"), suitesparse};
+    case Method::mumps:
+        return {factor_options("lu", "mumps")};
     case Method::qr:
         return {"-pc_type none"};
     case Method::triangular:

@@ -156,6 +156,13 @@ class WithoutPetsc(Case):
         self.assertEqual(self.call("factor gen:grid5:9 --device mpi")["device"], "cpu")
         self.assertIn("ran on the CPU", self.messages)
 
+    def test_a_race_that_needs_no_launch_still_has_its_settings(self):
+        system = self.system(grid(4))
+        np.save(self.folder / "b.npy", np.zeros(16))
+        reply = self.call(f"race {system} --device mpi --ranks 2 --petsc-program p --launcher false")
+        options = {run["method"]: run["petsc"]["code"] for run in reply["runs"]}
+        self.assertEqual(options["mumps"], "-ksp_type preonly -pc_type lu -pc_factor_mat_solver_type mumps")
+
     def test_the_launcher_gets_a_list_and_no_shell(self):
         line = self.launcher("json.dump(sys.argv[1:], open('words', 'w')); sys.exit('No such partition.')")
         for given, expected in [
