@@ -250,7 +250,7 @@ Summary summarise(const SolveResult& result) {
         summary.push_back({"Storage", storage_title(*result.storage), "The format that the products used."});
     }
     if (result.petsc) {
-        summary.push_back({"Options", result.petsc->options, "What PETSc was given."});
+        summary.push_back({"Options", result.petsc->options, "What PETSc was given.", true});
     }
     return summary;
 }

@@ -14,6 +14,7 @@ struct SummaryLine {
     std::string label;
     std::string value;
     std::string help{};
+    bool lists_options = false; ///< The value is like "-a_b 1 -c_d", and long.
 };
 
 using Summary = std::vector<SummaryLine>;

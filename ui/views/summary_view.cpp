@@ -44,8 +44,8 @@ void SummaryView::compose() {
     for (std::size_t line = 0; line < m_summary.size(); ++line) {
         QString value = toQt(m_summary[line].value).toHtmlEscaped();
         // A list of options is long, and would wrap after a dash. So it comes last, one to a line.
-        static const QRegularExpression option(QStringLiteral("(^| )(?=-[a-z]+_)"));
-        if (value.indexOf(option) == 0) {
+        if (m_summary[line].lists_options) {
+            static const QRegularExpression option(QStringLiteral("(^| )(?=-[a-z]+_)"));
             options = QStringLiteral("<p style='margin:6px 0 0 1px'><span style='color:%1'>%2</span>%3</p>")
                           .arg(colours.faintInk.name(), toQt(m_summary[line].label).toHtmlEscaped(),
                                value.replace(option, QStringLiteral("<br>")));
@@ -66,7 +66,7 @@ void SummaryView::compose() {
         notes += QStringLiteral("<p style='margin:6px 0 6px 1px; white-space:pre-wrap; color:%1'>%2</p>")
                      .arg(colours.warning.name(), note.toHtmlEscaped());
     }
-    setText(m_order == NotesFirst ? notes + html : html + notes + options);
+    setText((m_order == NotesFirst ? notes + html : html + notes) + options);
 }
 
 } // namespace sparsescope::ui

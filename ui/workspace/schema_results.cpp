@@ -51,6 +51,7 @@ void transfer(Node node, SummaryLine& value) {
     node("label", value.label);
     node("value", value.value);
     node("help", value.help);
+    node("lists_options", value.lists_options);
 }
 
 void transfer(Node node, Renumbering& value) {
