@@ -111,6 +111,7 @@ void ParameterForm::showRows() {
     }
     for (const Row& row : m_rows) {
         row.editor->setEnabled(row.applies());
+        m_layout->labelForField(row.editor)->setEnabled(row.applies());
         row.editor->setToolTip(row.applies() ? toQt(row.parameter.about.help)
                                              : tr("It has no effect with the other settings."));
     }
