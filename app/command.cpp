@@ -35,7 +35,7 @@ void Session::prepare_output(const std::string& target, const std::vector<std::s
 }
 
 void Session::prepare_ranks(bool joining) const {
-    if (execution.device == Device::mpi || joining) {
+    if (execution.is_on_ranks() || joining) {
         cluster.require();
     } else if (execution.ranks) {
         refuse("--ranks needs --device mpi.");
@@ -43,7 +43,7 @@ void Session::prepare_ranks(bool joining) const {
 }
 
 void Session::explain(const RunRecord& run) {
-    if (execution.device == Device::mpi && run.device.ranks == 0) {
+    if (execution.is_on_ranks() && run.device.ranks == 0) {
         console.message("note", "Only solves and races run on MPI ranks, so this ran on the CPU.");
     }
     if (execution.device == Device::automatic && !run.device.gpu) {

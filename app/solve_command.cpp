@@ -55,7 +55,7 @@ public:
             return export_system(session);
         }
         session.prepare_ranks(false);
-        const bool on_ranks = session.execution.device == Device::mpi;
+        const bool on_ranks = session.execution.is_on_ranks();
         if (no_load_ && !on_ranks) {
             refuse("--no-load needs --device mpi.");
         }

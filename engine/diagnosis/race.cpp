@@ -70,7 +70,7 @@ public:
                 RaceRun run{entries[k]};
                 run.settings.tolerance = request_.tolerance;
                 run.settings.execution = request_.execution;
-                if (entries[k].execution.device == Device::mpi) {
+                if (entries[k].execution.is_on_ranks()) {
                     run.settings.execution.device = Device::mpi;
                     run.settings.execution.ranks = request_.execution.rank_count();
                 }
@@ -93,7 +93,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_on_ranks() const { return request_.execution.device == Device::mpi; }
+    [[nodiscard]] bool is_on_ranks() const { return request_.execution.is_on_ranks(); }
 
     [[nodiscard]] std::vector<SolveRequest> list_entries() const {
         if (is_on_ranks() || request_.with_petsc) {
@@ -212,13 +212,13 @@ private:
 
     void measure(RaceRun& run, double limit) {
         const double worth_repeating = std::max(0.03, request_.budget / 100);
+        const int repeats = run.is_on_ranks() ? 0 : 2;
         if (!run.is_on_ranks()) {
             warm_up(run.settings);
         }
         time_once(run, limit);
-        for (int repeat = 0; repeat < (run.is_on_ranks() ? 0 : 2) && run.finished &&
-                             run.seconds < worth_repeating && time_left() > 0;
-             ++repeat) {
+        for (int repeat = 0;
+             repeat < repeats && run.finished && run.seconds < worth_repeating && time_left() > 0; ++repeat) {
             RaceRun again{run.settings};
             time_once(again, limit);
             // A success that does not repeat is none.
@@ -379,7 +379,7 @@ Parameters parameters(RaceRequest& request) {
     return {number_parameter({"budget", "Budget (s)", "The seconds for all runs together."}, request.budget,
                              0.01, 1e6),
             tolerance_parameter(request.tolerance),
-            only_if([&request] { return request.execution.device != Device::mpi; },
+            only_if([&request] { return !request.execution.is_on_ranks(); },
                     flag_parameter({"with-petsc", "With PETSc",
                                     "GAMG, BoomerAMG and MUMPS join the race, on MPI ranks."},
                                    request.with_petsc))};

@@ -14,7 +14,7 @@ struct RaceRun {
 
     /// "GMRES with ILU(0), RCM"
     [[nodiscard]] std::string title() const;
-    [[nodiscard]] bool is_on_ranks() const { return settings.execution.device == Device::mpi; }
+    [[nodiscard]] bool is_on_ranks() const { return settings.execution.is_on_ranks(); }
 };
 
 /// An entry that did not start.

@@ -116,6 +116,14 @@ void write_bytes(const std::filesystem::path& target, std::string_view bytes) {
     file.commit();
 }
 
+void create_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) {
+        refuse("Cannot create the folder {}: {}.", folder.string(), lower_case(error.message()));
+    }
+}
+
 void check_writable(const std::filesystem::path& target) {
     if (!is_special(target)) {
         const OutputFile trial(target);

@@ -46,6 +46,9 @@ bool is_standard_output(const std::filesystem::path& path);
 /// Writes a whole file through an OutputFile.
 void write_bytes(const std::filesystem::path& target, std::string_view bytes);
 
+/// With its parents, unless it exists.
+void create_folder(const std::filesystem::path& folder);
+
 /// Refuses a target that could not be written, so that long work is not done in vain.
 void check_writable(const std::filesystem::path& target);
 

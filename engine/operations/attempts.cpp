@@ -60,7 +60,7 @@ public:
 private:
     [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
 
-    [[nodiscard]] bool is_on_ranks() const { return request_.execution.device == Device::mpi; }
+    [[nodiscard]] bool is_on_ranks() const { return request_.execution.is_on_ranks(); }
 
     std::vector<Attempt> make_plan() {
         if (is_on_ranks()) {

@@ -59,10 +59,7 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
             fmt::format("{} is left out, so that x is in your own numbering and scale.", arranged));
     }
 
-    std::error_code error;
-    if (std::filesystem::create_directories(folder, error); error) {
-        refuse("Cannot create the folder {}: {}.", folder.string(), error.message());
-    }
+    create_folder(folder);
     const auto [a_name, b_name, guess_name, options_name, script_name] = cluster_file_names;
     const bool complex = matrix.is_complex() || settings.rhs.front().is_complex();
     std::list<OutputFile> drafts;
@@ -79,8 +76,9 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
         draft.commit();
     }
     // Where a file system has no such bit, "sh job.sh" still works.
+    std::error_code ignored;
     std::filesystem::permissions(folder / script_name, std::filesystem::perms::owner_exec,
-                                 std::filesystem::perm_options::add, error);
+                                 std::filesystem::perm_options::add, ignored);
     if (complex) {
         options.caveats.emplace_back("The system is complex, and needs a PETSc that was built for that.");
     }

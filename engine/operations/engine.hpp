@@ -16,6 +16,8 @@ struct Execution {
     Device device = Device::automatic;
     Precision precision = Precision::float64;
     std::optional<int> ranks{}; ///< If unset, one for each of this machine's threads.
+
+    [[nodiscard]] bool is_on_ranks() const { return device == Device::mpi; }
     [[nodiscard]] int rank_count() const;
     /// With the device and the ranks that a run really had.
     [[nodiscard]] Execution as_used(const DeviceInfo& used) const;

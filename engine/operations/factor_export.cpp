@@ -1,6 +1,7 @@
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/io/file_formats.hpp"
+#include "engine/io/output_file.hpp"
 #include "engine/operations/factor.hpp"
 
 namespace sparsescope {
@@ -18,11 +19,7 @@ std::vector<std::string> export_factors(const FactorResult& result, const std::f
         throw MemoryError(
             fmt::format("The factors have {} entries, too many to hand over.", format_count(result.nnz)));
     }
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) {
-        refuse("Cannot create the folder {}: {}.", folder.string(), lower_case(error.message()));
-    }
+    create_folder(folder);
     std::vector<NamedMatrix> parts = result.parts;
     if (result.kind.needs_symmetry() && !parts.empty()) { // So that L U is the matrix, whatever the kind.
         const Factors triangles = result.triangles();
@@ -43,9 +40,10 @@ std::vector<std::string> export_factors(const FactorResult& result, const std::f
     write_files(files, {}, monitor);
 
     std::vector<std::string> notes;
+    std::error_code ignored;
     for (const std::string_view name : factor_file_names) {
         if (std::ranges::find(parts, name, &NamedMatrix::name) == parts.end() &&
-            std::filesystem::exists(folder / fmt::format("{}.mtx", name), error)) {
+            std::filesystem::exists(folder / fmt::format("{}.mtx", name), ignored)) {
             notes.push_back(
                 fmt::format("{}.mtx was in the folder already, and is no part of these factors.", name));
         }

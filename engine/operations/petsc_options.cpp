@@ -185,7 +185,7 @@ bool changes_preconditioner(std::string_view text) {
 }
 
 void check_petsc_options(const SolveRequest& request) {
-    if (!trim(request.petsc_options).empty() && request.execution.device != Device::mpi) {
+    if (!trim(request.petsc_options).empty() && !request.execution.is_on_ranks()) {
         refuse("PETSc's options are only for MPI ranks. Add --device mpi.");
     }
     if (const auto given = petsc_option(request.petsc_options, "-ksp_rtol");

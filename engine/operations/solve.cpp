@@ -51,7 +51,7 @@ Parameter recipe_parameter(Parameter::Description about, Id& field, std::span<co
 
 void check_device(const SolveRequest& request) {
     const Recipe& recipe = request.recipe;
-    if (recipe.is_petscs() && request.execution.device != Device::mpi) {
+    if (recipe.is_petscs() && !request.execution.is_on_ranks()) {
         const std::string_view title = needs_petsc(recipe.method)
                                            ? row_for(methods(), recipe.method).title
                                            : row_for(preconditioners(), recipe.preconditioner).title;
@@ -69,7 +69,7 @@ Parameter petsc_options_parameter(SolveRequest& request) {
         parse_petsc_options(text);
         keep(trim(text));
     };
-    return only_if([&request] { return request.execution.device == Device::mpi; }, parameter);
+    return only_if([&request] { return request.execution.is_on_ranks(); }, parameter);
 }
 
 void add_closing_notes(SolveResult& result, const SolveRequest& request, const Facts& facts) {

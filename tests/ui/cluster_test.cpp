@@ -2,7 +2,6 @@
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
-#include "ui/views/summary_view.hpp"
 
 #include <QComboBox>
 #include <QDialog>
@@ -12,7 +11,6 @@
 #include <QSettings>
 #include <QSpinBox>
 #include <QStandardItemModel>
-#include <QTabWidget>
 
 namespace sparsescope::test {
 
@@ -43,14 +41,6 @@ class ClusterTest : public Suite {
         user.waitUntilIdle();
     }
 
-    static std::string resultText(User& user) {
-        return user.find<QTabWidget>("panels")
-            .currentWidget()
-            ->findChild<ui::SummaryView*>()
-            ->text()
-            .toStdString();
-    }
-
 private slots:
     void cleanup() { QSettings().remove("cluster"); }
 
@@ -61,7 +51,7 @@ private slots:
         user.choose("precond", "GAMG");
         user.choose("runOn", "This machine");
         QVERIFY(!user.find<QPushButton>("start").isEnabled());
-        VERIFY_CONTAINS(resultText(user), "only on MPI ranks");
+        VERIFY_CONTAINS(user.panelText(), "only on MPI ranks");
         QCOMPARE(user.find<QComboBox>("device").findData("mpi"), -1);
         user.openTab("Notes");
         user.photograph("cluster-off");
@@ -74,7 +64,7 @@ private slots:
             setCluster(user, "petsc-program", "elsewhere");
             setCluster(user, "launcher", "no-such-launcher -p short");
             QVERIFY(!user.find<QPushButton>("start").isEnabled());
-            VERIFY_CONTAINS(resultText(user), "no-such-launcher");
+            VERIFY_CONTAINS(user.panelText(), "no-such-launcher");
         }
         User later(device());
         QCOMPARE(later.window().workbench().cluster().launcher, "no-such-launcher -p short");
@@ -105,7 +95,8 @@ private slots:
         QCOMPARE(run.record.device.ranks, 2);
         QCOMPARE(std::ssize(run.history), run.iterations.value() + 1);
         QCOMPARE_LE(difference(dense(run.solutions.at(0)), Column::Ones(8000)), 1e-6);
-        VERIFY_CONTAINS(resultText(user), "CG with GAMG by PETSc");
+        VERIFY_CONTAINS(user.panelText(), "CG with GAMG by PETSc");
+        VERIFY_CONTAINS(user.panelText(), "<br>-pc_type gamg<br>");
         user.photograph("cluster-solve");
 
         const DarkDesktop dark;

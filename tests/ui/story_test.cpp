@@ -21,14 +21,6 @@ namespace sparsescope::test {
 class StoryTest : public Suite {
     Q_OBJECT
 
-    static std::string panelText(User& user) {
-        return user.find<QTabWidget>("panels")
-            .currentWidget()
-            ->findChild<ui::SummaryView*>()
-            ->text()
-            .toStdString();
-    }
-
     static void openAndLook(User& user, const std::string& source, const Matrix& matrix) {
         if (source.starts_with(generator_prefix)) {
             user.window().start({source.c_str()});
@@ -53,7 +45,7 @@ class StoryTest : public Suite {
         user.waitUntilIdle();
         QCOMPARE(user.lastRun().status, Status::converted);
         QCOMPARE(user.shownMatrix().storage.value().format, Format::bsr);
-        VERIFY_CONTAINS(panelText(user), "Converted");
+        VERIFY_CONTAINS(user.panelText(), "Converted");
     }
 
     static void factorAndLook(User& user, const Matrix& matrix) {
@@ -61,7 +53,7 @@ class StoryTest : public Suite {
         user.choose("kind", "IC(0)");
         user.click("start");
         user.waitUntilIdle();
-        VERIFY_CONTAINS(panelText(user), "Factored");
+        VERIFY_CONTAINS(user.panelText(), "Factored");
         user.click("show");
         user.waitUntilIdle();
         QCOMPARE(user.shownMatrix().name, "L of IC(0)");
@@ -89,7 +81,7 @@ class StoryTest : public Suite {
         QCOMPARE_GT(pointsWhileRunning, 5);
         QCOMPARE(plot.yAxis->scaleType(), QCPAxis::stLogarithmic);
         QCOMPARE_LE(plot.graph(0)->dataMainValue(plot.graph(0)->dataCount() - 1), 1e-8);
-        VERIFY_CONTAINS(panelText(user), "BSR");
+        VERIFY_CONTAINS(user.panelText(), "BSR");
         QVERIFY(user.find<ui::TimingPlot>().yAxis2->tickVectorLabels().contains(
             format_seconds(run.record.timings[Phase::solve]).c_str()));
         QCOMPARE(user.find<ui::RunsTable>().model()->rowCount(), 3);
@@ -120,10 +112,10 @@ class StoryTest : public Suite {
         user.openTab("Factor");
         user.click("start");
         user.waitUntilIdle();
-        VERIFY_CONTAINS(panelText(user), "Cholesky");
+        VERIFY_CONTAINS(user.panelText(), "Cholesky");
         user.click("show");
         user.waitUntilIdle();
-        VERIFY_CONTAINS(panelText(user), "Condition");
+        VERIFY_CONTAINS(user.panelText(), "Condition");
         QCOMPARE(user.shownMatrix().matrix.nnz(), forecast_factor(reordered.pattern()).nnz);
         const auto& view = user.find<ui::PatternView>();
         const QImage& image = view.scene().picture->image;

@@ -1,6 +1,7 @@
 #include "tests/ui/user.hpp"
 
 #include "ui/views/pattern_view.hpp"
+#include "ui/views/summary_view.hpp"
 
 #include "ui/window/keeper.hpp"
 #include <QAbstractButton>
@@ -50,6 +51,10 @@ User::User(Device device) : m_window(std::make_unique<ui::MainWindow>()) {
 const ui::MatrixItem& User::shownMatrix() {
     require(document().currentMatrix() != nullptr, "see a matrix");
     return *document().currentMatrix();
+}
+
+std::string User::panelText() {
+    return find<QTabWidget>("panels").currentWidget()->findChild<ui::SummaryView*>()->text().toStdString();
 }
 
 const ui::Run& User::lastRun() {

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] ui::Document& document() { return m_window->workbench().document(); }
     [[nodiscard]] const ui::MatrixItem& shownMatrix();
     [[nodiscard]] const ui::Run& lastRun();
+    /// The open panel's result, or why it cannot start.
+    [[nodiscard]] std::string panelText();
 
     template <class Widget>
     Widget& find(const QString& name = {}) {

@@ -227,9 +227,7 @@ private slots:
     void whatCannotRunSaysWhy() {
         User user(device());
         const auto blockedBy = [&] {
-            const auto* reason =
-                user.find<QTabWidget>("panels").currentWidget()->findChild<ui::SummaryView*>();
-            return user.find<QPushButton>("start").isEnabled() ? "" : reason->text().toStdString();
+            return user.find<QPushButton>("start").isEnabled() ? "" : user.panelText();
         };
         open(user, "gen:arrow:400000");
         user.clickRow(user.find<QTreeWidget>("formats"), "ELLPACK-R");

@@ -43,15 +43,8 @@ void askForFiles(QWidget* parent, const QString& title, Files howMany,
     dialog->open();
 }
 
-void askForFolder(QWidget* parent, const QString& title, const QStringList& names,
-                  const std::function<void(const QString&)>& chosen) {
-    QFileDialog* dialog = makeDialog(parent, title, [parent, names, chosen](const QString& folder) {
-        QStringList paths;
-        for (const QString& name : names) {
-            paths << QDir(folder).filePath(name);
-        }
-        askBeforeReplacing(parent, paths, [chosen, folder] { chosen(folder); });
-    });
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen) {
+    QFileDialog* dialog = makeDialog(parent, title, chosen);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->open();
 }

@@ -15,9 +15,7 @@ enum class Files { One, Many };
 void askForFiles(QWidget* parent, const QString& title, Files howMany,
                  const std::function<void(const QString&)>& chosen);
 
-/// Asks again before any of the files with these `names` in it is replaced.
-void askForFolder(QWidget* parent, const QString& title, const QStringList& names,
-                  const std::function<void(const QString&)>& chosen);
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
 
 /// `filters` are like "PNG image (*.png)". A name without an extension gets that of the chosen filter.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,

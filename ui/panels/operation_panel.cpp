@@ -49,6 +49,15 @@ void OperationPanel::setForm(ParameterForm* form) {
     refresh();
 }
 
+void OperationPanel::followRanks(Execution& execution) {
+    const auto follow = [this, &execution] {
+        execution = m_workbench.solvingExecution();
+        emit m_form->changed();
+    };
+    connect(&m_workbench, &Workbench::ranksChanged, this, follow);
+    follow();
+}
+
 void OperationPanel::addAboveForm(QWidget* widget) {
     m_layout->insertWidget(m_layout->indexOf(m_buttons), widget);
 }

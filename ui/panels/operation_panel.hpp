@@ -28,6 +28,8 @@ protected:
 
     /// A subclass calls it once, at the end of its constructor's set-up.
     void setForm(ParameterForm* form);
+    /// After `setForm`. Keeps `execution`, on which the form's choices depend, as solves would have it.
+    void followRanks(Execution& execution);
     void addAboveForm(QWidget* widget);
     void addAboveResult(QWidget* widget);
     void addBesideResult(QWidget* widget);

@@ -1,9 +1,9 @@
 #include "ui/panels/race_panel.hpp"
 
 #include "ui/panels/parameter_form.hpp"
+#include "ui/panels/ranks_choice.hpp"
 #include "ui/panels/rhs_choice.hpp"
 
-#include "ui/panels/ranks_choice.hpp"
 #include <QLabel>
 
 namespace sparsescope::ui {
@@ -19,12 +19,7 @@ RacePanel::RacePanel(Workbench& workbench, QWidget* parent)
     form->addRow(tr("Run on"), m_ranks);
     connect(form, &ParameterForm::changed, this, [this] { m_ranks->setRanksJoin(m_request.with_petsc); });
     setForm(form);
-    const auto follow = [this, form, &workbench] {
-        m_request.execution = workbench.solvingExecution();
-        emit form->changed();
-    };
-    connect(&workbench, &Workbench::ranksChanged, this, follow);
-    follow();
+    followRanks(m_request.execution);
 }
 
 QString RacePanel::obstacle() const {

@@ -48,7 +48,7 @@ void RanksChoice::setRanksJoin(bool join) {
 }
 
 bool RanksChoice::needsRanks() const {
-    return m_ranksJoin || m_workbench.solvingExecution().device == Device::mpi;
+    return m_ranksJoin || m_workbench.solvingExecution().is_on_ranks();
 }
 
 QString RanksChoice::obstacle() const {
@@ -59,7 +59,7 @@ void RanksChoice::follow() {
     const Execution execution = m_workbench.solvingExecution();
     const QSignalBlocker quietPlace(m_place);
     const QSignalBlocker quietRanks(m_ranks);
-    m_place->setCurrentIndex(execution.device == Device::mpi ? 1 : 0);
+    m_place->setCurrentIndex(execution.is_on_ranks() ? 1 : 0);
     if (m_ranks->value() != execution.rank_count()) {
         m_ranks->setMaximum(std::max(m_ranks->maximum(), execution.rank_count()));
         m_ranks->setValue(execution.rank_count());

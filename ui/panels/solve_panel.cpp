@@ -30,13 +30,9 @@ SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
     cluster->setToolTip(tr("Write the system, PETSc's options for these settings, and a batch script."));
     addAboveResult(cluster);
     connect(cluster, &QPushButton::clicked, this, &SolvePanel::exportForCluster);
-    const auto follow = [this, form, cluster, &workbench] {
-        m_request.execution = workbench.solvingExecution();
-        cluster->setVisible(m_request.execution.device == Device::mpi);
-        emit form->changed();
-    };
-    connect(&workbench, &Workbench::ranksChanged, this, follow);
-    follow();
+    connect(form, &ParameterForm::changed, this,
+            [this, cluster] { cluster->setVisible(m_request.execution.is_on_ranks()); });
+    followRanks(m_request.execution);
 }
 
 // A file that was chosen stays in the list, but is not used for another matrix unasked.
@@ -55,7 +51,7 @@ SolveRequest SolvePanel::request() const {
             parameter.set(parameter.options.front().name);
         }
     }
-    if (request.execution.device != Device::mpi) {
+    if (!request.execution.is_on_ranks()) {
         request.petsc_options.clear();
     }
     return request;
@@ -73,7 +69,7 @@ void SolvePanel::exportForCluster() {
     if (document().currentMatrix() == nullptr) {
         return;
     }
-    askForFolder(this, tr("Choose a folder for the cluster's job"), {},
+    askForFolder(this, tr("Choose a folder for the cluster's job"),
                  [this, matrix = document().currentMatrix()->id](const QString& folder) {
                      // A job may have moved the selection while the dialog was open.
                      document().selectMatrix(document().matrix(matrix) != nullptr ? matrix : noId);

@@ -11,6 +11,7 @@
 
 #include "ui/window/examples.hpp"
 #include <QClipboard>
+#include <QDir>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QInputDialog>
@@ -218,13 +219,17 @@ void FileMenu::exportOrder() {
 }
 
 void FileMenu::exportFactors() {
-    QStringList names;
-    for (const std::string_view name : factor_file_names) {
-        names << toQt(name) + QStringLiteral(".mtx");
-    }
-    askForFolder(parentWidget(), tr("Choose a folder for the factors"), names,
+    askForFolder(parentWidget(), tr("Choose a folder for the factors"),
                  [this, factors = m_workbench.document().relevantRun(RunKind::Factor)->factors](
-                     const QString& folder) { m_workbench.exportFactors(factors, folder); });
+                     const QString& folder) {
+                     QStringList paths;
+                     for (const std::string_view name : factor_file_names) {
+                         paths << QDir(folder).filePath(toQt(name) + QStringLiteral(".mtx"));
+                     }
+                     askBeforeReplacing(parentWidget(), paths, [this, factors, folder] {
+                         m_workbench.exportFactors(factors, folder);
+                     });
+                 });
 }
 
 void FileMenu::exportPicture(QWidget& view) {

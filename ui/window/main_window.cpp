@@ -77,7 +77,7 @@ MainWindow::MainWindow(const Execution& execution, const Cluster& cluster)
       m_keeper(new Keeper(
           m_workbench, [this] { return viewState(); }, this)),
       m_report(new ReportActions(m_workbench, this)) {
-    const bool onRanks = execution.device == Device::mpi;
+    const bool onRanks = execution.is_on_ranks();
     m_workbench.execution() = {onRanks ? Device::automatic : execution.device, execution.precision};
     m_workbench.cluster() = withRemembered(cluster);
     m_workbench.chooseRanks(onRanks, execution.ranks);
