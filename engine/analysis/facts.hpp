@@ -49,6 +49,8 @@ struct Facts {
     std::optional<Position> first_non_hermitian{}; ///< The first that was found.
 
     [[nodiscard]] bool square() const { return rows == cols; }
+    /// Necessary for positive definiteness, but no proof of it.
+    [[nodiscard]] bool looks_definite() const { return hermitian && positive_diagonal; }
     [[nodiscard]] bool triangular() const {
         return square() && std::min(lower_bandwidth, upper_bandwidth) == 0;
     }

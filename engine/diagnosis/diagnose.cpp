@@ -38,7 +38,7 @@ Profile profile_of(const Examination& exam, const Monitor& monitor) {
         profile.strong_components =
             exam.structure ? std::optional(exam.structure->strong_components) : std::nullopt;
     }
-    profile.cholesky_candidate = exam.facts.hermitian && exam.facts.positive_diagonal;
+    profile.cholesky_candidate = exam.facts.looks_definite();
     profile.definiteness = exam.facts.hermitian ? Definiteness::unknown : Definiteness::not_hermitian;
     return profile;
 }

@@ -23,7 +23,7 @@ public:
         if (facts_.triangular() && facts_.zero_diagonals == 0) {
             add(Method::triangular);
         }
-        if (facts_.hermitian && facts_.positive_diagonal) {
+        if (facts_.looks_definite()) {
             add_definite();
         } else {
             add_indefinite();
@@ -34,7 +34,7 @@ public:
     }
 
     std::vector<SolveRequest> list_for_ranks() && {
-        const bool definite = facts_.hermitian && facts_.positive_diagonal;
+        const bool definite = facts_.looks_definite();
         const Method method = definite ? Method::cg : Method::gmres;
         if (!facts_.square()) {
             add(Method::lsmr, {}, {.scaling = Scaling::equilibrate});

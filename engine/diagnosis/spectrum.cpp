@@ -98,7 +98,7 @@ private:
     }
 
     std::optional<Factored> factor() {
-        if (facts_.hermitian && facts_.positive_diagonal) {
+        if (facts_.looks_definite()) {
             std::optional<Factored> cholesky = effort_.factor(a_, Method::cholesky);
             if (!cholesky || cholesky->decomposition) {
                 positive_definite_ = cholesky.has_value();

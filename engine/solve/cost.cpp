@@ -15,7 +15,7 @@ bool does_dissection_pay(const Matrix& a, double seconds) {
 const FactorForecast& CostModel::forecast() {
     if (!forecast_) {
         forecast_ = situation_.forecast();
-        if (facts_.square() && !(facts_.hermitian && facts_.positive_diagonal)) {
+        if (facts_.square() && !facts_.looks_definite()) {
             forecast_ = forecast_->as_lu(facts_.rows);
         }
     }

@@ -7,10 +7,6 @@ namespace {
 
 using Plan = std::vector<Attempt>;
 
-bool looks_definite(const Facts& facts) {
-    return facts.hermitian && facts.positive_diagonal;
-}
-
 bool is_nearly_full(const Facts& facts) {
     constexpr Index worth_dense_kernels = 32;
     return facts.density() >= 0.3 && std::min(facts.rows, facts.cols) >= worth_dense_kernels;
@@ -27,7 +23,7 @@ std::string describe(const Facts& facts) {
     const std::string_view diagonal = !facts.square()             ? ""
                                       : facts.zero_diagonals > 0  ? " with zeros on its diagonal"
                                       : facts.diagonally_dominant ? " with a dominant diagonal"
-                                      : looks_definite(facts)     ? " with a positive diagonal"
+                                      : facts.looks_definite()    ? " with a positive diagonal"
                                                                   : "";
     const bool unsymmetric = facts.square() && !facts.symmetric && !facts.hermitian;
     return fmt::format("The matrix is {}{}", unsymmetric ? "unsymmetric" : facts.symmetry(), diagonal);
@@ -54,7 +50,7 @@ std::vector<Method> iterative_methods(const Facts& facts) {
         return {Method::lsmr};
     }
     if (facts.hermitian) {
-        return {looks_definite(facts) ? Method::cg : Method::minres, Method::gmres};
+        return {facts.looks_definite() ? Method::cg : Method::minres, Method::gmres};
     }
     return {facts.symmetric ? Method::cocg : Method::gmres,
             facts.symmetric ? Method::gmres : Method::bicgstab};
@@ -85,7 +81,7 @@ Plan square_attempts(const Facts& facts, const Situation& situation, bool dense)
     };
     const bool by_cudss = situation.sparse_factors_on_gpu && !dense;
     Plan plan;
-    if (looks_definite(facts)) {
+    if (facts.looks_definite()) {
         plan.push_back(attempt(Method::cholesky, ""));
     }
     if (facts.hermitian && by_cudss && facts.zero_diagonals == 0) {
@@ -163,16 +159,16 @@ Plan automatic_attempts(const Facts& facts, CostModel& costs) {
 } // namespace
 
 Method usual_factorization(const Facts& facts) {
-    const Method sparse = !facts.square()         ? Method::qr
-                          : looks_definite(facts) ? Method::cholesky
-                                                  : Method::lu;
+    const Method sparse = !facts.square()          ? Method::qr
+                          : facts.looks_definite() ? Method::cholesky
+                                                   : Method::lu;
     return is_nearly_full(facts) ? dense_form(sparse) : sparse;
 }
 
 std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool partly_named) {
     if (wanted == Recipe{} && facts.square()) {
         // Not COCG, which in PETSc stops wherever the real part of the matrix is indefinite.
-        const bool definite = looks_definite(facts);
+        const bool definite = facts.looks_definite();
         const Recipe first{definite ? Method::cg : Method::gmres,
                            definite ? Preconditioner::gamg
                                     : preconditioners_for(Method::gmres, facts).front()};
