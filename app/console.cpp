@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <cerrno>
 #include <iostream>
 #include <utility>
 
@@ -43,7 +44,7 @@ void Console::result(const Json& json, const std::string& text) {
     std::ostream& out = yielded_ ? std::cerr : std::cout;
     // A file name, or a line quoted from a file, need not be valid UTF-8.
     out << (json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text) << std::flush;
-    if (!out) {
+    if (!out && errno != EPIPE) { // A reader such as head has seen all that it wants.
         refuse("Cannot write the result to standard output.");
     }
 }

@@ -20,18 +20,20 @@ public:
                                      to_mend_.push_back(row_named(finding_ids(), trim(name), "finding").id);
                                  }
                              }};
-        return {"diagnose",
-                "Look for what makes a solve fail, name the rows, and say what to do. It runs on the CPU.",
-                {"a.mtx --rhs b.mtx", "stokes.petsc --fields u,v,p --count-from 0",
-                 "a.mtx --rhs b.mtx --mend zero-row,inconsistent-rhs -o mended.mtx --rhs-out mended_b.mtx"},
-                std::vector{matrix_argument(source_)} +
-                    rhs_.as_rhs(
-                        "A file with b, to check against the matrix. Without it, the matrix file's own.") +
-                    std::vector<Argument>{
-                        {"-o,--output", "A file for the mended matrix.", matrix_out_},
-                        {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
-                        {"--null-vector", "A file for the null vector, if one is found.", null_out_}},
-                Parameters{effort_parameter(effort_), mend} + naming_.parameters()};
+        return {
+            "diagnose",
+            "Look for what makes a solve fail, name the rows, and say what to do. It runs on the CPU.",
+            {"a.mtx --rhs b.mtx", "stokes.petsc --fields u,v,p --count-from 0",
+             "a.mtx --rhs b.mtx --mend zero-row,inconsistent-rhs -o mended.mtx --rhs-out mended_b.mtx"},
+            std::vector{matrix_argument(source_)} +
+                rhs_.as_rhs(
+                    "A file with b, to check against the matrix. Without it, the matrix file's own.") +
+                std::vector<Argument>{
+                    {"-o,--output", "A file for the mended matrix. Its right-hand side goes with it.",
+                     matrix_out_},
+                    {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
+                    {"--null-vector", "A file for the null vectors that are found, as columns.", null_out_}},
+            Parameters{effort_parameter(effort_), mend} + naming_.parameters() + rhs_.rhs_parameters()};
     }
 
     ExitStatus run(Session& session) override {
@@ -40,7 +42,17 @@ public:
         LoadedMatrix loaded = session.load(source_);
         Naming naming = naming_.apply(loaded.matrix, monitor);
         session.journal.set_naming(naming);
-        System system{loaded.matrix, first_rhs(loaded, session)};
+        const bool writes_mended = !to_mend_.empty() && !matrix_out_.empty();
+        const NamedColumns rhs =
+            writes_mended ? rhs_.read_rhs(loaded, session) : rhs_.read_rhs_if_clear(loaded, session);
+        if (rhs.columns.empty() && !rhs_out_.empty()) {
+            refuse("There is no right-hand side for --rhs-out. Give one with --rhs.");
+        }
+        if (writes_mended && !rhs.columns.empty() && rhs_out_.empty() && is_stream(matrix_out_)) {
+            refuse("{} has no place for the mended right-hand side. Name a file for it with --rhs-out.",
+                   matrix_out_);
+        }
+        System system{loaded.matrix, rhs.columns};
         Diagnosis diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
         std::vector<std::string> accounts;
         for (const FindingId id : to_mend_) {
@@ -61,8 +73,13 @@ public:
         }
         write_outputs(system, diagnosis, session);
         session.console.result(
-            merged(merged(to_json(loaded), to_json(diagnosis, naming)), {{"mended", accounts}}),
-            as_prose(diagnosis, naming));
+            merged(
+                merged(to_json(loaded), to_json(diagnosis, naming)),
+                {{"mended", accounts}, {"rhs", rhs.columns.empty() ? Json() : to_json(RhsOrigin{rhs.name})}}),
+            as_prose(diagnosis, naming) +
+                (rhs.columns.empty()
+                     ? ""
+                     : fmt::format("\nThe right-hand side of these checks: {}.\n", rhs.name)));
         return ExitStatus::done;
     }
 
@@ -80,29 +97,24 @@ private:
         }
     }
 
-    std::optional<Vector> first_rhs(LoadedMatrix& loaded, Session& session) const {
-        const Columns columns = rhs_.read_rhs(loaded, session);
-        if (columns.size() > 1) {
-            session.console.message("warning", loaded.warnings.emplace_back(
-                                                   "Only the first right-hand side is checked and mended."));
-        }
-        if (columns.empty() && !rhs_out_.empty()) {
-            refuse("There is no right-hand side for --rhs-out. Give one with --rhs.");
-        }
-        return columns.empty() ? std::nullopt : std::optional(columns.front());
-    }
-
     void write_outputs(const System& system, const Diagnosis& diagnosis, Session& session) const {
         const Monitor& monitor = session.console.monitor();
         if (!matrix_out_.empty()) {
-            write_file(matrix_out_, system.matrix, {}, monitor);
+            // With --rhs-out, b needs no second file beside the matrix.
+            WriteOptions options{.rhs = system.rhs};
+            const auto holds_rhs = format_for_writing(matrix_out_).holds_rhs;
+            if (!rhs_out_.empty() && (holds_rhs == nullptr || !holds_rhs(system.matrix, options))) {
+                write_files({{matrix_out_, system.matrix}}, monitor);
+            } else {
+                write_system(matrix_out_, system.matrix, options, {source_, rhs_.path}, session);
+            }
         }
         if (!rhs_out_.empty()) {
-            write_columns(rhs_out_, {*system.rhs}, monitor);
+            write_columns(rhs_out_, system.rhs, monitor, "b");
         }
         const Finding* null_vector = diagnosis.find(FindingId::null_vector);
         if (!null_out_.empty() && null_vector != nullptr) {
-            write_columns(null_out_, {null_vector->vector}, monitor);
+            write_columns(null_out_, null_vector->vectors, monitor);
         } else if (!null_out_.empty()) {
             session.console.message("note", null_out_ + " was not written, since no null vector was found.");
         }
@@ -154,9 +166,8 @@ public:
                 "Try the solvers that suit a matrix, one at a time, and name the fastest.",
                 {"bcsstk13.mtx", "a.mtx --rhs b.mtx --budget 60 --json", "a.mtx --print petsc > options.txt",
                  "a.mtx --device mpi --ranks 16"},
-                std::vector{matrix_argument(source_)} +
-                    rhs_.as_rhs("A file with b. Without it, b is the matrix file's own, or A times ones."),
-                parameters(request_) +
+                std::vector{matrix_argument(source_)} + rhs_.as_rhs(rhs_help),
+                parameters(request_) + rhs_.rhs_parameters() +
                     Parameters{choice_parameter(
                         {"print", "Listing", "The standings, or only the winner's settings in that form."},
                         listing_, listings)}};
@@ -165,7 +176,9 @@ public:
     ExitStatus run(Session& session) override {
         session.prepare_ranks(request_.with_petsc);
         LoadedMatrix loaded = session.load(source_);
-        request_.rhs = rhs_.read_rhs(loaded, session);
+        const NamedColumns rhs = rhs_.read_rhs(loaded, session);
+        request_.rhs = rhs.columns;
+        request_.rhs_name = rhs.name;
         request_.execution = session.execution;
         request_.cluster = session.cluster;
         const RaceResult result = race(session.engine, loaded.matrix, request_, session.console.monitor());
@@ -188,7 +201,7 @@ private:
             text +=
                 fmt::format("{:<52}{:>10}{:>8}{:>10.1e}\n", run.title(), format_seconds(run.seconds),
                             is_direct(run.settings.recipe.method) ? "" : format_count(run.result.iterations),
-                            run.result.relative_residual);
+                            run.result.residual());
             text += run.finished ? "" : fmt::format("    {}\n", run.explanation);
         }
         for (const LeftOut& entry : result.left_out) {

@@ -1,4 +1,4 @@
-#include "app/command.hpp"
+#include "app/vector_source.hpp"
 #include "engine/diagnosis/json.hpp"
 #include "engine/diagnosis/summary.hpp"
 #include "engine/storage/formats.hpp"
@@ -78,21 +78,31 @@ private:
 class ConvertCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {"convert",
-                "Write a matrix to a file, in the format that the name's extension stands for.",
-                {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
-                {matrix_argument(source_), {"OUT", "The file to write.", target_, true}},
-                parameters(options_)};
+        return {
+            "convert",
+            "Write a matrix to a file, in the format that the name's extension stands for.",
+            {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
+            std::vector<Argument>{matrix_argument(source_), {"OUT", "The file to write.", target_, true}} +
+                rhs_.as_rhs("A file with b, to write with the matrix. Without it, the one that comes with "
+                            "the matrix."),
+            parameters(options_) + rhs_.rhs_parameters()};
     }
 
     ExitStatus run(Session& session) override {
-        session.prepare_output(target_, {}); // A file may be converted in place.
-        const LoadedMatrix loaded = session.load(source_);
+        session.prepare_output(target_, {rhs_.path}); // A file may be converted in place.
+        std::vector<std::string> variables;
+        session.reading.on_variable = [&](const std::string& name) { variables.push_back(name); };
+        LoadedMatrix loaded = session.load(source_);
+        session.reading.on_variable = {};
+        options_.rhs = rhs_.read_rhs_if_clear(loaded, session).columns;
+        if (std::error_code ignored; std::filesystem::equivalent(source_, target_, ignored)) {
+            keep_the_rest(loaded, variables);
+        }
         const Matrix matrix = in_precision(loaded.matrix, session.execution.precision);
         options_.storage = fit_storage(options_.storage, matrix.pattern());
         warn_of_surprises(session, loaded.matrix, matrix);
         const Stopwatch watch;
-        write_file(target_, matrix, options_, session.console.monitor());
+        write_system(target_, matrix, options_, {source_, rhs_.path}, session);
         const Json written{{"output", target_},
                            {"storage", storage_name(options_.storage)},
                            {"timings", {{"write", watch.seconds()}}}};
@@ -104,6 +114,24 @@ public:
     }
 
 private:
+    /// In place, a variable keeps its name, and nothing else in the file may be lost.
+    void keep_the_rest(const LoadedMatrix& loaded, const std::vector<std::string>& variables) {
+        const bool named = format_for_writing(target_).has_variables &&
+                           loaded.variable.find_first_of(".{") == std::string::npos;
+        if (!named && variables.size() > (options_.rhs.empty() || !rhs_.flags().empty() ||
+                                                  format_for_writing(target_).has_variables
+                                              ? 1U
+                                              : 2U)) {
+            refuse("Cannot convert {} in place: it holds more than this matrix, and the rest would be lost. "
+                   "Choose another name.",
+                   source_);
+        }
+        if (named && rhs_.path.empty()) {
+            options_.rhs.clear();
+        }
+        options_.variable = named && !loaded.variable.empty() ? loaded.variable : options_.variable;
+    }
+
     void warn_of_surprises(Session& session, const Matrix& loaded, const Matrix& written) const {
         if (session.execution.precision == Precision::float32) {
             if (const std::string note = precision_note(session.engine.facts(loaded), Precision::float32);
@@ -128,6 +156,7 @@ private:
 
     std::string source_;
     std::string target_;
+    VectorSource rhs_;
     WriteOptions options_;
 };
 

@@ -1,36 +1,57 @@
 #include "app/interrupt.hpp"
 
 #include <csignal>
+#include <system_error>
+#include <thread>
+#include <utility>
 
 namespace sparsescope::app {
 namespace {
 
-std::stop_source& interrupted() {
-    static std::stop_source source(std::nostopstate);
-    return source;
+void set_action(int signal, void (*handler)(int)) {
+    if (std::signal(signal, handler) == SIG_ERR) {
+        throw std::system_error(errno, std::generic_category());
+    }
 }
 
-// Safe in a handler: no stop callback is ever registered, so the request only sets an atomic flag.
-void request_stop(int /*signal*/) {
-    interrupted().request_stop();
+void set_mask(int how, const sigset_t& awaited) {
+    if (const int error = pthread_sigmask(how, &awaited, nullptr); error != 0) {
+        throw std::system_error(error, std::generic_category());
+    }
 }
 
 } // namespace
 
+void survive_failed_writes() {
+    set_action(SIGPIPE, SIG_IGN);
+    set_action(SIGXFSZ, SIG_IGN);
+}
+
+// METIS installs a handler of its own for SIGTERM, which crashes on any thread but the one that it runs on.
+// So the signals are blocked in all threads, where no handler can get them, and one thread waits for them.
 void stop_on_interrupt(std::stop_source source) {
-    interrupted() = std::move(source);
-    struct sigaction action{};
-    action.sa_handler = request_stop;
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigemptyset(&action.sa_mask);
-    sigaddset(&action.sa_mask, SIGINT);
-    sigaddset(&action.sa_mask, SIGTERM);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    // A dropped connection cancels too, unless nohup says otherwise.
-    if (struct sigaction before{}; sigaction(SIGHUP, nullptr, &before) == 0 && before.sa_handler != SIG_IGN) {
-        sigaction(SIGHUP, &action, nullptr);
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    for (const int signal : {SIGINT, SIGTERM, SIGXCPU, SIGUSR1, SIGUSR2}) {
+        sigaddset(&awaited, signal);
     }
+    if (struct sigaction before{}; sigaction(SIGHUP, nullptr, &before) == 0 && before.sa_handler != SIG_IGN) {
+        sigaddset(&awaited, SIGHUP); // Unless nohup says otherwise.
+    }
+    set_mask(SIG_BLOCK, awaited);
+    std::thread([awaited, source = std::move(source)]() mutable {
+        bool interrupted = false;
+        for (int signal = 0;
+             sigwait(&awaited, &signal) == 0 && !(signal == SIGINT && std::exchange(interrupted, true));) {
+            source.request_stop();
+        }
+        sigset_t interrupt;
+        sigemptyset(&interrupt);
+        sigaddset(&interrupt, SIGINT);
+        set_action(SIGINT, SIG_DFL);
+        set_mask(SIG_UNBLOCK, interrupt);
+        static_cast<void>(std::raise(SIGINT));
+    }).detach();
 }
 
 } // namespace sparsescope::app

@@ -4,8 +4,11 @@
 
 namespace sparsescope::app {
 
-/// Turns the first Ctrl-C, hang-up or termination signal into a stop request, so that work ends in order and
-/// no half-written file is left. A second one ends the program at once. Call it once.
+/// A closed pipe and a limit on the size of files become faults of the write, instead of ending the program.
+void survive_failed_writes();
+
+/// Ctrl+C, a dropped connection and a batch system's signals request a stop. A second Ctrl+C ends the
+/// program. It must be called before any other thread starts.
 void stop_on_interrupt(std::stop_source source);
 
 } // namespace sparsescope::app

@@ -22,7 +22,7 @@ bool is_same_source(const ui::MatrixItem& a, const ui::MatrixItem& b, const Moni
 /// So that the command works from any folder.
 void make_paths_absolute(std::vector<std::string>& words) {
     for (std::size_t k = 1; k < words.size(); ++k) {
-        if (QStringList{"--rhs", "--guess", "--permutation", "--x"}.contains(ui::toQt(words[k - 1]))) {
+        if (ui::takesFile(words[k - 1]) && QFileInfo::exists(ui::toQt(words[k]))) {
             words[k] = QFileInfo(ui::toQt(words[k])).absoluteFilePath().toStdString();
         }
     }
@@ -34,7 +34,9 @@ void refresh(ui::MatrixItem& old, ui::MatrixItem fresh) {
     fresh.name = old.name;
     fresh.insight = old.insight;
     fresh.naming = fresh.naming ? fresh.naming : old.naming;
-    fresh.rhs = fresh.rhs.file.isEmpty() ? old.rhs : fresh.rhs;
+    if (!fresh.rhs.isChosen()) {
+        fresh.rhs = {fresh.rhs.own, old.rhs.chosen, old.rhs.keptFrom, old.rhs.kept, old.rhs.madeUp};
+    }
     // An embedded matrix stays so.
     fresh.file = old.missing || !old.file ? fresh.file : old.file;
     old = std::move(fresh);
@@ -72,12 +74,12 @@ void Journal::add(const ui::MatrixItem& item) {
     document_.selectMatrix(last_);
 }
 
-void Journal::set_rhs(const std::string& file, const Columns& columns) {
-    if (!file.empty()) {
-        const QString absolute = QFileInfo(ui::toQt(file)).absoluteFilePath();
-        document_.changeMatrix(
-            last_, [&](ui::MatrixItem& item) { item.rhs = {item.rhs.own, absolute, absolute, columns}; });
-    }
+void Journal::set_rhs(const VectorPlace& place, const Columns& columns) {
+    document_.changeMatrix(last_, [&](ui::MatrixItem& item) {
+        item.rhs.chosen = {QFileInfo(ui::toQt(place.file)).absoluteFilePath().toStdString(), place.variable};
+        item.rhs.keptFrom = item.rhs.chosen;
+        item.rhs.kept = columns;
+    });
 }
 
 void Journal::set_naming(const Naming& naming) {

@@ -21,7 +21,7 @@ public:
 
     void add(const ui::MatrixItem& item);
     // These are about the matrix that was added last.
-    void set_rhs(const std::string& file, const Columns& columns);
+    void set_rhs(const VectorPlace& place, const Columns& columns);
     void set_naming(const Naming& naming);
     void add_child(ui::MatrixItem item);
     void keep(const std::function<ui::RunOutcome()>& outcome);

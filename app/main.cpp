@@ -84,9 +84,21 @@ void add_printer(CLI::App& program, const char* flag, const char* help,
 }
 
 ExitStatus run_command(Command& command, Session& session) {
-    stop_on_interrupt(session.console.stop_source());
     session.journal.prepare(session.console.monitor());
-    const ExitStatus status = command.run(session);
+    ExitStatus status{};
+    try {
+        status = command.run(session);
+    } catch (const Cancelled&) {
+        if (!session.journal.document().matrices().empty()) {
+            session.journal.save({});
+        }
+        throw;
+    } catch (const Error&) { // An output that cannot be written must not cost the run.
+        if (!session.journal.document().runs().empty()) {
+            session.journal.save({});
+        }
+        throw;
+    }
     session.journal.save({}); // A cancelled run is worth keeping too.
     return status;
 }
@@ -136,6 +148,10 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
         refuse("The command must come first, before {}.", quote(sources.front()));
     }
     refuse_unknown_command(sources);
+    survive_failed_writes();
+    if (chosen != nullptr) {
+        stop_on_interrupt(session.console.stop_source());
+    }
     if (session.execution.device == Device::gpu) {
         session.engine.backend(Device::gpu); // Fails now, and not after a long load.
     }

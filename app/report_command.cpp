@@ -23,20 +23,19 @@ public:
                                         omitted_.insert(row_named(ui::sections(), trim(name), "section").id);
                                     }
                                 }};
-        return {
-            "report",
-            "Write a report on a workspace, or on a matrix, which it then solves with.",
-            {"bcsstk13.mtx -o report.pdf",
-             "study.sparsescope -o report.html --without orderings,system --note \"Step 42\"",
-             "study.sparsescope -o tables.csv"},
-            std::vector<Argument>{{"MATRIX", "A workspace, a matrix file or a generator.", source_, true},
-                                  {"-o,--output",
-                                   "The report: .pdf or .html. With .json or .csv, its tables alone.",
-                                   output_, true}} +
-                rhs_.as_rhs("A file with b, for a matrix. Without it, b is the file's own, or A times ones."),
-            Parameters{without,
-                       text_parameter({"note", "Note", "A text to follow the conclusions."}, note_)} +
-                naming_.parameters()};
+        return {"report",
+                "Write a report on a workspace, or on a matrix, which it then solves with.",
+                {"bcsstk13.mtx -o report.pdf",
+                 "study.sparsescope -o report.html --without orderings,system --note \"Step 42\"",
+                 "study.sparsescope -o tables.csv"},
+                std::vector<Argument>{{"MATRIX", "A workspace, a matrix file or a generator.", source_, true},
+                                      {"-o,--output",
+                                       "The report: .pdf or .html. With .json or .csv, its tables alone.",
+                                       output_, true}} +
+                    rhs_.as_rhs(rhs_help),
+                Parameters{without,
+                           text_parameter({"note", "Note", "A text to follow the conclusions."}, note_)} +
+                    naming_.parameters() + rhs_.rhs_parameters()};
     }
 
     ExitStatus run(Session& session) override {
@@ -67,7 +66,7 @@ public:
 
 private:
     void take_workspace(Session& session) {
-        if (!rhs_.path.empty() || !rhs_.variable.empty() || naming_.gives_names() ||
+        if (!rhs_.path.empty() || !rhs_.reading.variable.empty() || naming_.gives_names() ||
             !session.journal.path().empty()) {
             refuse("A workspace is reported on as it is. Leave out --rhs, --names, --fields and --save.");
         }
@@ -88,7 +87,11 @@ private:
         session.journal.set_naming(naming_.apply(loaded.matrix, monitor));
         SolveRequest request;
         request.watches_truth = true;
-        request.rhs = rhs_.read_rhs(loaded, session);
+        const NamedColumns rhs = omitted_.contains(ui::Section::runs)
+                                     ? rhs_.read_rhs_if_clear(loaded, session)
+                                     : rhs_.read_rhs(loaded, session);
+        request.rhs = rhs.columns;
+        request.rhs_name = rhs.name;
         request.execution = session.execution;
         request.cluster = session.cluster;
         warnings_ = loaded.warnings;

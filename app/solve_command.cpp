@@ -19,21 +19,19 @@ public:
              "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single",
              "a.mtx --device mpi --ranks 16 --method cg --precond gamg",
              "a.mtx --ranks 512 --export-for-cluster job"},
-            std::vector{matrix_argument(source_)} +
-                rhs_.as_rhs("A file with b, or with many as columns. Without it, b is the matrix file's "
-                            "own, or A times ones.") +
+            std::vector{matrix_argument(source_)} + rhs_.as_rhs(rhs_help) +
                 std::vector<Argument>{
                     {"--guess", "A file with the x to start from. Without it, x starts as zero.",
                      guess_.path},
                     {"--guess-variable", "Which vector is the guess, in a file that holds several.",
-                     guess_.variable},
+                     guess_.reading.variable},
                     {"--solution", "A file for x. It is written only if the answer is good.", solution_},
                     permutation_.argument(),
                     {"--export-for-cluster",
                      "Do not solve, but write the system, PETSc's options and a batch script into this "
                      "folder.",
                      export_folder_}},
-            settings() +
+            settings() + rhs_.rhs_parameters() +
                 Parameters{
                     flag_parameter({"keep-unsolved", "Keep unsolved",
                                     "Write --solution even if the system is not solved."},
@@ -72,7 +70,9 @@ private:
     LoadedMatrix load_system(Session& session) {
         LoadedMatrix loaded = session.load(source_);
         permutation_.apply_to(request_.arrangement, session.console.monitor());
-        request_.rhs = rhs_.read_rhs(loaded, session);
+        const NamedColumns rhs = rhs_.read_rhs(loaded, session);
+        request_.rhs = rhs.columns;
+        request_.rhs_name = rhs.name;
         request_.guess = guess_.read(loaded, loaded.matrix.cols(), session);
         return loaded;
     }
@@ -84,7 +84,7 @@ private:
             return ui::outcomeOf(loaded.matrix, request_, result)
                 .with(rhs_.flags())
                 .with("--guess", guess_.path)
-                .with("--guess-variable", guess_.variable)
+                .with("--guess-variable", guess_.reading.variable)
                 .with("--permutation", permutation_.path);
         });
         session.explain(result.run);
@@ -102,8 +102,8 @@ private:
             session.console.message("note",
                                     source_ + " is too large for this machine, so only the ranks load it.");
         }
-        if (session.journal.is_open() || !permutation_.path.empty() || !rhs_.variable.empty() ||
-            !guess_.variable.empty() || !reading_flags(session.reading).empty()) {
+        if (session.journal.is_open() || !permutation_.path.empty() || !rhs_.reading.variable.empty() ||
+            !guess_.reading.variable.empty() || !reading_flags(session.reading).empty()) {
             refuse("A matrix that is not loaded is taken as it is. Leave out --save, --permutation and the "
                    "flags for reading.");
         }

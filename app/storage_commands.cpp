@@ -130,7 +130,7 @@ public:
         session.explain(result.run);
         session.journal.keep([&] { return ui::outcomeOf(request_, result).with("--x", x_); });
         if (!target_.empty() && result.time.correct) {
-            write_file(target_, result.y, {.dense = true}, session.console.monitor());
+            write_file(target_, result.y, {.dense = true, .variable = "x"}, session.console.monitor());
         }
         session.console.result(merged(to_json(result), to_json(loaded)),
                                as_text(summarise(result), result.run));

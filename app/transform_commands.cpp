@@ -1,4 +1,5 @@
 #include "app/permutation_file.hpp"
+#include "app/vector_source.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -26,18 +27,23 @@ public:
                 "Reorder and scale a matrix, and forecast its factor. With no ordering, compare all.",
                 {"bcsstk13.mtx", "bcsstk13.mtx --ordering rcm -o banded.mtx --rows-out p.mtx",
                  "west0479.mtx --ordering btf --scaling equilibrate -o b.mtx"},
-                {matrix_argument(source_),
-                 {"-o,--output", "A file for the reordered matrix.", output_},
-                 {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
-                 {"--columns-out", "The same for the columns.", columns_},
-                 permutation_.argument()},
-                {ordering_parameter(request_.arrangement, false),
-                 scaling_parameter(request_.arrangement, false)}};
+                std::vector<Argument>{
+                    matrix_argument(source_),
+                    {"-o,--output", "A file for the reordered matrix. Its right-hand side goes with it.",
+                     output_},
+                    {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
+                    {"--columns-out", "The same for the columns.", columns_},
+                    permutation_.argument()} +
+                    rhs_.as_rhs("A file with b, to reorder with the matrix. Without it, the one that comes "
+                                "with the matrix."),
+                Parameters{ordering_parameter(request_.arrangement, false),
+                           scaling_parameter(request_.arrangement, false)} +
+                    rhs_.rhs_parameters()};
     }
 
     ExitStatus run(Session& session) override {
         const Monitor& monitor = session.console.monitor();
-        std::vector<std::string> taken{source_, permutation_.path};
+        std::vector<std::string> taken{source_, permutation_.path, rhs_.path};
         for (const std::string& target : {output_, rows_, columns_}) {
             if (!target.empty()) {
                 session.prepare_output(target, taken);
@@ -47,7 +53,8 @@ public:
             (!rows_.empty() && rows_ == columns_)) {
             refuse("Each output needs a file of its own.");
         }
-        const LoadedMatrix loaded = session.load(source_);
+        LoadedMatrix loaded = session.load(source_);
+        const Columns rhs = output_.empty() ? Columns() : rhs_.read_rhs_if_clear(loaded, session).columns;
         permutation_.apply_to(request_.arrangement, monitor);
         request_.execution = session.execution;
         const ReorderResult result = reorder(session.engine, loaded.matrix, request_, monitor);
@@ -56,7 +63,8 @@ public:
             session.console.message("note", note);
         }
         if (!output_.empty()) {
-            write_file(output_, result.arranged.matrix, {}, monitor);
+            write_system(output_, result.arranged.matrix, {.rhs = result.arranged.to_rhs(rhs)}, taken,
+                         session);
         }
         if (!rows_.empty()) {
             write_permutation(rows_, result.arranged.order->rows, loaded.matrix.rows(), monitor);
@@ -75,6 +83,7 @@ private:
     std::string rows_;
     std::string columns_;
     PermutationFile permutation_;
+    VectorSource rhs_;
     ReorderRequest request_;
 };
 

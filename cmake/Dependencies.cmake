@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(spectra 1.0 REQUIRED)
+find_package(TBB 2021 REQUIRED)
 find_package(BLAS REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/SuiteSparse.cmake)
 find_package(fmt 9 REQUIRED)

@@ -21,7 +21,7 @@ install(FILES resources/linux/sparsescope.desktop DESTINATION share/applications
 install(FILES resources/linux/sparsescope.xml DESTINATION share/mime/packages)
 install(FILES ${generated}/sparsescope.1 DESTINATION share/man/man1)
 install(FILES ${generated}/sparsescope.bash DESTINATION share/bash-completion/completions RENAME sparsescope)
-install(FILES README.md DESTINATION share/doc/sparsescope)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/sparsescope)
 install(DIRECTORY docs DESTINATION share/doc/sparsescope)
 
 set(CPACK_GENERATOR DEB)

@@ -1,4 +1,4 @@
-sparsescope_layer(core FOLDERS core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenMP::OpenMP_CXX)
+sparsescope_layer(core FOLDERS core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
 sparsescope_layer(analysis FOLDERS analysis PUBLIC sparsescope-core)
 sparsescope_layer(storage FOLDERS storage PUBLIC sparsescope-core PRIVATE Eigen3::Eigen)
 sparsescope_layer(io FOLDERS io io/binary io/formats io/generators io/packing io/text PUBLIC sparsescope-storage
@@ -13,7 +13,7 @@ target_compile_definitions(sparsescope-backend PRIVATE EIGEN_USE_BLAS)
 sparsescope_layer(launch UNITED FOLDERS backend/petsc PUBLIC sparsescope-solve sparsescope-io PRIVATE nlohmann_json::nlohmann_json)
 sparsescope_layer(operations UNITED FOLDERS operations PUBLIC sparsescope-backend sparsescope-launch
                   nlohmann_json::nlohmann_json)
-sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen Spectra::Spectra)
+sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen)
 sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-operations)
 
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES

@@ -110,6 +110,23 @@ void compare(const Csr<T>& before, const Csr<T>& after, Comparison& result, cons
     result.changes = share(std::move(changes));
 }
 
+/// Finite entries can have a difference or a norm that overflows. Then it is taken of smaller copies.
+double relative_distance(const Matrix& before, const Matrix& after, const Matrix& difference) {
+    const double distance = frobenius_norm(difference);
+    const double size = frobenius_norm(before);
+    const auto is_all_finite = [](const Matrix& a) { return first_non_finite(a.values()) == a.nnz(); };
+    if (std::isfinite(distance + size) || !is_all_finite(before) || !is_all_finite(after)) {
+        return distance == 0 ? 0 : distance / size;
+    }
+    const auto shrunk = [](const Matrix& a) {
+        return Matrix(a.shared_pattern(), a.values().visit([]<class T>(Buffer<T> values) {
+            std::ranges::transform(values, values.begin(), [](T value) { return value * 0x1p-64; });
+            return Vector(std::move(values));
+        }));
+    };
+    return compare_matrices(shrunk(before), shrunk(after), {}).relative_norm;
+}
+
 } // namespace
 
 std::string_view change_name(Change change) {
@@ -131,8 +148,7 @@ Comparison compare_matrices(const Matrix& before, const Matrix& after, const Com
     } else {
         compare(before.as<double>(), after.as<double>(), result, monitor);
     }
-    const double distance = frobenius_norm(result.difference);
-    result.relative_norm = distance == 0 ? 0 : distance / frobenius_norm(before);
+    result.relative_norm = relative_distance(before, after, result.difference);
     if (before.rows() != after.rows() || before.cols() != after.cols()) {
         result.note =
             fmt::format("The sizes differ: {} × {} before, and {} × {} after. They were laid over each "

@@ -11,7 +11,7 @@ namespace {
 Facts neutral_facts(bool square) {
     Facts facts;
     facts.row_nnz.min = max_index;
-    facts.smallest_magnitude = std::numeric_limits<double>::infinity();
+    facts.smallest_magnitude = facts.smallest_row = std::numeric_limits<double>::infinity();
     facts.positive_diagonal = facts.diagonally_dominant = square;
     facts.symmetric_pattern = facts.symmetric = facts.hermitian = square;
     return facts;
@@ -26,6 +26,11 @@ Facts merge(Facts facts, const Facts& later) {
     facts.upper_bandwidth = std::max(facts.upper_bandwidth, later.upper_bandwidth);
     facts.smallest_magnitude = std::min(facts.smallest_magnitude, later.smallest_magnitude);
     facts.largest_magnitude = std::max(facts.largest_magnitude, later.largest_magnitude);
+    facts.smallest_row = std::min(facts.smallest_row, later.smallest_row);
+    facts.largest_row = std::max(facts.largest_row, later.largest_row);
+    facts.weakest_diagonal = std::min(facts.weakest_diagonal, later.weakest_diagonal);
+    facts.unlinked_rows += later.unlinked_rows;
+    facts.real_diagonal &= later.real_diagonal;
     facts.zero_diagonals += later.zero_diagonals;
     facts.positive_diagonal &= later.positive_diagonal;
     facts.diagonally_dominant &= later.diagonally_dominant;
@@ -93,6 +98,15 @@ Index add_values(Facts& facts, const Csr<T>& a, Index i) {
         add_odd_values(facts, a, i);
     }
     const T diagonal = left < columns.size() && columns[left] == i ? values[left] : T{};
+    if (sum > 0) {
+        facts.smallest_row = std::min(facts.smallest_row, sum);
+        facts.largest_row = std::max(facts.largest_row, sum);
+    }
+    if (diagonal != T{} && std::abs(diagonal) < facts.weakest_diagonal * sum) {
+        facts.weakest_diagonal = std::abs(diagonal) / sum;
+    }
+    facts.unlinked_rows += std::all_of(values, values + left, [](T value) { return value == T{}; }) ? 1 : 0;
+    facts.real_diagonal &= imaginary_part(diagonal) == 0;
     facts.zero_diagonals += i < a.pattern->cols && diagonal == T{} ? 1 : 0;
     facts.positive_diagonal &= real_part(diagonal) > 0 &&
                                std::abs(imaginary_part(diagonal)) <= assembly_rounding * real_part(diagonal);
@@ -239,6 +253,7 @@ Facts gather_facts(const Matrix& matrix, const Monitor& monitor) {
     facts.row_nnz.min = std::min(facts.row_nnz.min, facts.row_nnz.max);
     facts.row_nnz.mean = facts.rows == 0 ? 0 : static_cast<double>(facts.nnz) / facts.rows;
     facts.smallest_magnitude = std::min(facts.smallest_magnitude, facts.largest_magnitude);
+    facts.smallest_row = std::min(facts.smallest_row, facts.largest_row);
     return facts;
 }
 

@@ -38,9 +38,15 @@ struct Facts {
     double smallest_magnitude = 0; ///< Of the finite entries that are not zero.
     double largest_magnitude = 0;
     std::optional<Position> first_non_finite{};
+    double smallest_row = 0; ///< The size of a row is the sum of its magnitudes. Rows of zeros are left out.
+    double largest_row = 0;
+    double weakest_diagonal = 1; ///< The least share of a row's size that a non-zero diagonal entry has.
+    /// Rows without a non-zero entry left of the diagonal. If only the first is such, all rows are connected.
+    Index unlinked_rows = 0;
 
     Index zero_diagonals = 0; ///< Absent or zero.
     bool positive_diagonal = false;
+    bool real_diagonal = true;        ///< Exactly, and not just within rounding.
     bool diagonally_dominant = false; ///< |a(i,i)| is at least the sum of the row's other magnitudes.
 
     bool symmetric_pattern = false;
@@ -54,6 +60,8 @@ struct Facts {
     [[nodiscard]] bool triangular() const {
         return square() && std::min(lower_bandwidth, upper_bandwidth) == 0;
     }
+    /// The size of the largest row over that of the smallest.
+    [[nodiscard]] double row_spread() const { return largest_row > 0 ? largest_row / smallest_row : 1; }
     [[nodiscard]] double density() const;
     /// "symmetric", "Hermitian", "complex symmetric", "symmetric pattern", "unsymmetric" or "rectangular".
     [[nodiscard]] std::string_view symmetry() const;

@@ -3,10 +3,12 @@
 #include "engine/core/matrix.hpp"
 #include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
+#include "engine/solve/cost.hpp"
 #include "engine/solve/direct/decomposition.hpp"
 #include "engine/solve/direct/stepwise.hpp"
 #include "engine/solve/incomplete.hpp"
 #include "engine/solve/iteration.hpp"
+#include "engine/solve/residual_sweep.hpp"
 #include "engine/storage/product.hpp"
 
 namespace sparsescope {
@@ -17,6 +19,7 @@ struct DeviceInfo {
     Count memory = 0;
     std::string details; ///< Threads, or compute capability and library versions.
     int ranks = 0;       ///< Above 0 for PETSc on MPI ranks.
+    GpuSpeed speed{};
 
     /// As JSON and --device name it.
     [[nodiscard]] std::string_view id() const { return ranks > 0 ? "mpi" : gpu ? "gpu" : "cpu"; }
@@ -135,6 +138,12 @@ public:
     /// A stop during the iteration is an outcome; a stop before it throws Cancelled.
     virtual KrylovResult iterate(const Matrix& a, const KrylovJob& job, Timings& timings,
                                  const Monitor& monitor) = 0;
+
+    /// For the verdict, if the device has the matrix's CSR in double precision.
+    virtual std::optional<ResidualSweep> sweep_residual(const Matrix& /*a*/, const Vector& /*x*/,
+                                                        const Vector& /*b*/, SweepUnits /*units*/) {
+        return std::nullopt;
+    }
 
     /// Why this device cannot run a direct method, as a sentence; empty if it can.
     [[nodiscard]] virtual std::string why_not_direct(Method method) const = 0;

@@ -69,7 +69,7 @@ void run_abandonably(std::function<void(const Monitor&)> work, const Monitor& mo
         serve(std::exchange(work, nullptr), *mailbox, stop);
     }).detach();
 
-    // It polls, since a signal handler may request the stop, and must not run a callback.
+    // It polls, to pass on the progress from this thread.
     std::unique_lock lock(mailbox->mutex);
     while (!mailbox->finished.wait_for(lock, std::chrono::milliseconds(10), [&] { return mailbox->done; })) {
         if (const auto progress = std::exchange(mailbox->progress, std::nullopt);

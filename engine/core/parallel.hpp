@@ -12,7 +12,7 @@ namespace sparsescope {
 int thread_count();
 void set_thread_count(int threads);
 
-/// Runs `task(0)` to `task(count - 1)` on OpenMP's threads. The first exception ends the run and is rethrown.
+/// Runs `task(0)` to `task(count - 1)` on several threads. The first exception ends the run and is rethrown.
 void parallel_tasks(int count, const std::function<void(int)>& task);
 
 /// Cuts [0, count) into ranges. The cuts do not depend on the thread count, so neither do sums over them.

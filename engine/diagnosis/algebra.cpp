@@ -2,7 +2,7 @@
 
 #include "engine/core/build_rows.hpp"
 #include "engine/core/random.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {
@@ -75,8 +75,8 @@ Index largest_element(const Vector& x) {
     });
 }
 
-Vector random_vector(Index size) {
-    return tabulate<double>(size, [](Index i) { return 2 * uniform(1, i) - 1; });
+Vector random_vector(Index size, std::uint64_t seed) {
+    return tabulate<double>(size, [seed](Index i) { return 2 * uniform(seed, i) - 1; });
 }
 
 Matrix plus_diagonal(const Matrix& a, const Vector& d) {

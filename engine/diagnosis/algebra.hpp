@@ -17,7 +17,7 @@ Vector normalised(const Vector& x);
 /// The first of the largest in magnitude, in a vector that is not empty.
 Index largest_element(const Vector& x);
 /// Seeded, within [-1, 1).
-Vector random_vector(Index size);
+Vector random_vector(Index size, std::uint64_t seed = 1);
 
 /// A + diag(d), for a square A.
 Matrix plus_diagonal(const Matrix& a, const Vector& d);

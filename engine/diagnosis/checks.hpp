@@ -14,7 +14,7 @@ void check_diagonal(const Examination& exam, Findings& findings);
 void check_dense_rows(const Examination& exam, Findings& findings);
 void check_connection(const Examination& exam, Findings& findings);
 
-void check_finite(const Examination& exam, const std::optional<Vector>& b, Findings& findings);
+void check_finite(const Examination& exam, const Columns& rhs, Findings& findings);
 
 // These need finite entries.
 void check_duplicates(const Examination& exam, Findings& findings);

@@ -1,5 +1,6 @@
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/null_space.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {
@@ -64,11 +65,55 @@ Vector find_excess(const Examination& exam, const std::vector<double>& column_im
 
 } // namespace
 
-NullSpace find_constant_null_vectors(const Examination& exam, const std::optional<Vector>& b) {
+int count_translations(const Examination& exam, const IndexSet& rows) {
+    const Index size = exam.facts.rows;
+    const auto shifts_freely = [&](const auto& is_moved) {
+        return exam.a.visit([&]<class T>(const Csr<T>& a) {
+            const auto resists = [&](Index i) {
+                T sum{};
+                for_each_nonzero(a, i, [&](Index j, T value) { sum += is_moved(j) ? value : T{}; });
+                return std::abs(sum) > near_balance * exam.rows.sum[i] && rows.contains(i);
+            };
+            return parallel_find(size, resists) == size;
+        });
+    };
+    int most = 0;
+    for (const Index fields : {2, 3, 6}) {
+        for (const bool interleaved : {true, false}) {
+            int count = 0;
+            for (Index field = 0; field < std::min(fields, 3) && size % fields == 0 && rows.size() > fields;
+                 ++field) {
+                count += shifts_freely([&](Index j) {
+                    return (interleaved ? j % fields : j / (size / fields)) == field;
+                })
+                             ? 1
+                             : 0;
+            }
+            most = std::max(most, count);
+        }
+    }
+    return most > 1 ? most : 0;
+}
+
+double scaled_share(const Examination& exam, const Vector& part, const Vector& b) {
+    Buffer<double> scales(exam.facts.rows);
+    parallel_for(exam.facts.rows, [&](Index i) {
+        scales[i] = 1 / (exam.rows.sum[i] > 0          ? exam.rows.sum[i]
+                         : exam.facts.smallest_row > 0 ? exam.facts.smallest_row
+                                                       : 1);
+    });
+    const SharedBuffer<double> shared = share(std::move(scales));
+    const double size = norm(times(shared, part));
+    return size == 0 ? 0 : size / norm(times(shared, b));
+}
+
+NullSpace find_constant_null_vectors(const Examination& exam, const Columns& rhs) {
     const Components& parts = exam.components;
     NullSpace found;
     if (!exam.facts.square()) {
-        found.excess = b ? find_excess(exam, std::vector<double>(parts.count, 1), *b) : Vector();
+        for (const Vector& b : rhs) {
+            found.excess.push_back(find_excess(exam, std::vector<double>(parts.count, 1), b));
+        }
         return found;
     }
     const Imbalance imbalance = exam.a.visit([&](const auto& a) { return find_imbalance(exam, a); });
@@ -77,7 +122,9 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
     const double limit = least <= exact_balance ? exact_balance : exam.proven_regular ? almost : near_balance;
     found.doubtful = std::ranges::any_of(
         imbalance.columns, [](double share) { return share > exact_balance && share <= almost; });
-    found.excess = b ? find_excess(exam, imbalance.columns, *b) : Vector();
+    for (const Vector& b : rhs) {
+        found.excess.push_back(find_excess(exam, imbalance.columns, b));
+    }
     found.settled = exam.proven_regular || exam.irreducibly_dominant;
 
     std::vector<Index> pins;
@@ -101,7 +148,9 @@ NullSpace find_constant_null_vectors(const Examination& exam, const std::optiona
         Buffer<double> ones(exam.facts.rows);
         parallel_for(exam.facts.rows,
                      [&](Index i) { ones[i] = imbalance.rows[parts.of_row[i]] <= limit ? 1 : 0; });
-        found.right = Vector(std::move(ones));
+        found.right = {Vector(std::move(ones))};
+        found.nullity = found.floating_parts;
+        found.is_complete = exam.irreducibly_dominant;
         found.pins = IndexSet::of(std::move(pins));
     }
     return found;

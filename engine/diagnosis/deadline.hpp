@@ -8,8 +8,7 @@
 
 namespace sparsescope {
 
-/// A stop that comes when the time is up, or when the outer one does. It polls that, since a signal handler
-/// may request it, and must not run a callback.
+/// A stop that comes when the time is up, or when the outer one does.
 class Deadline {
 public:
     Deadline(double seconds, std::stop_token outer)

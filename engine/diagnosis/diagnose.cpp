@@ -3,7 +3,8 @@
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/checks.hpp"
 #include "engine/diagnosis/null_space.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/io/right_hand_sides.hpp"
+#include "engine/solve/residual.hpp"
 
 #include <fmt/ranges.h>
 
@@ -43,21 +44,59 @@ Profile profile_of(const Examination& exam, const Monitor& monitor) {
     return profile;
 }
 
-IndexSet support_of(const Vector& x) {
-    const double noise = 1e-6 * std::abs(x[largest_element(x)]);
-    return IndexSet::where(x.size(), [&](Index i) { return std::abs(x[i]) > noise; });
+/// Where any of them is more than rounding.
+IndexSet support_of(const Columns& vectors) {
+    std::vector<double> noise;
+    for (const Vector& x : vectors) {
+        noise.push_back(1e-6 * std::abs(x[largest_element(x)]));
+    }
+    return IndexSet::where(vectors.front().size(), [&](Index i) {
+        return !std::ranges::equal(vectors, noise,
+                                   [i](const Vector& x, double level) { return std::abs(x[i]) <= level; });
+    });
 }
 
-std::string null_vector_story(const Examination& exam, const NullSpace& found) {
-    const std::string_view others = exam.irreducibly_dominant ? "" : " There may be more null vectors.";
-    if (found.inexactness == 0) {
+/// The translations and rotations of a body in so many dimensions.
+int rigid_body_modes(int translations) {
+    return translations * (translations + 1) / 2;
+}
+
+std::string rigid_body_story(const NullSpace& found) {
+    const bool solid = found.translations == 3;
+    const std::string modes = solid ? "six rigid-body modes, three translations and three rotations"
+                                    : "three rigid-body modes, two translations and a rotation";
+    if (!found.is_complete && found.nullity < rigid_body_modes(found.translations)) {
         return fmt::format(
-            "{}{}",
-            found.floating_parts > 0
-                ? "The entries sum to zero in each of <rows>, so any constant can be added to x there, as in "
-                  "a pure Neumann problem."
-                : "The matrix is singular to working precision, with a null vector that lives in <columns>.",
+            "The unknowns in <rows> can shift freely in {} directions, as those of a structure without "
+            "supports do. Such a structure has {}.",
+            found.translations, modes);
+    }
+    if (found.nullity == rigid_body_modes(found.translations)) {
+        return fmt::format("Nothing supports the structure in <rows>. The null space is its {}.", modes);
+    }
+    return fmt::format("Nothing supports the structure in <rows>. The null space has {}{} dimensions: each "
+                       "loose part has {}, "
+                       "and a hinge adds more.",
+                       found.is_complete ? "" : "at least ", found.nullity, modes);
+}
+
+std::string null_vector_story(const NullSpace& found) {
+    if (found.translations > 0) {
+        return rigid_body_story(found);
+    }
+    const std::string_view others =
+        found.is_complete || found.inexactness > 0 ? "" : " There may be more null vectors.";
+    if (found.inexactness == 0 && found.floating_parts > 0) {
+        return fmt::format(
+            "The entries sum to zero in each of <rows>, so any constant can be added to x there, as in "
+            "a pure Neumann problem.{}",
             others);
+    }
+    if (found.inexactness == 0) {
+        return fmt::format("The matrix is singular to working precision, with {} in <columns>.{}",
+                           found.nullity == 1 ? "a null vector that lives"
+                                              : fmt::format("{} null vectors that live", found.nullity),
+                           others);
     }
     return fmt::format(
         fmt::runtime(
@@ -65,23 +104,35 @@ std::string null_vector_story(const Examination& exam, const NullSpace& found) {
                 ? "The matrix is close to singular: the entries cancel to {:.0e} in each of <rows>.{}"
                 : "The matrix is close to singular: once equilibrated, it shrinks a vector in <columns> to "
                   "{:.0e}.{}"),
-        found.inexactness, found.unsolvable ? " Rounding keeps a solve with this b from reaching 1e-8." : "");
+        found.inexactness,
+        found.unsolvable ? " Rounding leaves a solve with this b hardly a correct digit." : "");
 }
 
-void report_null_vector(const Examination& exam, const NullSpace& found, Diagnosis& diagnosis) {
+void report_null_vector(const Examination& exam, NullSpace found, Diagnosis& diagnosis) {
     const bool square = exam.facts.square();
     const bool explained = square && (!exam.zero_rows.empty() && !(exam.zero_rows == exam.zero_columns));
     const bool by_pattern =
         square && exam.structure && exam.structure->structural_rank < exam.facts.rows - exam.zero_rows.size();
-    if (found.right.size() == 0 || ((explained || by_pattern) && found.floating_parts == 0)) {
+    if (found.right.empty() || ((explained || by_pattern) && found.floating_parts == 0)) {
         return;
     }
     // Pinning drops an equation, which would hide that b cannot meet it.
     const bool waits = diagnosis.find(FindingId::inconsistent_rhs) != nullptr && square;
     const IndexSet support = support_of(found.right);
+    if (square && found.inexactness == 0 && !exam.irreducibly_dominant) {
+        const int translations = count_translations(exam, support);
+        found.translations =
+            !found.is_complete || found.nullity >= rigid_body_modes(translations) ? translations : 0;
+    }
+    // One pin would leave a structure whose rotations were not looked for as singular as it was.
+    const bool lacks_modes = found.nullity < rigid_body_modes(found.translations);
     const std::string_view remedy =
-        found.inexactness > 0 ? "Look for a support or a boundary condition that is missing, in a file with "
-                                "few digits. If none is, the problem is ill conditioned."
+        lacks_modes ? "Add supports. With more effort, the check finds all the modes, and unknowns to fix."
+        : found.translations > 0 ? "Add supports, or fix one unknown for each mode. Iterative methods need "
+                                   "no more than loads that balance."
+        : found.inexactness > 0
+            ? "Look for a support or a boundary condition that is missing, in a file with "
+              "few digits. If none is, the problem is ill conditioned."
         : found.floating_parts > 0
             ? "Fix one unknown in each such part. Iterative methods need no more than a consistent b."
             : "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the x "
@@ -89,20 +140,31 @@ void report_null_vector(const Examination& exam, const NullSpace& found, Diagnos
     diagnosis.findings.push_back(
         {.id = FindingId::null_vector,
          .severity = found.inexactness > 1e-11 && !found.unsolvable ? Severity::note : Severity::warning,
-         .story = null_vector_story(exam, found),
+         .story = null_vector_story(found),
          .remedy = fmt::format("{}{}", waits ? "Make b consistent first. " : "", remedy),
          .rows = square ? support : IndexSet(),
          .columns = support,
-         .vector = found.right,
-         .mend = found.pins.empty() || waits || found.inexactness > 0 ? Mend::none : Mend::pin,
+         .vectors = found.right,
+         .nullity = found.nullity,
+         .mend = found.pins.empty() || lacks_modes || waits || found.inexactness > 0 ? Mend::none : Mend::pin,
          .pins = found.pins});
 }
 
-void report_excess(const Examination& exam, const Vector& b, const NullSpace& found, Findings& findings) {
-    const Vector& excess = found.excess;
+void report_excess(const Examination& exam, const Columns& rhs, const NullSpace& found, Findings& findings) {
     // Whatever x is, the residual keeps b's part along a null vector of A'.
-    const double floor = std::abs(dot(normalised(excess), normalised(b)));
-    if (!(floor > solve_tolerance) || norm(excess) <= solve_tolerance * norm(b)) {
+    double floor = 0;
+    Columns unreachable;
+    for (std::size_t k = 0; k < rhs.size(); ++k) {
+        const Vector& excess = found.excess[k];
+        const double share =
+            exam.facts.square() ? scaled_share(exam, excess, rhs[k]) : norm(excess) / norm(rhs[k]);
+        const double along = std::abs(dot(normalised(excess), rhs[k])) / norm(excess);
+        if (share > solve_tolerance && share * along > solve_tolerance) {
+            floor = std::max(floor, share * std::min(along, 1.0));
+            unreachable.push_back(excess);
+        }
+    }
+    if (unreachable.empty()) {
         return;
     }
     const bool tall = exam.facts.rows > exam.facts.cols;
@@ -118,32 +180,29 @@ void report_excess(const Examination& exam, const Vector& b, const NullSpace& fo
          .remedy =
              tall ? "That is usual with more equations than unknowns. QR and LSMR give the least-squares x."
                   : "Make the sources balance. Subtracting that part gives a b that has a solution.",
-         .rows = support_of(excess),
-         .vector = excess,
+         .rows = support_of(unreachable),
+         .vectors = found.excess,
          .mend = tall ? Mend::none : Mend::project_rhs});
 }
 
-void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
-                   Diagnosis& diagnosis) {
+void check_numbers(const Examination& exam, const Columns& rhs, Effort& effort, Diagnosis& diagnosis) {
     Findings& findings = diagnosis.findings;
     Signs signs = read_signs(exam);
     check_scaling(exam, signs.hermitian && signs.evidence.empty(), findings);
     check_symmetry(exam, findings, effort.monitor());
-    NullSpace found = find_constant_null_vectors(exam, b);
+    NullSpace found = find_constant_null_vectors(exam, rhs);
     if (!found.settled && effort.allows_search(exam.facts.rows)) {
         check_duplicates(exam, findings);
     } else if (!found.settled) {
         diagnosis.unchecked.emplace_back("duplicate rows");
     }
     if (!found.settled) {
-        find_any_null_vector(exam, b, effort, signs, found);
+        find_any_null_vector(exam, rhs, effort, signs, found);
     }
     if (signs.is_open()) {
         search_for_curvature(exam, effort, signs);
     }
-    if (b) {
-        report_excess(exam, *b, found, findings);
-    }
+    report_excess(exam, rhs, found, findings);
     report_null_vector(exam, found, diagnosis);
     if (!signs.evidence.empty()) {
         findings.push_back(
@@ -156,7 +215,7 @@ void check_numbers(const Examination& exam, const std::optional<Vector>& b, Effo
                  "sign or an inverted element.",
              .rows = signs.rows});
     }
-    const bool singular = !exam.zero_rows.empty() || (found.right.size() > 0 && found.inexactness == 0);
+    const bool singular = !exam.zero_rows.empty() || (!found.right.empty() && found.inexactness == 0);
     diagnosis.singular = exam.facts.square() &&
                          (singular || (exam.structure && exam.structure->structural_rank < exam.facts.rows));
     diagnosis.profile.definiteness =
@@ -183,11 +242,7 @@ std::string Diagnosis::describe_unchecked() const {
 }
 
 Diagnosis diagnose(const Matrix& matrix, const DiagnoseRequest& request, const Monitor& monitor) {
-    if (request.rhs && request.rhs->size() != matrix.rows()) {
-        refuse("The right-hand side has the wrong length: it has {}, and the matrix has {}.",
-               format_count(request.rhs->size(), "value", "values"),
-               format_count(matrix.rows(), "row", "rows"));
-    }
+    require_rhs_length(request.rhs, matrix.rows());
     const Stopwatch watch;
     Effort effort(request.effort, monitor);
     const Examination exam(matrix, effort);
@@ -202,8 +257,9 @@ Diagnosis diagnose(const Matrix& matrix, const DiagnoseRequest& request, const M
     }
     check_finite(exam, request.rhs, diagnosis.findings);
     if (exam.is_finite() && matrix.rows() > 0 && matrix.cols() > 0) {
-        check_numbers(exam, request.rhs && std::isfinite(norm(*request.rhs)) ? request.rhs : std::nullopt,
-                      effort, diagnosis);
+        const bool finite =
+            std::ranges::all_of(request.rhs, [](const Vector& b) { return std::isfinite(norm(b)); });
+        check_numbers(exam, finite ? request.rhs : Columns(), effort, diagnosis);
     }
     std::ranges::stable_sort(diagnosis.findings, {},
                              [](const Finding& finding) { return std::pair(finding.severity, finding.id); });

@@ -27,7 +27,7 @@ struct Profile {
 };
 
 struct DiagnoseRequest {
-    std::optional<Vector> rhs{};
+    Columns rhs{};
     double effort = 10; ///< In seconds, for each costly check.
 };
 

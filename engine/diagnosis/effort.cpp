@@ -1,6 +1,7 @@
 #include "engine/diagnosis/effort.hpp"
 
 #include "engine/operations/attempts.hpp"
+#include "engine/ordering/dense_rows.hpp"
 
 namespace sparsescope {
 
@@ -22,7 +23,10 @@ std::optional<Factored> Effort::factor(const Matrix& a, Method method) {
         RunRecord run;
         return factor_directly(engine_.backend(Device::cpu),
                                arrange(engine_, a, {}, {method, Preconditioner::none}, run.timings, monitor_),
-                               {method}, run, monitor_);
+                               {.method = method,
+                                .stretches = method == Method::lu && engine_.facts(a, monitor_).row_nnz.max >
+                                                                         dense_row_length(a.pattern())},
+                               run, monitor_);
     } catch (const MemoryError&) {
         return std::nullopt;
     }

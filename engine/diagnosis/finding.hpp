@@ -56,7 +56,8 @@ struct Finding {
     IndexSet rows{};
     IndexSet columns{};
     std::optional<Position> entry{};
-    Vector vector{}; ///< The null vector, or the part of b that no x can reach.
+    Columns vectors{}; ///< The null vectors, or for each b the part that no x can reach.
+    Index nullity = 0; ///< How many independent null vectors were found.
 
     Mend mend = Mend::none;
     IndexSet pins{};           ///< For `pin`, and the fixed unknowns for `eliminate_fixed`.

@@ -81,7 +81,10 @@ Json to_json(const Diagnosis& diagnosis, const Naming& naming) {
               {"device", "cpu"},
               {"timings", {{"analysis", diagnosis.seconds}}}};
     for (const Finding& finding : diagnosis.findings) {
-        json["findings"].push_back(finding_json(finding, naming));
+        Json& added = json["findings"].emplace_back(finding_json(finding, naming));
+        if (finding.id == FindingId::null_vector) {
+            added["nullity"] = finding.nullity;
+        }
     }
     json.update(to_json(diagnosis.profile));
     return json;
@@ -109,6 +112,7 @@ Json to_json(const Comparison& comparison) {
 
 Json to_json(const RaceResult& result, const SystemSource& source) {
     Json json{{"status", row_for(statuses, result.status).name},
+              {"rhs", to_json(result.rhs)},
               {"winner", nullptr},
               {"runs", Json::array()},
               {"left_out", Json::array()}};

@@ -9,15 +9,16 @@ namespace sparsescope {
 
 enum class End { lowest, highest, largest_magnitude };
 
-struct Eigenvalue {
+struct Eigenpair {
     double value = 0;
-    double tolerance = 0; ///< An eigenvalue lies within this share of it.
+    Vector vector{};      ///< Of norm 1.
+    double tolerance = 0; ///< An eigenvalue lies within this share of `value`, by the pair's true residual.
 };
 
-/// One extreme eigenvalue of a Hermitian operator whose norm is not far below 1, by Spectra's restarted
-/// Lanczos method. Nothing if it does not converge within about `most_products`.
-std::optional<Eigenvalue> extreme_eigenvalue(Index size, bool complex,
-                                             const std::function<Vector(const Vector&)>& apply, End end,
-                                             int most_products);
+/// One extreme eigenpair of a Hermitian operator whose norm is not far below 1. Nothing if it is not found to
+/// 1% within about `most_products`.
+std::optional<Eigenpair> extreme_eigenpair(Index size, bool complex,
+                                           const std::function<Vector(const Vector&)>& apply, End end,
+                                           int most_products);
 
 } // namespace sparsescope

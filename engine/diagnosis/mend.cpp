@@ -4,7 +4,7 @@
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/diagnosis/algebra.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {
@@ -17,12 +17,18 @@ Vector zeroed(const Vector& vector, const Drops& drops) {
     });
 }
 
+template <class Change>
+Columns each_rhs(const System& system, const Change& change) {
+    Columns changed;
+    std::ranges::transform(system.rhs, std::back_inserter(changed), change);
+    return changed;
+}
+
 Mended zero_non_finite(const System& system) {
     const auto clean = [](const Vector& values) {
         return zeroed(values, [&](Index i) { return !is_finite(values[i]); });
     };
-    return {{{system.matrix.shared_pattern(), clean(system.matrix.values())},
-             system.rhs ? std::optional(clean(*system.rhs)) : std::nullopt},
+    return {{{system.matrix.shared_pattern(), clean(system.matrix.values())}, each_rhs(system, clean)},
             "NaNs and infinities were set to zero."};
 }
 
@@ -72,7 +78,7 @@ Mended drop_lines(const System& system, const Finding& finding) {
     const Selection kept{others(finding.rows, system.matrix.rows()),
                          others(finding.columns, system.matrix.cols())};
     return {{submatrix(system.matrix, kept),
-             system.rhs ? std::optional(subvector(*system.rhs, kept.rows)) : std::nullopt},
+             each_rhs(system, [&](const Vector& b) { return subvector(b, kept.rows); })},
             finding.rows.empty() ? "The zero columns were removed." : "The zero rows were removed.",
             kept};
 }
@@ -83,25 +89,35 @@ Mended pin(const System& system, const IndexSet& pins) {
     });
     const auto is_pinned = [&](Index i) { return pins.contains(i); };
     return {{fill_diagonal(cleared, pins),
-             system.rhs ? std::optional(zeroed(*system.rhs, is_pinned)) : std::nullopt},
+             each_rhs(system, [&](const Vector& b) { return zeroed(b, is_pinned); })},
             fmt::format("x was fixed at zero in {}.", Naming().describe(Side::rows, pins))};
 }
 
 Mended eliminate_fixed(const System& system, const IndexSet& fixed) {
     const auto moves = [&](Index i, Index j, auto /*value*/) { return i != j && fixed.contains(j); };
-    Mended mended{{select_entries(system.matrix, std::not_fn(moves))},
-                  "The columns of the fixed unknowns were moved to the right-hand side."};
-    if (system.rhs) {
-        const Vector diagonal = diagonal_of(system.matrix);
+    if (system.rhs.empty()) {
+        refuse("This mend moves columns into b, so it needs the right-hand side. Give that first.");
+    }
+    const Vector diagonal = diagonal_of(system.matrix);
+    const Matrix moved = select_entries(system.matrix, moves);
+    const auto with_known_terms = [&](const Vector& b) {
         Buffer<Complex> known(diagonal.size(), Complex{});
         for (const Index j : fixed.list()) {
-            known[j] = (*system.rhs)[j] / diagonal[j];
+            known[j] = b[j] / diagonal[j];
         }
         const Vector x(std::move(known));
-        const bool complex = diagonal.is_complex() || system.rhs->is_complex();
-        mended.rhs = plus(
-            *system.rhs, -1,
-            reference_product(select_entries(system.matrix, moves), complex ? x : Vector(real_parts(x))));
+        return plus(
+            b, -1,
+            reference_product(moved, diagonal.is_complex() || b.is_complex() ? x : Vector(real_parts(x))));
+    };
+    return {{select_entries(system.matrix, std::not_fn(moves)), each_rhs(system, with_known_terms)},
+            "The columns of the fixed unknowns were moved to the right-hand side."};
+}
+
+Mended project_rhs(const System& system, const Columns& excess) {
+    Mended mended{system, "The part of b that no x can reach was subtracted."};
+    for (std::size_t k = 0; k < mended.rhs.size(); ++k) {
+        mended.rhs[k] = plus(mended.rhs[k], -1, excess.at(k));
     }
     return mended;
 }
@@ -129,8 +145,7 @@ Mended apply_mend(const System& system, const Finding& finding) {
     case Mend::drop_lines:
         return drop_lines(system, finding);
     case Mend::project_rhs:
-        return {{matrix, plus(system.rhs.value(), -1, finding.vector)},
-                "The part of b that no x can reach was subtracted."};
+        return project_rhs(system, finding.vectors);
     case Mend::pin:
         return pin(system, finding.pins);
     case Mend::symmetrise:

@@ -7,7 +7,7 @@ namespace sparsescope {
 
 struct System {
     Matrix matrix{};
-    std::optional<Vector> rhs{};
+    Columns rhs{};
 };
 
 struct Mended : System {

@@ -50,31 +50,52 @@ public:
 
     /// A unit vector z counts as nearly null up to |S z| = `nearly`, or further if it spoils the solve with
     /// b.
-    void search(const std::optional<Vector>& b, double nearly, bool semidefinite, NullSpace& found) const {
+    void search(const Columns& rhs, double nearly, bool semidefinite, NullSpace& found) const {
         const Vector start = random_vector(s_.rows());
         const Candidate right = null_vector(start, Operation::plain);
         const bool exact = right.residual <= rounding;
-        found.unsolvable = b && right.residual <= 1e-6 && !is_solvable(*b);
+        std::vector<bool> unsolvable;
+        for (const Vector& b : rhs) {
+            unsolvable.push_back(right.residual <= 1e-6 && !is_solvable(b, exact));
+            found.unsolvable |= unsolvable.back();
+        }
         if (right.residual > nearly && !found.unsolvable) {
             return;
         }
-        if (found.right.size() == 0 || (found.inexactness > 0 && exact)) {
-            found.right = with_peak_one(times(scales_.cols, right.x));
+        if (!exact) {
+            if (found.right.empty()) {
+                found.right = {with_peak_one(times(scales_.cols, right.x))};
+                found.nullity = 1;
+                found.inexactness = right.residual;
+            }
+            return;
+        }
+        const Columns basis = null_space(Operation::plain);
+        const Columns left = exam_.facts.hermitian ? basis : null_space(Operation::adjoint);
+        const bool only_constants = found.inexactness == 0 && std::ssize(basis) <= found.floating_parts;
+        found.is_complete = basis.size() < most_vectors;
+        if (!only_constants) {
+            found.right.clear();
+            for (const Vector& z : basis) {
+                found.right.push_back(with_peak_one(times(scales_.cols, z)));
+            }
+            found.nullity = static_cast<Index>(basis.size());
             found.floating_parts = 0;
-            found.inexactness = exact ? 0 : right.residual;
+            found.inexactness = 0;
         }
-        if (const Candidate left = null_vector(start, Operation::adjoint);
-            left.residual <= nearly && found.pins.empty()) {
-            found.pins = choose_pin(left.x, right.x);
+        if (!only_constants || found.pins.size() < found.floating_parts) {
+            found.pins = choose_pins(left, basis);
         }
-
-        if (found.unsolvable && exact) {
-            add_excess(*b, nearly, semidefinite, found);
+        for (std::size_t k = 0; k < rhs.size(); ++k) {
+            if (unsolvable[k]) {
+                add_excess(rhs[k], left, semidefinite, found.excess[k], found.doubtful);
+            }
         }
     }
 
 private:
     static constexpr double rounding = 2e-14;
+    static constexpr std::size_t most_vectors = 48;
 
     struct Candidate {
         Vector x{};
@@ -97,58 +118,110 @@ private:
         return best;
     }
 
-    /// Dropping equation i and unknown i removes a null vector if both vectors have a share there.
-    static IndexSet choose_pin(const Vector& left, const Vector& right) {
-        Buffer<double> shares(left.size());
-        parallel_for(left.size(), [&](Index i) { shares[i] = std::abs(left[i] * right[i]); });
-        const auto best = std::ranges::max_element(shares);
-        return *best * left.size() > 1e-6 ? IndexSet::of({static_cast<Index>(best - shares.begin())})
-                                          : IndexSet();
+    static Vector without(const Columns& basis, Vector x) {
+        for (int pass = 0; pass < 2; ++pass) {
+            for (const Vector& direction : basis) {
+                x = plus(x, -dot(direction, x), direction);
+            }
+        }
+        return x;
     }
 
-    /// A matrix may be singular to working precision, and still give a good x.
-    [[nodiscard]] bool is_solvable(const Vector& b) const {
+    /// An orthonormal basis, found from one random start after another until one adds nothing.
+    [[nodiscard]] Columns null_space(Operation operation) const {
+        Columns basis;
+        while (basis.size() < std::min<std::size_t>(most_vectors, s_.rows())) {
+            Vector x = random_vector(s_.rows(), 1 + 7 * basis.size());
+            for (int pass = 0; pass < (basis.empty() ? 1 : 2); ++pass) {
+                const Candidate candidate = null_vector(normalised(without(basis, x)), operation);
+                x = candidate.residual <= 10 * rounding ? without(basis, candidate.x) : Vector();
+                if (norm(x) < (pass == 0 ? 1e-8 : 1e-2)) {
+                    return basis;
+                }
+            }
+            x = normalised(x);
+            if (norm(reference_product(operation == Operation::plain ? s_ : adjoint_, x)) > 100 * rounding) {
+                break;
+            }
+            basis.push_back(x);
+        }
+        return basis;
+    }
+
+    /// Dropping equation i and unknown i removes a null vector if both spaces have a share there. Each pin
+    /// goes where the vectors that the earlier ones leave are largest, which puts a solid's supports far
+    /// apart.
+    static IndexSet choose_pins(Columns left, Columns right) {
+        const auto weight = [](const Columns& basis, Index i) {
+            double sum = 0;
+            for (const Vector& z : basis) {
+                sum += std::norm(z[i]);
+            }
+            return sum;
+        };
+        const auto vanish_at = [](Columns& basis, Index i) {
+            const auto largest =
+                std::ranges::max_element(basis, {}, [i](const Vector& z) { return std::abs(z[i]); });
+            const Vector pivot = *largest;
+            basis.erase(largest);
+            for (Vector& z : basis) {
+                z = normalised(plus(z, -z[i] / pivot[i], pivot));
+            }
+        };
+        std::vector<Index> pins;
+        while (!left.empty() && !right.empty()) {
+            Buffer<double> shares(left.front().size());
+            parallel_for(left.front().size(),
+                         [&](Index i) { shares[i] = std::sqrt(weight(left, i) * weight(right, i)); });
+            const auto best = std::ranges::max_element(shares);
+            if (*best * static_cast<double>(shares.size()) <= 1e-6) {
+                break;
+            }
+            pins.push_back(static_cast<Index>(best - shares.begin()));
+            vanish_at(left, pins.back());
+            vanish_at(right, pins.back());
+        }
+        return IndexSet::of(std::move(pins));
+    }
+
+    /// A matrix may be singular to working precision, and still give a good x. If it is only close to
+    /// singular, an x that rounding holds is good too.
+    [[nodiscard]] bool is_solvable(const Vector& b, bool singular) const {
         constexpr int most_solves = 5;
+        const Judge judge(exam_.a, exam_.facts, solve_tolerance);
         Vector x(Buffer<double>(b.size(), 0.0));
         Verdict verdict = judge_zero(b);
-        for (int step = 0; step < most_solves && verdict.relative_residual > solve_tolerance &&
-                           std::isfinite(verdict.relative_residual);
+        for (int step = 0; step < most_solves && !verdict.is_final && std::isfinite(verdict.scaled_residual);
              ++step) {
             x = plus(x, 1,
                      times(scales_.cols, inverse_(times(scales_.rows, verdict.residual), Operation::plain)));
-            verdict = judge(exam_.a, x, b);
+            verdict = judge.verdict(x, b);
         }
-        return verdict.relative_residual <= solve_tolerance;
+        return verdict.scaled_residual <= solve_tolerance || (!singular && verdict.scaled_residual < 1e-2);
     }
 
-    /// Takes one null vector of A' after another out of b, each orthogonal to those before.
-    void add_excess(const Vector& b, double nearly, bool semidefinite, NullSpace& found) const {
-        Vector& excess = found.excess;
-        const bool certain = !found.doubtful && norm(excess) > solve_tolerance * norm(b);
-        constexpr std::size_t most_vectors = 24;
+    /// Adds the part of b along the null vectors of A' to `excess`, unless that is only their rounding.
+    void add_excess(const Vector& b, const Columns& left, bool semidefinite, Vector& excess,
+                    bool& doubtful) const {
+        const bool certain = !doubtful && scaled_share(exam_, excess, b) > solve_tolerance;
         Columns basis;
-        while (basis.size() < most_vectors) {
-            const Vector rest = plus(b, -1, excess);
-            const Vector scaled_rest = normalised(times(scales_.rows, rest));
-            const Candidate left = null_vector(scaled_rest, Operation::adjoint);
-            // A vector that is less than exact is trusted only for a first look.
-            if (left.residual > (basis.empty() ? nearly : rounding) ||
-                std::abs(dot(left.x, scaled_rest)) < 100 * std::max(left.residual, rounding)) {
-                return;
+        const Vector rest = plus(b, -1, excess);
+        for (const Vector& z : left) {
+            // Rounding in a penalty's row, times its huge b, must not pass for a load.
+            const Vector clean = z.visit([]<class T>(Buffer<T> values) {
+                std::ranges::replace_if(values, [](T value) { return std::abs(value) < rounding; }, T{});
+                return Vector(std::move(values));
+            });
+            if (const Vector y = without(basis, normalised(times(scales_.rows, clean))); norm(y) > 1e-6) {
+                basis.push_back(normalised(y));
             }
-            Vector y = normalised(times(scales_.rows, left.x));
-            for (const Vector& earlier : basis) {
-                y = plus(y, -dot(earlier, y), earlier);
-            }
-            if (norm(y) < 1e-6) {
-                return;
-            }
-            basis.push_back(normalised(y));
-            const Complex share = dot(basis.back(), rest);
-            found.doubtful |= !certain && (semidefinite || left.residual > rounding) &&
-                              std::abs(share) > solve_tolerance * norm(b);
-            excess = plus(excess, share, basis.back());
         }
+        Vector more = times(0.0, rest);
+        for (const Vector& y : basis) {
+            more = plus(more, dot(y, rest), y);
+        }
+        doubtful |= !certain && semidefinite && scaled_share(exam_, more, b) > solve_tolerance;
+        excess = plus(excess, 1, more);
     }
 
     const Examination& exam_;
@@ -159,7 +232,7 @@ private:
     InverseProduct inverse_;
 };
 
-void search_square(const Examination& exam, const std::optional<Vector>& b, Effort& effort, Signs& signs,
+void search_square(const Examination& exam, const Columns& rhs, Effort& effort, Signs& signs,
                    NullSpace& found) {
     InverseIteration iteration(exam, effort, signs.sign);
     // A semidefinite matrix that was written with few digits passes for an indefinite one.
@@ -178,19 +251,17 @@ void search_square(const Examination& exam, const std::optional<Vector>& b, Effo
     }
     if (iteration.is_ready()) {
         found.settled = true;
-        iteration.search(b, looks_definite && !signs.semidefinite ? 1e-6 : 1e-10, signs.semidefinite, found);
+        iteration.search(rhs, looks_definite && !signs.semidefinite ? 1e-6 : 1e-10, signs.semidefinite,
+                         found);
     }
 }
 
 /// v less the x of least norm with A x = A v lies in the null space.
-void search_rectangular(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
-                        NullSpace& found) {
+void search_rectangular(const Examination& exam, const Columns& rhs, Effort& effort, NullSpace& found) {
     const Vector v = random_vector(exam.facts.cols);
     SolveRequest request{.recipe = {Method::qr}, .execution = {Device::cpu}};
     request.rhs.push_back(reference_product(exam.a, v));
-    if (b) {
-        request.rhs.push_back(*b);
-    }
+    request.rhs.insert(request.rhs.end(), rhs.begin(), rhs.end());
     const SolveResult result = solve(effort.engine(), exam.a, request, effort.monitor());
     effort.monitor().check();
     found.settled = true;
@@ -198,18 +269,22 @@ void search_rectangular(const Examination& exam, const std::optional<Vector>& b,
     const Index used_columns = exam.facts.cols - exam.zero_columns.size();
     if (first.status == Status::solved && first.direct && first.direct->rank < used_columns &&
         exam.facts.rows > exam.facts.cols) {
-        found.right = with_peak_one(plus(v, -1, first.solution));
+        found.right = {with_peak_one(plus(v, -1, first.solution))};
+        found.nullity = used_columns - *first.direct->rank;
+        found.is_complete = true;
     }
-    if (b && result.answers.back().status == Status::least_squares) {
-        found.excess = judge(exam.a, result.answers.back().solution, *b).residual;
+    for (std::size_t k = 0; k < rhs.size(); ++k) {
+        if (const Answer& answer = result.answers[k + 1]; answer.status == Status::least_squares) {
+            found.excess[k] = residual_of(exam.a, answer.solution, rhs[k]);
+        }
     }
 }
 
 } // namespace
 
-void find_any_null_vector(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
-                          Signs& signs, NullSpace& found) {
-    if (exam.facts.rows < exam.facts.cols && !b) {
+void find_any_null_vector(const Examination& exam, const Columns& rhs, Effort& effort, Signs& signs,
+                          NullSpace& found) {
+    if (exam.facts.rows < exam.facts.cols && rhs.empty()) {
         found.settled = true; // A wide matrix has null vectors by its nature.
         return;
     }
@@ -218,8 +293,8 @@ void find_any_null_vector(const Examination& exam, const std::optional<Vector>& 
             return;
         }
         effort.monitor().report("Looking for a null vector");
-        exam.facts.square() ? search_square(exam, b, effort, signs, found)
-                            : search_rectangular(exam, b, effort, found);
+        exam.facts.square() ? search_square(exam, rhs, effort, signs, found)
+                            : search_rectangular(exam, rhs, effort, found);
     } catch (const MemoryError&) {
         found.settled = false;
     }

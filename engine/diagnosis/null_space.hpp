@@ -9,22 +9,32 @@ inline constexpr double solve_tolerance = 1e-8;
 
 /// What was found of the null spaces, beyond zero rows and columns.
 struct NullSpace {
-    Vector right{};           ///< A null vector whose largest element is 1; empty if none was found.
-    Index floating_parts = 0; ///< If it is constant, the components on which it is.
+    Columns right{};          ///< Null vectors, each with 1 as its largest element. The constants share one.
+    Index nullity = 0;        ///< How many independent ones were found.
+    bool is_complete = false; ///< There are no more.
+    Index floating_parts = 0; ///< If they are constants, the components on which they are.
+    int translations = 0;     ///< The unknowns of a node that can each shift by a constant, if several can.
     double inexactness = 0;   ///< If it is only nearly a null vector: |A z| over |A| |z|.
     IndexSet pins{};          ///< Fixing these unknowns removes the null vectors that were found.
-    Vector excess{};          ///< The part of b in the null space of A' that was found; may be empty.
+    Columns excess{};         ///< For each b, its part in the null space of A' that was found.
     bool doubtful = false;    ///< That rests on vectors that a definite matrix could have too.
     bool unsolvable = false;  ///< A direct solve with b did not reach `solve_tolerance`.
     bool settled = false;     ///< Whether a null vector would have been found, if there is one.
 };
 
 /// Looks for components on which the rows or the columns sum to zero. It takes two passes.
-NullSpace find_constant_null_vectors(const Examination& exam, const std::optional<Vector>& b);
+NullSpace find_constant_null_vectors(const Examination& exam, const Columns& rhs);
+
+/// Looks for the rigid translations of a structure within these rows: sets of interleaved or consecutive
+/// unknowns that can each shift by a constant. Returns their number, or 0 if there are not several.
+int count_translations(const Examination& exam, const IndexSet& rows);
+
+/// |part| / |b| with each row divided by its size, as the verdict takes a residual.
+double scaled_share(const Examination& exam, const Vector& part, const Vector& b);
 
 /// Goes on by inverse iteration, or by QR for a rectangular matrix, if the effort allows a factorization.
 /// That also settles the signs.
-void find_any_null_vector(const Examination& exam, const std::optional<Vector>& b, Effort& effort,
-                          Signs& signs, NullSpace& found);
+void find_any_null_vector(const Examination& exam, const Columns& rhs, Effort& effort, Signs& signs,
+                          NullSpace& found);
 
 } // namespace sparsescope

@@ -28,7 +28,10 @@ std::vector<Step> true_curve(const SolveResult& result, double seconds) {
             curve.push_back(step);
         }
     }
-    curve.push_back({result.relative_residual, seconds, result.relative_residual});
+    const double last = result.history.back().true_residual != Step::not_taken
+                            ? result.history.back().true_residual
+                            : result.residual();
+    curve.push_back({last, seconds, last});
     return curve;
 }
 
@@ -50,7 +53,9 @@ public:
         require_finite(matrix_, facts_);
         SolveRequest system;
         system.rhs = request_.rhs;
-        rhs_ = completed(system, matrix_).rhs;
+        system.rhs_name = request_.rhs_name;
+        result_.rhs = complete(system, matrix_, facts_);
+        rhs_ = system.rhs;
         result_.run.device = is_on_ranks() ? describe_ranks(request_.execution.rank_count())
                                            : engine_.backend(request_.execution.device).info();
         result_.run.scalar = {is_on_ranks() ? Precision::float64 : request_.execution.precision,
@@ -267,6 +272,8 @@ private:
             result_.run.add_note("On the ranks, a time leaves out their start and the files.");
         }
         explain(run);
+        run.result.rhs = result_.rhs;
+        run.uneven_rows = facts_.row_spread() > 1e4;
         run.curve = true_curve(run.result, run.seconds);
         run.settings.max_iterations = std::max(run.settings.max_iterations, 2 * run.result.iterations);
         result_.run.timings += run.result.run.timings;
@@ -289,7 +296,7 @@ private:
         } else if (result.status == Status::cancelled && monitor_.stop.stop_requested()) {
             run.explanation = "It was cancelled.";
         } else if (result.status == Status::cancelled) {
-            result.status = Status::not_converged;
+            result.status = Status::stopped;
             short_of_time_ = true;
             run.explanation = fmt::format("It was stopped after {}, {}.", format_seconds(run.seconds),
                                           describe_progress(result));
@@ -302,11 +309,11 @@ private:
         }
         const double halfway = result.history[result.history.size() / 2].residual;
         const double last = result.history.back().residual;
-        const std::string_view trend = result.relative_residual > 1 ? "had grown to"
-                                       : last < 0.7 * halfway       ? "was still falling, at"
-                                       : result.iterations < 100    ? "was"
-                                                                    : "had stalled at";
-        return fmt::format("when the residual {} {:.1e}, after {}", trend, result.relative_residual,
+        const std::string_view trend = result.residual() > 1     ? "had grown to"
+                                       : last < 0.7 * halfway    ? "was still falling, at"
+                                       : result.iterations < 100 ? "was"
+                                                                 : "had stalled at";
+        return fmt::format("when the residual {} {:.1e}, after {}", trend, result.residual(),
                            format_count(result.iterations, "iteration", "iterations"));
     }
 
@@ -338,14 +345,22 @@ private:
             result_.status = Status::singular;
             result_.run.add_note("No settings can help: the matrix is singular, and b is outside its range. "
                                  "The findings say where.");
+        } else if (std::ranges::any_of(runs,
+                                       [](const RaceRun& run) { return run.result.correct_digits == 0; })) {
+            result_.status = Status::singular;
+            result_.run.add_note(
+                "No settings can help: the matrix is singular to working precision. The findings say where.");
         } else if (runs.empty()) {
+            result_.status = Status::stopped;
             result_.run.add_note("No run could start within the budget.");
         } else {
-            const RaceRun& best = *std::ranges::min_element(
-                runs, {}, [](const RaceRun& run) { return run.result.relative_residual; });
+            const bool all_stopped = std::ranges::count(runs, Status::stopped, status_of) == std::ssize(runs);
+            result_.status = all_stopped ? Status::stopped : Status::not_converged;
+            const RaceRun& best =
+                *std::ranges::min_element(runs, {}, [](const RaceRun& run) { return run.result.residual(); });
             result_.run.add_note(
                 fmt::format("No run met the tolerance. {} came nearest, at {:.1e}. {}", best.title(),
-                            best.result.relative_residual,
+                            best.result.residual(),
                             short_of_time_ ? "A larger budget may help." : "More time would not help."));
         }
     }

@@ -11,6 +11,7 @@ struct RaceRun {
     double seconds = 0; ///< From the matrix to x: ordering, upload and set-up count, and the checks do not.
     std::vector<Step> curve{}; ///< The steps at which the true residual was taken, on the same clock.
     std::string explanation{}; ///< Why it did not finish.
+    bool uneven_rows = false;  ///< Another tool's plain residual would mislead.
 
     /// "GMRES with ILU(0), RCM"
     [[nodiscard]] std::string title() const;
@@ -29,12 +30,14 @@ struct RaceResult {
     std::vector<RaceRun> runs{}; ///< In the order in which they ran.
     std::optional<std::size_t> winner{};
     std::vector<LeftOut> left_out{};
+    RhsOrigin rhs{};
 };
 
 struct RaceRequest {
     double budget = 20; ///< In seconds, for all runs together.
     double tolerance = 1e-8;
-    Columns rhs{}; ///< If there are none, A times ones.
+    Columns rhs{}; ///< If there are none, they are made up.
+    std::string rhs_name{};
     Execution execution{};
     Cluster cluster{};
     bool with_petsc = false; ///< What only PETSc has joins a race on this machine.

@@ -16,9 +16,11 @@ public:
     Snippet write() && {
         const Method method = settings_.recipe.method;
         const bool scales = settings_.arrangement.scaling != Scaling::none && !is_least_squares(method);
-        snippet_.code = "import numpy as np\nimport scipy.linalg\nimport scipy.sparse as sp\nimport "
-                        "scipy.sparse.linalg as sla\n\n\n"
-                        "def solve(A, b):";
+        snippet_.code =
+            std::string(is_direct(method) || is_least_squares(method) ? "" : "import inspect\n\n") +
+            "import numpy as np\nimport scipy.linalg\nimport scipy.sparse as sp\n"
+            "import scipy.sparse.linalg as sla\n\n\n"
+            "def solve(A, b):";
         line("A = sp.csr_matrix(A, dtype=np.result_type(A.dtype, b.dtype, float))");
         if (scales) {
             equilibrate();
@@ -28,7 +30,9 @@ public:
         } else {
             is_direct(method) ? factor() : iterate();
         }
-        line(scales ? "return c * x" : "return x");
+        if (is_direct(method) || is_least_squares(method)) {
+            line(scales ? "return c * x" : "return x");
+        }
         if (settings_.arrangement.ordering > Ordering::natural) {
             say(fmt::format("SuperLU orders the matrix itself, so {} is left out.",
                             row_for(orderings(), settings_.arrangement.ordering).title));
@@ -48,9 +52,6 @@ private:
         line("        largest = S.max(axis=axis).toarray().ravel()");
         line("        scale /= np.sqrt(np.where(largest > 0, largest, 1))");
         line("A, b = sp.diags(r) @ A @ sp.diags(c), r * b");
-        if (!is_direct(settings_.recipe.method)) {
-            say("SciPy's tolerance applies to the scaled system, and ours to the original.");
-        }
     }
 
     void least_squares() {
@@ -58,7 +59,9 @@ private:
             line("x = scipy.linalg.lstsq(A.toarray(), b, lapack_driver=\"gelsy\")[0]");
             return;
         }
-        line(fmt::format("x = sla.lsmr(A, b, atol={0}, btol={0}, conlim=0, maxiter={1})[0]",
+        line(fmt::format("x = sla.lsmr(A, b, atol={:.0e}, btol={}, conlim=0, maxiter={})[0]",
+                         std::clamp(100 * settings_.tolerance * settings_.tolerance, 1e-14,
+                                    std::max(settings_.tolerance, 1e-14)),
                          settings_.tolerance, settings_.max_iterations));
         if (settings_.recipe.method == Method::qr) {
             say("SciPy has no sparse QR, so this iterates by LSMR.");
@@ -123,16 +126,32 @@ private:
         } else if (!symmetric && (method == Method::cg || method == Method::minres)) {
             say("That preconditioner is not symmetric, so this uses GMRES.");
             method = Method::gmres;
-        } else if (method == Method::minres) {
-            say("SciPy's MINRES stops by another measure than the residual, and may stop too soon.");
         }
         const bool restarts = method == Method::gmres;
-        line(fmt::format(
-            "x, info = sla.{}(A, b, M=M, rtol={}, {}maxiter={})", row_for(methods(), method).name,
-            settings_.tolerance, restarts ? fmt::format("restart={}, ", settings_.restart) : "",
-            restarts ? settings_.max_iterations / settings_.restart + 1 : settings_.max_iterations));
-        line("if info != 0:");
-        line("    raise RuntimeError(f\"Not converged: info is {info}.\")");
+        const std::string_view name = row_for(methods(), method).name;
+        line(fmt::format("rtol = \"rtol\" if \"rtol\" in inspect.signature(sla.{}).parameters else \"tol\"  "
+                         "# Renamed in 1.12.",
+                         name));
+        line("size = np.maximum(abs(A) @ np.ones(len(b)), 1e-300)");
+        line("x = np.zeros(len(b), A.dtype)");
+        line("for _ in range(10):  # Huge rows own SciPy's residual, so each row is judged by its size.");
+        line("    rest = b - A @ x");
+        line("    rest[abs(rest) <= 1e-15 * (abs(A) @ abs(x))] = 0  # Only rounding.");
+        line(fmt::format("    aim = {} * np.linalg.norm(b / size) / max(np.linalg.norm(rest / size), 1e-300)",
+                         settings_.tolerance));
+        line("    if aim >= 1 or not rest.any():");
+        line(
+            fmt::format("        return {}", settings_.arrangement.scaling != Scaling::none ? "c * x" : "x"));
+        line(fmt::format("    step, info = sla.{}(A, rest, M=M, {}{}maxiter={}, **{{rtol: aim / {}}})", name,
+                         method == Method::minres ? "" : "atol=0, ",
+                         restarts ? fmt::format("restart={}, ", settings_.restart) : "",
+                         restarts ? settings_.max_iterations / settings_.restart + 1
+                                  : settings_.max_iterations,
+                         method == Method::minres ? 1000 : 2));
+        line("    if info != 0:");
+        line("        raise RuntimeError(f\"Not converged: info is {info}.\")");
+        line("    x += step");
+        line("raise RuntimeError(\"Not converged in ten rounds.\")");
     }
 
     const SolveRequest& settings_;

@@ -25,7 +25,7 @@ Snippet command_line(std::vector<std::string> words, const SystemSource& source)
 
 Snippet as_command_line(const RaceRun& run, const SystemSource& source);
 Snippet as_petsc_options(const RaceRun& run);
-/// A function solve(A, b), for SciPy 1.12 or later.
+/// A function solve(A, b), for SciPy.
 Snippet as_scipy_code(const RaceRun& run);
 
 } // namespace sparsescope

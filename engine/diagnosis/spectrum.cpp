@@ -1,10 +1,13 @@
 #include "engine/diagnosis/spectrum.hpp"
 
+#include "engine/analysis/measures.hpp"
+#include "engine/core/parallel.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/effort.hpp"
 #include "engine/diagnosis/lanczos.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
+#include <numeric>
 
 namespace sparsescope {
 namespace {
@@ -23,7 +26,7 @@ public:
         facts_.hermitian ? find_eigenvalues() : find_norm();
         effort_.monitor().report("Finding the smallest value");
         find_smallest();
-        if (positive_definite_) {
+        if (positive_definite_ && found_.smallest_singular_value) {
             found_.lowest_eigenvalue = found_.smallest_singular_value;
         } else if (facts_.hermitian) {
             effort_.monitor().report("Finding the other end");
@@ -37,19 +40,45 @@ public:
     }
 
 private:
-    std::optional<double> search(const std::function<Vector(const Vector&)>& apply, End end,
-                                 int most_products) {
+    std::optional<Eigenpair> search(const std::function<Vector(const Vector&)>& apply, End end,
+                                    int most_products) {
         const auto checked = [&](const Vector& x) {
             effort_.monitor().check();
             return apply(x);
         };
-        const std::optional<Eigenvalue> eigenvalue =
-            extreme_eigenvalue(std::min(a_.rows(), a_.cols()), a_.is_complex(), checked, end, most_products);
-        if (!eigenvalue || !std::isfinite(eigenvalue->value)) {
+        std::optional<Eigenpair> pair =
+            extreme_eigenpair(std::min(a_.rows(), a_.cols()), a_.is_complex(), checked, end, most_products);
+        found_.tolerance = std::max(found_.tolerance, pair ? pair->tolerance : 0);
+        return pair;
+    }
+
+    /// What rounding may leave of y'A x where its terms cancel.
+    static double rounding_in(const Matrix& a, const Vector& x, const Vector& y) {
+        Buffer<double> terms(a.rows(), 0.0);
+        a.visit([&](const auto& csr) {
+            parallel_for(a.rows(), [&](Index i) {
+                for_each_nonzero(csr, i, [&](Index j, auto value) { terms[i] += std::abs(value * x[j]); });
+                terms[i] *= std::abs(y[i]);
+            });
+        });
+        return 2 * std::numeric_limits<double>::epsilon() * std::reduce(terms.begin(), terms.end());
+    }
+
+    /// A figure that came from factors, if the matrix itself gives the same. Zero if it is only rounding.
+    std::optional<double> confirmed(double by_factors, double by_matrix, double rounding) {
+        if (std::abs(by_matrix) <= rounding) {
+            return 0;
+        }
+        const double gap =
+            std::max(std::abs(by_factors / by_matrix - 1), rounding / std::abs(by_matrix) / 16);
+        if (!(gap < 0.1)) {
             return std::nullopt;
         }
-        found_.tolerance = std::max(found_.tolerance, eigenvalue->tolerance);
-        return eigenvalue->value;
+        found_.tolerance = std::max(found_.tolerance, gap <= 1e-8   ? 1e-8
+                                                      : gap <= 1e-4 ? 1e-4
+                                                      : gap <= 1e-2 ? 1e-2
+                                                                    : 0.1);
+        return by_factors;
     }
 
     /// Orthogonalising costs several times the product.
@@ -59,10 +88,10 @@ private:
 
     void find_eigenvalues() {
         const auto product = [&](const Vector& x) { return reference_product(a_, x); };
-        if (const std::optional<double> outer = search(product, End::largest_magnitude, most_products())) {
-            sign_of_norm_ = *outer < 0 ? -1 : 1;
-            (*outer < 0 ? found_.lowest_eigenvalue : found_.highest_eigenvalue) = *outer * unit_;
-            found_.largest_singular_value = std::abs(*outer) * unit_;
+        if (const std::optional<Eigenpair> outer = search(product, End::largest_magnitude, most_products())) {
+            sign_of_norm_ = outer->value < 0 ? -1 : 1;
+            (outer->value < 0 ? found_.lowest_eigenvalue : found_.highest_eigenvalue) = outer->value * unit_;
+            found_.largest_singular_value = std::abs(outer->value) * unit_;
         }
     }
 
@@ -70,18 +99,26 @@ private:
     /// makes it definite, that end is the largest of the inverse.
     std::optional<double> other_end() {
         const Matrix turned(a_.shared_pattern(), times(sign_of_norm_, a_.values()));
-        const double shift = 1e-10 * found_.largest_singular_value.value_or(unit_) / unit_;
-        const std::optional<Factored> factored =
-            effort_.factor(plus_diagonal(turned, Vector(Buffer<double>(a_.rows(), shift))), Method::cholesky);
+        // The smallest row sets the shift, since a penalty would make it far too large.
+        const Buffer<double> sizes = sum_rows(turned).sum;
+        const double shift =
+            1e-10 * std::ranges::min(sizes, {}, [](double size) { return size > 0 ? size : 1e300; });
+        const std::optional<Factored> factored = effort_.factor(
+            plus_diagonal(turned, Vector(Buffer<double>(a_.rows(), shift > 0 ? shift : 1e-10))),
+            Method::cholesky);
         std::optional<double> lowest;
         if (factored && factored->decomposition) {
             const InverseProduct inverse = effort_.inverse(*factored);
-            lowest = search([&](const Vector& x) { return inverse(x, Operation::plain); }, End::highest,
-                            most_solves);
-            lowest = lowest ? std::optional(1 / *lowest - shift) : lowest;
-        } else {
-            lowest = search([&](const Vector& x) { return reference_product(turned, x); }, End::lowest,
-                            most_products());
+            const auto solve = [&](const Vector& x) { return inverse(x, Operation::plain); };
+            if (const std::optional<Eigenpair> pair = search(solve, End::highest, most_solves)) {
+                const Vector x = normalised(solve(pair->vector));
+                lowest = confirmed(1 / pair->value - shift, dot(x, reference_product(turned, x)).real(),
+                                   rounding_in(turned, x, x));
+            }
+        } else if (const std::optional<Eigenpair> pair =
+                       search([&](const Vector& x) { return reference_product(turned, x); }, End::lowest,
+                              most_products())) {
+            lowest = pair->value;
         }
         return lowest ? std::optional(*lowest * sign_of_norm_ * unit_) : lowest;
     }
@@ -92,8 +129,8 @@ private:
         const auto gram = [&](const Vector& x) {
             return reference_product(wide ? a_ : flipped, reference_product(wide ? flipped : a_, x));
         };
-        if (const std::optional<double> square = search(gram, End::highest, most_products())) {
-            found_.largest_singular_value = std::sqrt(*square) * unit_;
+        if (const std::optional<Eigenpair> square = search(gram, End::highest, most_products())) {
+            found_.largest_singular_value = std::sqrt(square->value) * unit_;
         }
     }
 
@@ -117,38 +154,67 @@ private:
                 "take more time or memory than is allowed.");
             return;
         }
-        found_.rank = factored->report.rank;
-        if (!factored->decomposition || found_.rank.value_or(size) < size) {
-            found_.smallest_singular_value = 0;
-            found_.condition_estimate = std::numeric_limits<double>::infinity();
-        } else {
-            const InverseProduct inverse = effort_.inverse(*factored);
-            const bool wide = a_.rows() < a_.cols();
-            const auto gram = [&](const Vector& x) {
-                return inverse(inverse(x, wide ? Operation::plain : Operation::adjoint),
-                               wide ? Operation::adjoint : Operation::plain);
-            };
-            found_.condition_estimate = estimate_condition(a_, inverse);
-            // Beyond that, the square of the inverse overflows.
-            const std::optional<double> square =
-                *found_.condition_estimate < 1e70 ? search(gram, End::highest, most_solves) : std::nullopt;
-            found_.smallest_singular_value = square ? unit_ / std::sqrt(*square) : 0;
+        if (factored->decomposition && factored->report.rank.value_or(size) == size) {
+            find_smallest_by(effort_.inverse(*factored));
         }
-        find_rank(size);
+        if (found_.smallest_singular_value > 0) {
+            found_.rank = size;
+        } else {
+            find_rank(size);
+        }
+        if (found_.smallest_singular_value == 0) {
+            found_.condition_estimate = std::numeric_limits<double>::infinity();
+            found_.notes.emplace_back(
+                "The smallest singular value is zero, or too near it for rounding to tell.");
+        } else if (!found_.smallest_singular_value) {
+            found_.condition_estimate.reset();
+            found_.notes.emplace_back("The smallest singular value and the condition are left out, since the "
+                                      "matrix did not confirm them.");
+        }
     }
 
-    void find_rank(Index size) {
-        if (*found_.condition_estimate * size * std::numeric_limits<double>::epsilon() < 1e-2) {
-            found_.rank = size;
+    /// The largest singular value of the inverse, with a vector that the matrix must shrink as much.
+    void find_smallest_by(const InverseProduct& inverse) {
+        const bool wide = a_.rows() < a_.cols();
+        const double condition = estimate_condition(a_, inverse);
+        const double scale = std::isfinite(condition) ? 1 / condition : 1e-300; // Its square could overflow.
+        const auto gram = [&](const Vector& x) {
+            const Vector half = times(scale, inverse(x, wide ? Operation::plain : Operation::adjoint));
+            return times(scale, inverse(half, wide ? Operation::adjoint : Operation::plain));
+        };
+        const std::optional<Eigenpair> square = search(gram, End::highest, most_solves);
+        const Vector x = normalised(
+            gram(square ? square->vector : normalised(gram(random_vector(std::min(a_.rows(), a_.cols()))))));
+        if (!std::isnormal(norm(x))) {
             return;
         }
-        if (!found_.rank) {
-            const std::optional<Factored> qr = effort_.factor(a_, Method::qr);
-            found_.rank = qr ? qr->report.rank : std::nullopt;
+        const Matrix upright = wide ? adjoint(a_) : a_;
+        // Where rows differ in size, the rounding of the large ones would drown A x. The left vector has next
+        // to nothing in those.
+        const Vector left = normalised(inverse(x, wide ? Operation::plain : Operation::adjoint));
+        const Vector image = reference_product(upright, x);
+        const std::optional<double> smallest =
+            confirmed(square ? scale / std::sqrt(square->value) : 0, std::abs(dot(left, image)),
+                      rounding_in(upright, x, left));
+        found_.smallest_singular_value = smallest ? std::optional(*smallest * unit_) : smallest;
+        found_.condition_estimate = condition;
+    }
+
+    /// By QR with the rows scaled, so that their units do not matter. A rank that is not full needs a null
+    /// vector to show for it.
+    void find_rank(Index size) {
+        const Matrix upright = a_.rows() < a_.cols() ? adjoint(a_) : a_;
+        const Matrix s = scaled(upright, compute_scales(upright, Scaling::rows, Keeping::nothing));
+        const std::optional<Factored> qr = effort_.factor(s, Method::qr);
+        if (!qr || !qr->decomposition || qr->report.rank == size) {
+            return;
         }
-        if (found_.condition().value_or(0) > 1e15) {
-            found_.notes.emplace_back(
-                "The smallest singular value is at the level of rounding, so it has no correct digit.");
+        const Vector v = random_vector(size);
+        const Vector z =
+            normalised(plus(v, -1, effort_.inverse(*qr)(reference_product(s, v), Operation::plain)));
+        if (norm(reference_product(s, z)) <= 1e-10) {
+            found_.rank = qr->report.rank;
+            found_.smallest_singular_value = 0;
         }
     }
 

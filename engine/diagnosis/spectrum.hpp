@@ -15,8 +15,8 @@ struct Spectrum {
     std::optional<double> smallest_singular_value{};
     std::optional<double> largest_singular_value{};
     std::optional<double> condition_estimate{}; ///< In the 1-norm.
-    std::optional<Index> rank{};                ///< By sparse QR.
-    double tolerance = 0;                       ///< The loosest that any figure met.
+    std::optional<Index> rank{};
+    double tolerance = 0; ///< The loosest that any figure met.
     std::vector<std::string> notes{};
 
     /// In the 2-norm.

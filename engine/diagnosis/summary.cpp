@@ -66,8 +66,8 @@ Summary summarise(const Spectrum& spectrum) {
                                               figure(spectrum.highest_eigenvalue)});
     }
     // Below this, a figure is rounding.
-    const double noise = 1e-16 * spectrum.largest_singular_value.value_or(0);
-    const bool singular = spectrum.smallest_singular_value.value_or(noise) < noise;
+    const double noise = 1e-15 * spectrum.largest_singular_value.value_or(0);
+    const bool singular = spectrum.smallest_singular_value == 0;
     summary.push_back(
         {"Sing. values",
          (singular ? fmt::format("below {:.0e}", noise) : figure(spectrum.smallest_singular_value)) + " to " +
@@ -76,7 +76,7 @@ Summary summarise(const Spectrum& spectrum) {
     if (spectrum.condition() && spectrum.condition_estimate) {
         summary.push_back(
             {"Condition",
-             singular ? "above 1e+16"
+             singular ? "above 1e+15"
                       : fmt::format("{:.3g}; 1-norm about {:.2g}", *spectrum.condition(),
                                     *spectrum.condition_estimate),
              "Solving may lose as many digits as its exponent. The first figure is in the 2-norm."});
@@ -104,7 +104,10 @@ Summary summarise(const RaceResult& result) {
         summary.push_back({"Winner", winner.title()});
         summary.push_back({"Its time", format_seconds(winner.seconds),
                            "From the matrix to x, with all set-up and without the checks."});
-        summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.relative_residual)});
+        summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.residual())});
+    }
+    if (!result.rhs.name.empty()) {
+        summary.push_back({"Right-hand side", result.rhs.describe()});
     }
     summary.push_back(
         {"Finished",
@@ -135,7 +138,7 @@ std::string describe_run(const RaceRun& run) {
         return run.explanation;
     }
     return fmt::format(
-        "It reached {:.1e} in {} {}{}.", result.relative_residual, format_seconds(run.seconds),
+        "It reached {:.1e} in {} {}{}.", result.residual(), format_seconds(run.seconds),
         describe_place(result.run.device),
         !result.iterates() ? "" : ", after " + format_count(result.iterations, "iteration", "iterations"));
 }
@@ -145,7 +148,7 @@ std::vector<std::size_t> standings(const RaceResult& result) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t k) {
         const RaceRun& run = result.runs[k];
-        return std::pair(!run.finished, run.finished ? run.seconds : run.result.relative_residual);
+        return std::pair(!run.finished, run.finished ? run.seconds : run.result.residual());
     });
     return order;
 }

@@ -89,7 +89,7 @@ Outliers find_outliers(const Buffer<double>& sizes) {
 
 } // namespace
 
-void check_finite(const Examination& exam, const std::optional<Vector>& b, Findings& findings) {
+void check_finite(const Examination& exam, const Columns& rhs, Findings& findings) {
     const auto add = [&](std::string story, IndexSet rows, std::optional<Position> entry) {
         findings.push_back(
             {.id = FindingId::non_finite,
@@ -112,9 +112,12 @@ void check_finite(const Examination& exam, const std::optional<Vector>& b, Findi
                 : fmt::format("There are NaNs or infinities in <rows>. The first is {}, in <entry>.", value),
             rows, first);
     }
-    if (b && first_non_finite(*b) < b->size()) {
+    if (std::ranges::any_of(rhs, [](const Vector& b) { return first_non_finite(b) < b.size(); })) {
+        const auto is_bad = [&](Index i) {
+            return std::ranges::any_of(rhs, [i](const Vector& b) { return !is_finite(b[i]); });
+        };
         add("The right-hand side has a NaN or an infinity in <rows>.",
-            IndexSet::where(b->size(), [&](Index i) { return !is_finite((*b)[i]); }), std::nullopt);
+            IndexSet::where(exam.facts.rows, is_bad), std::nullopt);
     }
 }
 

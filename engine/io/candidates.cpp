@@ -1,14 +1,26 @@
 #include "engine/io/candidates.hpp"
 
 #include "engine/core/table.hpp"
+#include <array>
 
 namespace sparsescope {
 
 namespace {
 
 /// The least is the most obvious. A usual name outranks the kind, but an area called A is not the matrix.
-std::pair<bool, int> obscurity(const Candidate& candidate, bool wants_vector) {
+std::pair<bool, int> obscurity(const Candidate& candidate, const ReadOptions& options) {
     const std::string& name = candidate.name;
+    const bool wants_vector = options.wants_vector;
+    if (options.length > 0 && candidate.rows > 0) {
+        const bool is_matrix = candidate.rows > 1 && candidate.rows <= candidate.cols;
+        if (!candidate.has_length(options.length)) {
+            return {true, 10 + static_cast<int>(candidate.rank != Candidate::Rank::vector)};
+        }
+        if (is_rhs_name(candidate.field()) && (!is_matrix || candidate.field() == "b")) {
+            return {false, candidate.field() == "b" ? static_cast<int>(name == "b") : 2};
+        }
+        return {true, is_matrix ? 1 : std::min(candidate.rows, candidate.cols) == 1 ? -1 : 0};
+    }
     const bool fits =
         wants_vector ? candidate.rank <= Candidate::Rank::vector : candidate.rank < Candidate::Rank::vector;
     const bool usual = wants_vector ? name == "Problem.b" || name == "b" || name == "rhs"
@@ -23,6 +35,11 @@ std::pair<bool, int> obscurity(const Candidate& candidate, bool wants_vector) {
 
 } // namespace
 
+bool is_rhs_name(std::string_view name) {
+    constexpr std::array names{"b", "f", "rhs", "load", "loads", "force", "forces"};
+    return std::ranges::count(names, lower_case(name)) > 0;
+}
+
 const Candidate& choose_candidate(const std::vector<Candidate>& candidates, const ReadOptions& options) {
     if (candidates.empty()) {
         refuse("The file holds no matrix of numbers.");
@@ -32,7 +49,7 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
             options.on_variable(candidate.name);
         }
     }
-    const auto order = [&](const Candidate& candidate) { return obscurity(candidate, options.wants_vector); };
+    const auto order = [&](const Candidate& candidate) { return obscurity(candidate, options); };
     const auto best = options.variable.empty()
                           ? std::ranges::min_element(candidates, {}, order)
                           : std::ranges::find(candidates, options.variable, &Candidate::name);

@@ -34,6 +34,7 @@ struct ReadOptions {
     std::string variable{};           ///< Which of several matrices, or which member of an archive.
     bool petsc_complex_float = false; ///< Its 8 bytes cannot be told from a double's.
     bool wants_vector = false;        ///< Among several, a vector is the obvious one.
+    Index length = 0;                 ///< Of the vectors that are wanted, if it is known.
     /// Is told the names that `variable` may take.
     std::function<void(const std::string&)> on_variable{};
 
@@ -50,12 +51,37 @@ inline constexpr std::string_view zero_based_warning =
 inline constexpr std::string_view row_labels_warning =
     "The first column was taken as row labels, and left out (--labels none keeps it).";
 
+inline constexpr std::string_view decimal_comma_warning =
+    "Values are written with a decimal comma, and were read so.";
+
+inline constexpr std::string_view long_integer_warning =
+    "Some integers have more digits than double precision holds, and may be rounded.";
+
+/// Where some vectors can be read. Without a file, it is the matrix's own.
+struct VectorPlace {
+    std::string file{};
+    std::string variable{};
+
+    bool operator==(const VectorPlace&) const = default;
+};
+
+/// The right-hand side that comes with a matrix.
+struct OwnRhs {
+    Columns columns{};
+    std::string name{};
+    /// Why there are no columns although there seems to be a b: its length is wrong, or several could be
+    /// meant.
+    std::string doubt{};
+    std::vector<VectorPlace> choices{}; ///< Those several.
+};
+
 /// What a file holds.
 struct Contents {
     Matrix matrix;
     std::string format{}; ///< For people: "Matrix Market, coordinate real symmetric".
     Warnings warnings{};
-    std::optional<Vector> rhs{};
+    OwnRhs rhs{};
+    std::string variable{}; ///< The matrix's name, in a MAT file.
 };
 
 } // namespace sparsescope

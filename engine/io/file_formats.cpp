@@ -1,6 +1,6 @@
 #include "engine/io/file_formats.hpp"
 
-#include "engine/core/build_rows.hpp"
+#include "engine/io/binary/elements.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/formats/harwell_boeing.hpp"
@@ -8,13 +8,13 @@
 #include "engine/io/formats/libsvm.hpp"
 #include "engine/io/formats/matlab.hpp"
 #include "engine/io/formats/matlab4.hpp"
+#include "engine/io/formats/matlab_variables.hpp"
 #include "engine/io/formats/matrix_market.hpp"
 #include "engine/io/formats/numpy.hpp"
 #include "engine/io/formats/petsc.hpp"
 #include "engine/io/formats/table.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/packing/unpack.hpp"
-#include "engine/io/raw_arrays.hpp"
 
 #include <list>
 #include <numeric>
@@ -24,6 +24,78 @@ namespace {
 
 Packing compression_for(const std::filesystem::path& path) {
     return compression_named(lower_case(path.extension().string()));
+}
+
+/// Puts the file's name before any fault.
+template <class Read>
+auto naming_faults(const std::filesystem::path& path, const Read& read) {
+    try {
+        return read();
+    } catch (const AmbiguousInput& error) {
+        throw AmbiguousInput(fmt::format("{}: {}", path.string(), error.what()));
+    } catch (const InputError& error) {
+        refuse("{}: {}", path.string(), error.what());
+    } catch (const MemoryError& error) {
+        throw MemoryError(fmt::format("{}: {}", path.string(), error.what()));
+    }
+}
+
+Buffer<char> earlier_contents(const std::filesystem::path& path, const Monitor& monitor) {
+    if (std::error_code ignored; is_stream(path) || !std::filesystem::is_regular_file(path, ignored)) {
+        return {};
+    }
+    return naming_faults(path, [&] {
+        Input input(open_file(path));
+        if (const Packing packing = packing_of(input);
+            packing != Packing::none && packing == compression_for(path)) {
+            Input plain(decompress(input, packing));
+            return read_all(plain, monitor);
+        }
+        return read_all(input, monitor);
+    });
+}
+
+bool holds_any_rhs(const Matrix& /*matrix*/, const WriteOptions& /*options*/) {
+    return true;
+}
+
+/// The file has one kind of scalar for both.
+bool holds_alike_rhs(const Matrix& matrix, const WriteOptions& options) {
+    return matrix.is_complex() || std::ranges::none_of(options.rhs, &Vector::is_complex);
+}
+
+/// PETSc takes a second vector for something else, such as a guess.
+bool holds_one_rhs(const Matrix& matrix, const WriteOptions& options) {
+    return options.rhs.size() == 1 && holds_alike_rhs(matrix, options) &&
+           !(options.dense && matrix.cols() == 1);
+}
+
+} // namespace
+
+std::span<const FileFormat> file_formats() {
+    static const std::array formats{
+        FileFormat{"matrix-market",
+                   "Matrix Market",
+                   {"mtx", "mm"},
+                   is_matrix_market,
+                   read_matrix_market,
+                   write_matrix_market},
+        FileFormat{"matlab", "MATLAB", {"mat"}, is_matlab, read_matlab, write_matlab, holds_any_rhs, true},
+        FileFormat{"matlab4", "MATLAB version 4", {}, is_matlab4, read_matlab4, nullptr},
+        FileFormat{"npz", "SciPy", {"npz"}, is_npz, read_npz, write_npz, holds_any_rhs, true},
+        FileFormat{"npy", "NumPy, dense", {"npy"}, is_npy, read_npy, write_npy},
+        FileFormat{"petsc", "PETSc", {"petsc"}, is_petsc, read_petsc, write_petsc, holds_one_rhs},
+        FileFormat{"harwell-boeing",
+                   "Rutherford-Boeing",
+                   {"rb"},
+                   is_harwell_boeing,
+                   read_harwell_boeing,
+                   write_rutherford_boeing,
+                   holds_alike_rhs},
+        FileFormat{"libsvm", "LIBSVM", {}, is_libsvm, read_libsvm, nullptr},
+        FileFormat{"table", "CSV", {"csv"}, is_table, read_table, write_csv},
+    };
+    return formats;
 }
 
 const FileFormat& format_for_writing(const std::filesystem::path& path) {
@@ -42,47 +114,6 @@ const FileFormat& format_for_writing(const std::filesystem::path& path) {
            path.string(), known);
 }
 
-/// Puts the file's name before any fault.
-template <class Read>
-auto naming_faults(const std::filesystem::path& path, const Read& read) {
-    try {
-        return read();
-    } catch (const AmbiguousInput& error) {
-        throw AmbiguousInput(fmt::format("{}: {}", path.string(), error.what()));
-    } catch (const InputError& error) {
-        refuse("{}: {}", path.string(), error.what());
-    } catch (const MemoryError& error) {
-        throw MemoryError(fmt::format("{}: {}", path.string(), error.what()));
-    }
-}
-
-} // namespace
-
-std::span<const FileFormat> file_formats() {
-    static const std::array formats{
-        FileFormat{"matrix-market",
-                   "Matrix Market",
-                   {"mtx", "mm"},
-                   is_matrix_market,
-                   read_matrix_market,
-                   write_matrix_market},
-        FileFormat{"matlab", "MATLAB", {"mat"}, is_matlab, read_matlab, write_matlab},
-        FileFormat{"matlab4", "MATLAB version 4", {}, is_matlab4, read_matlab4, nullptr},
-        FileFormat{"npz", "SciPy", {"npz"}, is_npz, read_npz, write_npz},
-        FileFormat{"npy", "NumPy, dense", {"npy"}, is_npy, read_npy, write_npy},
-        FileFormat{"petsc", "PETSc", {"petsc"}, is_petsc, read_petsc, write_petsc},
-        FileFormat{"harwell-boeing",
-                   "Rutherford-Boeing",
-                   {"rb"},
-                   is_harwell_boeing,
-                   read_harwell_boeing,
-                   write_rutherford_boeing},
-        FileFormat{"libsvm", "LIBSVM", {}, is_libsvm, read_libsvm, nullptr},
-        FileFormat{"table", "CSV", {"csv"}, is_table, read_table, write_csv},
-    };
-    return formats;
-}
-
 Contents read_file(const std::filesystem::path& path, const ReadOptions& options, const Monitor& monitor) {
     return naming_faults(path, [&] {
         Input input(open_file(path));
@@ -99,71 +130,34 @@ Contents read_file(const std::filesystem::path& path, const ReadOptions& options
     });
 }
 
-Columns read_columns(const std::filesystem::path& path, const std::string& variable, Index length,
-                     const ReadOptions& options, Warnings& warnings, const Monitor& monitor) {
-    const Contents contents =
-        read_file(path,
-                  {.index_base = options.index_base,
-                   .decimal_mark = options.decimal_mark,
-                   .layout = options.layout == TableLayout::dense ? options.layout : TableLayout::automatic,
-                   .variable = variable,
-                   .petsc_complex_float = options.petsc_complex_float,
-                   .wants_vector = true},
-                  monitor);
-    for (const std::string& warning : contents.warnings) {
-        warnings.push_back(fmt::format("{}: {}", path.filename().string(), warning));
-    }
-    const Matrix& matrix = contents.matrix;
-    if (contents.rhs && (variable.empty() || (matrix.rows() == matrix.cols() && matrix.rows() > 1))) {
-        return {*contents.rhs};
-    }
-    return naming_faults(path, [&] {
-        if (matrix.rows() == length && matrix.cols() > 0) {
-            return split(to_dense(matrix, Order::by_columns), matrix.cols());
-        }
-        if (matrix.rows() != 1 && matrix.cols() != 1) {
-            refuse("Expected a vector, or columns of {} values, but this is a {} x {} matrix.", length,
-                   matrix.rows(), matrix.cols());
-        }
-        return Columns{as_vector(matrix)};
-    });
-}
-
 void check_target(const std::filesystem::path& path) {
     check_writable(path);
-    format_for_writing(path);
+    if (std::error_code ignored; format_for_writing(path).name == "matlab" && !is_stream(path) &&
+                                 std::filesystem::is_regular_file(path, ignored)) {
+        naming_faults(path, [&] { require_extensible(Input(open_file(path))); });
+    }
 }
 
 void write_file(const std::filesystem::path& path, const Matrix& matrix, const WriteOptions& options,
                 const Monitor& monitor) {
-    write_files({{path, matrix}}, options, monitor);
+    write_files({{path, matrix, options}}, monitor);
 }
 
-void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
-                 const WriteOptions& options, const Monitor& monitor) {
+void write_files(const std::vector<Output>& outputs, const Monitor& monitor) {
     std::list<OutputFile> drafts;
-    for (const auto& file : files) {
-        const FileFormat& format = format_for_writing(file.first);
-        write_compressed(drafts.emplace_back(file.first), compression_for(file.first),
-                         [&](ByteSink& sink) { format.write(sink, file.second, options, monitor); });
+    for (const Output& output : outputs) {
+        const FileFormat& format = format_for_writing(output.path);
+        const Buffer<char> earlier =
+            format.has_variables ? earlier_contents(output.path, monitor) : Buffer<char>();
+        WriteOptions options = output.options;
+        options.earlier = earlier;
+        const auto write = [&](ByteSink& sink) { format.write(sink, output.matrix, options, monitor); };
+        write_compressed(drafts.emplace_back(output.path), compression_for(output.path), write);
     }
     monitor.check();
     for (OutputFile& draft : drafts) {
         draft.commit();
     }
-}
-
-void write_columns(const std::filesystem::path& path, const Columns& columns, const Monitor& monitor) {
-    const Index rows = columns.front().size();
-    const auto cols = static_cast<Index>(columns.size());
-    const Matrix matrix = join(columns).visit([&]<class T>(const Buffer<T>& values) {
-        return build_rows<T>(rows, cols, [&](Index i, const auto& emit) {
-            for (Index j = 0; j < cols; ++j) {
-                emit(j, values[j * rows + i]);
-            }
-        });
-    });
-    write_file(path, matrix, {.dense = true}, monitor);
 }
 
 } // namespace sparsescope

@@ -15,6 +15,9 @@ struct FileFormat {
     Contents (*read)(Input&, const ReadOptions&, const Monitor&);
     /// Null for a format that is only read.
     void (*write)(ByteSink&, const Matrix&, const WriteOptions&, const Monitor&);
+    /// Whether `write` has a place for these right-hand sides. Null if it never has.
+    bool (*holds_rhs)(const Matrix&, const WriteOptions&) = nullptr;
+    bool has_variables = false; ///< Writing replaces some of them, and keeps the others.
 };
 
 /// In the order in which they are asked whether they recognise a file.
@@ -24,11 +27,8 @@ std::span<const FileFormat> file_formats();
 Contents read_file(const std::filesystem::path& path, const ReadOptions& options = {},
                    const Monitor& monitor = {});
 
-/// Reads a file that holds one row, or columns of `length`, or the right-hand side beside a matrix.
-/// Of `options`, which are the matrix's, only those on spelling apply, and a dense layout. `variable` may be
-/// empty.
-Columns read_columns(const std::filesystem::path& path, const std::string& variable, Index length,
-                     const ReadOptions& options, Warnings& warnings, const Monitor& monitor = {});
+/// By the name's extension.
+const FileFormat& format_for_writing(const std::filesystem::path& path);
 
 /// Refuses a name whose extension names no format, or that cannot be written.
 void check_target(const std::filesystem::path& path);
@@ -36,11 +36,13 @@ void check_target(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, const Matrix& matrix, const WriteOptions& options = {},
                 const Monitor& monitor = {});
 
-/// Replaces none of the files until all are written.
-void write_files(const std::vector<std::pair<std::filesystem::path, Matrix>>& files,
-                 const WriteOptions& options, const Monitor& monitor);
+struct Output {
+    std::filesystem::path path;
+    Matrix matrix;
+    WriteOptions options{};
+};
 
-/// Writes them as a dense matrix. There must be at least one.
-void write_columns(const std::filesystem::path& path, const Columns& columns, const Monitor& monitor = {});
+/// Replaces none of the files until all are written.
+void write_files(const std::vector<Output>& outputs, const Monitor& monitor);
 
 } // namespace sparsescope

@@ -110,6 +110,10 @@ bool is_standard_output(const std::filesystem::path& path) {
     return leads_to(path, STDOUT_FILENO);
 }
 
+bool is_stream(const std::filesystem::path& path) {
+    return is_standard_output(path) || is_special(path);
+}
+
 void write_bytes(const std::filesystem::path& target, std::string_view bytes) {
     OutputFile file(target);
     file.write(bytes);

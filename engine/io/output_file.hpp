@@ -43,6 +43,9 @@ private:
 /// Whether the path leads to where this program's standard output goes, as /dev/stdout does.
 bool is_standard_output(const std::filesystem::path& path);
 
+/// Whether it leads to standard output, a pipe or a device, beside which no other file belongs.
+bool is_stream(const std::filesystem::path& path);
+
 /// Writes a whole file through an OutputFile.
 void write_bytes(const std::filesystem::path& target, std::string_view bytes);
 

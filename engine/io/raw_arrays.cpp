@@ -1,6 +1,7 @@
 #include "engine/io/raw_arrays.hpp"
 
 #include "engine/core/build_rows.hpp"
+#include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 
 namespace sparsescope {
@@ -129,13 +130,23 @@ Vector as_vector(const Matrix& matrix) {
     return to_dense(matrix, Order::by_rows);
 }
 
-void offer_rhs(Contents& contents, const Matrix& b) {
-    if (Count{b.rows()} * b.cols() == contents.matrix.rows() && (b.rows() == 1 || b.cols() == 1)) {
-        contents.rhs = as_vector(b);
-    } else {
-        contents.warnings.push_back(fmt::format(
-            "The file's right-hand side is {} x {}, not one column for the matrix. It was left out.",
-            b.rows(), b.cols()));
+Matrix as_matrix(const Columns& columns) {
+    const Index rows = columns.front().size();
+    const auto cols = static_cast<Index>(columns.size());
+    return join(columns).visit([&]<class T>(const Buffer<T>& values) {
+        return build_rows<T>(rows, cols, [&](Index i, const auto& emit) {
+            for (Index j = 0; j < cols; ++j) {
+                emit(j, values[j * rows + i]);
+            }
+        });
+    });
+}
+
+void warn_of_long_integers(const Vector& values, Warnings& warnings) {
+    if (parallel_find(values.size(), [&](Index k) { return std::abs(values[k]) >= 0x1p53; }) <
+            values.size() &&
+        std::ranges::count(warnings, long_integer_warning) == 0) {
+        warnings.emplace_back(long_integer_warning);
     }
 }
 

@@ -42,7 +42,10 @@ Vector to_dense(const Matrix& matrix, Order order);
 /// The values of a matrix with one row or one column, zeros included. Refuses any other.
 Vector as_vector(const Matrix& matrix);
 
-/// Takes `b` as the right-hand side if it is a vector of the right length.
-void offer_rhs(Contents& contents, const Matrix& b);
+/// With their zeros stored. There must be at least one.
+Matrix as_matrix(const Columns& columns);
+
+/// For values that the file holds as integers.
+void warn_of_long_integers(const Vector& values, Warnings& warnings);
 
 } // namespace sparsescope

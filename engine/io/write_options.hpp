@@ -24,6 +24,9 @@ struct WriteOptions {
     bool keep_symmetry = false; ///< Write one triangle, if it implies the other exactly.
     bool dense = false;         ///< Write every value, zeros included.
     Field field = Field::automatic;
+    std::string variable = "A";      ///< The matrix's name, in a format that has names.
+    Columns rhs{};                   ///< For a format that has a place for them.
+    std::span<const char> earlier{}; ///< The file that is being replaced, whose other variables must stay.
 };
 
 /// Resolves `automatic`, and refuses a field that would change a value. A pattern drops values on purpose.

@@ -36,10 +36,26 @@ void scale(Engine& engine, Arranged& arranged, Scaling scaling, bool least_squar
     const auto found = engine.derived().get<CachedScaling>(arranged.unscaled, key, [&] {
         monitor.report("Scaling");
         const Scales scales = compute_scales(arranged.unscaled, scaling, keeping, monitor);
-        return std::make_shared<CachedScaling>(scales, CachedMatrix{scaled(arranged.unscaled, scales)});
+        // An entry that held the matrix itself would keep it alive for ever.
+        return std::make_shared<CachedScaling>(
+            scales, CachedMatrix{scales.is_empty() ? Matrix() : scaled(arranged.unscaled, scales)});
     });
     arranged.scales = found->scales;
-    arranged.matrix = found->scaled.matrix;
+    arranged.matrix = found->scales.is_empty() ? arranged.unscaled : found->scaled.matrix;
+}
+
+/// The libraries take any imaginary part on the diagonal, however small, for a bad pivot.
+Matrix with_real_diagonal(Engine& engine, const Matrix& hermitian) {
+    const auto make = [&] {
+        Buffer<Complex> values = *hermitian.values().as<Complex>();
+        parallel_for(hermitian.rows(), [&](Index i) {
+            if (const Index at = hermitian.pattern().find(i, i); at != Pattern::absent) {
+                values[at].imag(0);
+            }
+        });
+        return std::make_shared<CachedMatrix>(Matrix(hermitian.shared_pattern(), Vector(std::move(values))));
+    };
+    return engine.derived().get<CachedMatrix>(hermitian, "real diagonal", make)->matrix;
 }
 
 /// The user's own matrix is blamed first, in the user's own numbering.
@@ -60,9 +76,12 @@ std::string Arrangement::title() const {
     const std::string_view order = ordering == Ordering::file     ? "Permutation"
                                    : ordering > Ordering::natural ? row_for(orderings(), ordering).title
                                                                   : "";
-    const std::string_view scales = scaling == Scaling::none       ? ""
-                                    : scaling == Scaling::diagonal ? "Diagonal scaling"
-                                                                   : "Equilibration";
+    const std::string_view scales = scaling == Scaling::none        ? ""
+                                    : scaling == Scaling::diagonal  ? "Diagonal scaling"
+                                    : scaling == Scaling::rows      ? "Row scaling"
+                                    : scaling == Scaling::penalties ? "Scaling of the penalty rows"
+                                    : scaling == Scaling::uniform   ? "Scaling by a power of two"
+                                                                    : "Equilibration";
     return fmt::format("{}{}{}", order, order.empty() || scales.empty() ? "" : ", ", scales);
 }
 
@@ -88,6 +107,21 @@ Vector Arranged::to_residual(const Vector& residual, double factor) const {
         });
         return Vector(std::move(result));
     });
+}
+
+Columns Arranged::to_rhs(const Columns& rhs) const {
+    Columns arranged;
+    std::ranges::transform(rhs, std::back_inserter(arranged),
+                           [this](const Vector& b) { return to_residual(b, 1); });
+    return arranged;
+}
+
+Buffer<double> Arranged::to_weights(const Buffer<double>& weights) const {
+    Buffer<double> result(weights.size());
+    parallel_for(static_cast<Index>(result.size()), [&](Index i) {
+        result[i] = weights[old_index(order->rows, i)] / (scales.rows ? (*scales.rows)[i] : 1);
+    });
+    return result;
 }
 
 Vector Arranged::add_solution(const Vector& base, double factor, const Vector& solution) const {
@@ -135,12 +169,15 @@ std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
 
 Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrangement, const Recipe& recipe,
                  Timings& timings, const Monitor& monitor) {
-    Arranged arranged{.order = {}, .unscaled = matrix};
+    const Facts facts = engine.facts(matrix, monitor);
+    const Matrix cleaned =
+        facts.hermitian && !facts.real_diagonal ? with_real_diagonal(engine, matrix) : matrix;
+    Arranged arranged{.order = {}, .unscaled = cleaned};
     const auto work = [&] {
         arranged.order = find_order(engine, matrix, arrangement, monitor);
         if (!arranged.order->is_empty()) {
             const auto permute = [&] {
-                return std::make_shared<CachedMatrix>(permuted(matrix, *arranged.order));
+                return std::make_shared<CachedMatrix>(permuted(cleaned, *arranged.order));
             };
             arranged.unscaled =
                 engine.derived().get<CachedMatrix>(matrix, order_key(arrangement), permute)->matrix;
@@ -152,7 +189,7 @@ Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrang
         arranged.facts = engine.facts(arranged.matrix, monitor);
     };
     arrangement.title().empty() ? work() : timings.measure(Phase::analysis, work);
-    require_still_suitable(recipe, arrangement, engine.facts(matrix, monitor), arranged.facts);
+    require_still_suitable(recipe, arrangement, facts, arranged.facts);
     return arranged;
 }
 

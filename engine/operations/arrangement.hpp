@@ -29,6 +29,9 @@ struct Arranged {
 
     /// A residual of the original system, as one of this system, times `factor`.
     [[nodiscard]] Vector to_residual(const Vector& residual, double factor) const;
+    [[nodiscard]] Columns to_rhs(const Columns& rhs) const;
+    /// Weights for the original rows, as those that give a residual of this system the same norm.
+    [[nodiscard]] Buffer<double> to_weights(const Buffer<double>& weights) const;
     /// `base`, which may be empty, plus `factor` times a solution of this system.
     [[nodiscard]] Vector add_solution(const Vector& base, double factor, const Vector& solution) const;
 };

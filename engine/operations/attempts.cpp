@@ -28,12 +28,14 @@ public:
           matrix_(matrix),
           request_(request),
           monitor_(monitor),
+          facts_(engine.facts(matrix, monitor)),
+          judge_(matrix, facts_, request.tolerance, std::bind_front(&Attempts::sweep_on_gpu, this)),
           arranged_(
               arrange(engine, matrix, request.arrangement, request.recipe, result_.run.timings, monitor)),
           costs_(arranged_.facts, situation_for(engine, arranged_.matrix, request, monitor)) {}
 
     SolveResult run() && {
-        const std::vector<Attempt> plan = with_unscaled_attempts(make_plan());
+        const std::vector<Attempt> plan = with_scalings(make_plan());
         several_ = plan.size() > 1;
         for (auto attempt = plan.begin(); attempt != plan.end() && !settled_; ++attempt) {
             if (!is_pointless(*attempt)) {
@@ -43,7 +45,7 @@ public:
         if (result_.answers.empty()) {
             throw MemoryError(result_.tried.front().why_not_solved);
         }
-        static_cast<Answer&>(result_) = worst_of(result_.answers);
+        static_cast<Answer&>(result_) = answer_for_all(result_.answers);
         result_.run.device = device_;
         result_.run.scalar = {result_.direct  ? result_.direct->precision
                               : is_on_ranks() ? Precision::float64
@@ -51,7 +53,7 @@ public:
                               matrix_.is_complex() || std::ranges::any_of(request_.rhs, &Vector::is_complex)};
         if (cancelled_) {
             result_.status = Status::cancelled;
-        } else if (singular_ && !is_good(result_.status) && !full_rank_) {
+        } else if (!is_good(result_.status) && (beyond_rounding_ || (singular_ && !full_rank_))) {
             result_.status = Status::singular;
         }
         return std::move(result_);
@@ -61,6 +63,12 @@ private:
     [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
 
     [[nodiscard]] bool is_on_ranks() const { return request_.execution.is_on_ranks(); }
+
+    std::optional<ResidualSweep> sweep_on_gpu(const Vector& x, const Vector& b, SweepUnits units) {
+        // The host is done sooner with fewer entries, and with a row that would hold up one thread.
+        const bool gains = result_.run.device.gpu && facts_.nnz >= 1'000'000 && facts_.row_nnz.max <= 10'000;
+        return gains ? engine_.backend(Device::gpu).sweep_residual(matrix_, x, b, units) : std::nullopt;
+    }
 
     std::vector<Attempt> make_plan() {
         if (is_on_ranks()) {
@@ -79,21 +87,47 @@ private:
                                            [&] { return plan_solve({}, arranged_.facts, costs_); });
     }
 
-    [[nodiscard]] std::vector<Attempt> with_unscaled_attempts(const std::vector<Attempt>& plan) const {
-        std::vector<Attempt> all = plan;
-        if (matrix_.rows() < matrix_.cols() && request_.arrangement.scaling != Scaling::none) {
-            for (Attempt attempt : plan) {
+    /// Scaling the rows changes a least-squares solution, and no exact one. So a scaled attempt goes first,
+    /// where it is wanted or needed to find the rank, and counts only if it solves the system.
+    [[nodiscard]] std::vector<Attempt> with_scalings(const std::vector<Attempt>& plan) const {
+        const bool scales_rows =
+            matrix_.rows() < matrix_.cols() && request_.arrangement.scaling != Scaling::none;
+        std::vector<Attempt> all;
+        for (Attempt attempt : plan) {
+            const Method method = attempt.recipe.method;
+            const bool uneven = is_least_squares(method) && !scales_rows &&
+                                facts_.row_spread() > uneven_rows &&
+                                (is_direct(method) || matrix_.rows() <= matrix_.cols());
+            attempt.scaling = uneven ? Scaling::rows : attempt.scaling;
+            all.push_back(attempt);
+            if (scales_rows || (uneven && !needs_exact_solution())) {
                 attempt.why =
                     "Where no x is exact, scaling the rows changes which is best, so it was left out.";
-                attempt.unscaled = true;
+                attempt.scaling = scales_rows ? Scaling::none : request_.arrangement.scaling;
                 all.push_back(attempt);
             }
         }
         return all;
     }
 
-    [[nodiscard]] bool is_pointless(const Attempt& attempt) const {
+    /// A script that solves a square system must not take a least-squares answer for a solution.
+    [[nodiscard]] bool needs_exact_solution() const { return is_automatic() && facts_.square(); }
+
+    [[nodiscard]] Arrangement arrangement_for(const Attempt& attempt, Precision precision) const {
+        Arrangement arrangement = request_.arrangement;
+        arrangement.scaling = attempt.scaling.value_or(arrangement.scaling);
+        if (arrangement.scaling == Scaling::none) {
+            arrangement.scaling =
+                needed_scaling(attempt.recipe, facts_, is_on_ranks() ? Precision::float64 : precision);
+        }
+        return arrangement;
+    }
+
+    [[nodiscard]] bool is_pointless(const Attempt& attempt) {
         const Method method = attempt.recipe.method;
+        if (beyond_rounding_) { // Only the rank is left to learn, and QR takes ten times as long as LU.
+            return method != Method::qr || !costs_.can_factor_within(0.5);
+        }
         // Whoever demands the GPU is told when it is too small, and not served by the CPU.
         const bool needs_cpu =
             attempt.on_cpu ||
@@ -122,15 +156,21 @@ private:
         Tried tried{attempt};
         const double before = run.timings.total();
         std::vector<Answer> answers;
+        std::string arrangement;
         try {
             SolveRequest request = request_;
             request.execution.precision =
                 attempt.in_double ? Precision::float64 : request.execution.precision;
-            request.arrangement.scaling = attempt.unscaled ? Scaling::none : request.arrangement.scaling;
+            request.arrangement = arrangement_for(attempt, request.execution.precision);
             // Least squares allows only some scalings.
             const Arranged arranged =
                 arrange(engine_, matrix_, request.arrangement, attempt.recipe, run.timings, {});
-            answers = answers_to({engine_, matrix_, request, attempt, arranged, costs_, run, monitor_});
+            arrangement =
+                Arrangement{request.arrangement.ordering,
+                            arranged.scales.is_empty() ? Scaling::none : request.arrangement.scaling}
+                    .title();
+            answers = answers_to(
+                {engine_, matrix_, request, attempt, arranged, facts_, judge_, costs_, run, monitor_});
         } catch (const MemoryError& error) {
             too_large_ = true;
             tried.why_not_solved = error.what();
@@ -145,7 +185,7 @@ private:
         tried.device = run.device.id();
         tried.seconds = run.timings.total() - before;
         if (!answers.empty()) {
-            weigh(std::move(answers), tried);
+            weigh(std::move(answers), arrangement, tried);
         }
         if (!tried.why_not_solved.empty()) {
             run.add_note(several_ && !settled_
@@ -155,56 +195,66 @@ private:
         result_.tried.push_back(std::move(tried));
     }
 
-    /// A script that solves a square system must not take a least-squares answer for a solution.
-    void refuse_least_squares(std::vector<Answer>& answers) const {
+    /// True if QR has shown that some b has no solution.
+    bool refuse_least_squares(std::vector<Answer>& answers, const Tried& tried) const {
+        bool refused = false;
         for (Answer& answer : answers) {
-            if (answer.status == Status::least_squares) {
+            const Index rank = answer.direct ? answer.direct->rank.value_or(0) : 0;
+            const bool scaled = tried.scaling == Scaling::rows && answer.least_squares_error &&
+                                answer.status == Status::inaccurate && rank < matrix_.rows();
+            if (answer.status == Status::least_squares || scaled) {
+                refused = true;
                 answer.status = Status::singular;
                 answer.remarks.clear();
-                answer.why_not_solved =
-                    fmt::format("To working precision the matrix is singular, with rank {} of {}, and b is "
-                                "outside its range: the "
-                                "least residual is {:.1e}. Choose the method QR to accept that x.",
-                                format_count(answer.direct ? answer.direct->rank.value_or(0) : 0),
-                                format_count(matrix_.rows()), answer.relative_residual);
+                answer.why_not_solved = fmt::format(
+                    "To working precision the matrix is singular, with rank {} of {}, and b is "
+                    "outside its range{}. Choose the method QR to accept the least-squares x.",
+                    format_count(rank), format_count(matrix_.rows()),
+                    scaled ? "" : fmt::format(": the least residual is {:.1e}", answer.relative_residual));
             }
         }
+        return refused;
     }
 
-    /// QR drops what it takes for rounding. An earlier answer that is far better shows that it was not.
+    /// QR drops what it takes for rounding. An earlier answer that is far better, or has a higher rank, shows
+    /// that it was not.
     void overrule_rank(std::vector<Answer>& answers) const {
         for (std::size_t k = 0; k < result_.answers.size(); ++k) {
+            const Answer& earlier = result_.answers[k];
+            const bool lost_rank =
+                earlier.direct && answers[k].direct && earlier.direct->rank > answers[k].direct->rank;
             if (answers[k].status == Status::least_squares &&
-                result_.answers[k].relative_residual < answers[k].relative_residual / 1000) {
+                (lost_rank || earlier.relative_residual < answers[k].relative_residual / 1000)) {
                 answers[k].status = Status::inaccurate;
                 answers[k].why_not_solved = "The matrix is too ill conditioned for it.";
             }
         }
     }
 
-    void weigh(std::vector<Answer> answers, Tried& tried) {
+    void weigh(std::vector<Answer> answers, const std::string& arrangement, Tried& tried) {
         overrule_rank(answers);
         settled_ = is_good(worst_of(answers).status);
-        if (is_automatic() && arranged_.facts.square()) {
-            refuse_least_squares(answers);
+        if (needs_exact_solution()) {
+            settled_ |= refuse_least_squares(answers, tried);
         }
         const Answer& worst = worst_of(answers);
         tried.status = worst.status;
         tried.relative_residual = worst.relative_residual;
+        tried.scaled_residual = worst.scaled_residual;
         tried.why_not_solved = worst.why_not_solved;
+        const bool has_no_digits = worst.status == Status::singular && worst.correct_digits == 0;
+        beyond_rounding_ |= has_no_digits && facts_.square();
         cancelled_ = worst.status == Status::cancelled;
         // cuDSS's word, and single precision's, is not the last.
         singular_ |= worst.status == Status::singular &&
                      (tried.in_double || request_.execution.precision == Precision::float64) &&
                      arranged_.facts.square() && (tried.device != "gpu" || is_dense(tried.recipe.method));
         full_rank_ |= worst.direct && worst.direct->rank == matrix_.rows();
-        if (settled_ || result_.answers.empty() ||
-            worst.relative_residual < worst_of(result_.answers).relative_residual) {
+        if (settled_ || result_.answers.empty() || has_no_digits ||
+            worst.residual() < worst_of(result_.answers).residual()) {
             result_.answers = std::move(answers);
             result_.why = tried.why;
-            result_.arrangement = Arrangement{request_.arrangement.ordering,
-                                              tried.unscaled ? Scaling::none : request_.arrangement.scaling}
-                                      .title();
+            result_.arrangement = arrangement;
             device_ = result_.run.device;
         }
         settled_ |= cancelled_;
@@ -215,6 +265,8 @@ private:
     const SolveRequest& request_;
     const Monitor& monitor_;
     SolveResult result_;
+    Facts facts_;
+    Judge judge_;
     Arranged arranged_;
     CostModel costs_;
     DeviceInfo device_; ///< Of the answers that are kept.
@@ -222,7 +274,8 @@ private:
     bool settled_ = false;
     bool cancelled_ = false;
     bool singular_ = false;
-    bool full_rank_ = false; ///< By QR, which overrules a zero pivot.
+    bool full_rank_ = false;       ///< By QR, which overrules a zero pivot.
+    bool beyond_rounding_ = false; ///< An x was as good as rounding allows, and had no correct digit.
     bool too_large_ = false;
 };
 
@@ -230,16 +283,25 @@ private:
 
 const Answer& worst_of(const std::vector<Answer>& answers) {
     return *std::ranges::max_element(answers, {}, [](const Answer& answer) {
-        return std::tuple(answer.status == Status::cancelled, !is_good(answer.status),
-                          answer.relative_residual);
+        return std::tuple(answer.status == Status::cancelled, !is_good(answer.status), answer.residual());
     });
+}
+
+Answer answer_for_all(const std::vector<Answer>& answers) {
+    Answer all = worst_of(answers);
+    all.relative_residual =
+        std::ranges::max_element(answers, {}, &Answer::relative_residual)->relative_residual;
+    all.correct_digits = std::ranges::min_element(answers, {}, &Answer::correct_digits)->correct_digits;
+    return all;
 }
 
 Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
                         const Monitor& monitor) {
     Backend& backend = engine.backend(request.execution.device);
-    Situation situation{.gpu = backend.info().gpu,
+    const DeviceInfo device = backend.info();
+    Situation situation{.gpu = device.gpu,
                         .threads = thread_count(),
+                        .gpu_speed = device.speed,
                         .precision = request.execution.precision,
                         .right_hand_sides = std::max(1, static_cast<int>(request.rhs.size())),
                         .forecast = [&engine, &monitor, arranged,
@@ -250,6 +312,7 @@ Situation situation_for(Engine& engine, const Matrix& arranged, const SolveReque
         situation.sparse_factors_on_gpu = situation.gpu && backend.why_not_direct(Method::lu).empty();
         const bool on_gpu = situation.sparse_factors_on_gpu && arranged.rows() == arranged.cols();
         situation.free_bytes = (on_gpu ? backend : engine.backend(Device::cpu)).free_memory();
+        situation.free_host_bytes = engine.backend(Device::cpu).free_memory();
     }
     return situation;
 }

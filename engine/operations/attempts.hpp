@@ -5,9 +5,11 @@
 namespace sparsescope {
 
 /// Checks the vectors, and gives the request a right-hand side, and a guess for each or for none.
-SolveRequest completed(SolveRequest request, const Matrix& matrix);
+RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts);
 
 const Answer& worst_of(const std::vector<Answer>& answers);
+/// The worst answer, with the largest relative residual and the fewest digits of any.
+Answer answer_for_all(const std::vector<Answer>& answers);
 
 /// `engine` and `monitor` must outlive it.
 Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
@@ -17,7 +19,7 @@ Situation usual_situation(Engine& engine, const Matrix& matrix, const Execution&
                           const Monitor& monitor);
 
 /// Makes a plan, and tries its recipes until one gives a good answer or proves that there is none.
-/// Otherwise, and after a cancel, it keeps the best answer. The request is `completed`.
+/// Otherwise, and after a cancel, it keeps the best answer. The request is complete.
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,
                          const Monitor& monitor);
 

@@ -31,7 +31,7 @@ if [ -n "${{SLURM_JOB_ID:-}}" ]; then set -- srun; else set -- mpiexec; fi
 rm -f x.petsc x.petsc.unsolved
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 exec "$@" -n {0} "${{SPARSESCOPE_PETSC_PROGRAM:-sparsescope-petsc}}" -skip_petscrc -options_file options.txt \
-    -f A.petsc -rhs b.petsc{1} -solution x.petsc
+    -expected_ranks {0} -f A.petsc -rhs b.petsc{1} -solution x.petsc
 )sh";
 
 } // namespace
@@ -48,7 +48,7 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
     require_suitable(request.recipe, facts);
     SolveRequest settings = request;
     settings.execution.device = Device::mpi;
-    settings = completed(settings, matrix);
+    const RhsOrigin origin = complete(settings, matrix, facts);
     settings.recipe =
         plan_for_ranks(settings.recipe, facts, chooses_solver(settings.petsc_options)).front().recipe;
     Snippet options = parallel_petsc_options(settings, &matrix, &facts);
@@ -57,6 +57,10 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
     if (const std::string arranged = settings.arrangement.title(); !arranged.empty()) {
         options.caveats.push_back(
             fmt::format("{} is left out, so that x is in your own numbering and scale.", arranged));
+    }
+
+    if (origin.made_up) {
+        options.caveats.push_back(fmt::format("The right-hand side is {}.", origin.describe()));
     }
 
     create_folder(folder);

@@ -1,4 +1,5 @@
 #include "engine/operations/refinement.hpp"
+#include "engine/ordering/dense_rows.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {
@@ -16,19 +17,24 @@ public:
         columns_.front().publish(0);
         std::vector<Refinement*> open;
         for (Refinement& column : columns_) {
-            if (!column.solved() && !column.is_least_squares_solution()) {
+            // A guess that rounding holds is judged by its error, which takes the factors.
+            if (!column.is_finished() || column.is_held_by_rounding()) {
                 open.push_back(&column);
             }
         }
         try {
             if (!open.empty()) {
-                factored_ = factor_directly(backend, trial_.arranged, settings(), trial_.run, trial_.monitor);
+                factored_ =
+                    factor_directly(backend, trial_.arranged, settings(backend), trial_.run, trial_.monitor);
             }
             constexpr int most_solves = 30;
             for (int solves = 0; !open.empty() && factored_->decomposition && solves < most_solves;
                  ++solves) {
                 trial_.monitor.report(solves == 0 ? "Solving" : "Refining");
                 open = improve(open, solves);
+            }
+            if (factored_ && factored_->decomposition) {
+                trial_.run.timings.measure(Phase::verify, [&] { estimate_errors(); });
             }
         } catch (const Cancelled&) {
             cancelled_ = true;
@@ -45,12 +51,18 @@ public:
     }
 
 private:
-    [[nodiscard]] DirectSettings settings() const {
+    [[nodiscard]] DirectSettings settings(const Backend& backend) const {
         const SolveRequest& request = trial_.request;
         DirectSettings settings{method_, request.execution.precision,
                                 request.arrangement.ordering != Ordering::automatic};
         if (method_ == Method::triangular && request.storage && request.storage->format == Format::bsr) {
             settings.block = fit_storage(*request.storage, trial_.a.pattern()).block_rows;
+        }
+        const Matrix& a = trial_.arranged.matrix;
+        if (method_ == Method::lu && !settings.keep_order && settings.precision == Precision::float64 &&
+            trial_.arranged.facts.row_nnz.max > dense_row_length(a.pattern()) && !backend.info().gpu) {
+            const auto kept = backend.kept_decomposition(a, settings.precision);
+            settings.stretches = !kept || kept->settings().method != method_ || kept->settings().stretches;
         }
         return settings;
     }
@@ -68,7 +80,7 @@ private:
             Refinement& column = *open[k];
             const bool gained = trial_.run.timings.measure(
                 Phase::verify, [&] { return column.correct(corrections[k], false); });
-            const double residual = column.verdict().relative_residual;
+            const double residual = column.shown();
             column.answer.iterations = round;
             column.answer.history.push_back({residual, column.seconds(), residual});
             if (gained && wants_more(column)) {
@@ -82,12 +94,63 @@ private:
     /// A factor in double precision is held to what a stable one reaches, whatever the tolerance.
     [[nodiscard]] bool wants_more(const Refinement& column) const {
         constexpr double stable = 1e-14;
-        if (column.solved()) {
-            return factored_->report.precision == Precision::float64 &&
-                   column.verdict().backward_error > stable;
+        const Verdict& verdict = column.verdict();
+        if (verdict.is_final) {
+            return !column.is_finished() ||
+                   (factored_->report.precision == Precision::float64 && verdict.imbalance > stable);
         }
-        return !column.is_least_squares_solution() || column.verdict().backward_error < 1e-6 ||
+        return !column.is_least_squares_solution() || verdict.backward_error < 1e-6 ||
                factored_->report.rank == trial_.a.rows();
+    }
+
+    [[nodiscard]] bool has_many_solutions() const {
+        return factored_->report.rank.value_or(trial_.a.cols()) < trial_.a.cols();
+    }
+
+    /// Solves for what rounding could add to each b, all at once.
+    void estimate_errors() {
+        std::vector<Refinement*> asking;
+        std::vector<std::size_t> starts{0};
+        Columns probes;
+        for (Refinement& column : columns_) {
+            const Verdict& verdict = column.verdict();
+            const bool bounded = verdict.error_bound && *verdict.error_bound < 1e-10;
+            if ((has_many_solutions() ? column.is_held_by_rounding()
+                                      : verdict.is_final || column.answer.least_squares_error) &&
+                !bounded && norm(column.answer.solution) > 0) {
+                asking.push_back(&column);
+                std::ranges::copy(column.next_probes(), std::back_inserter(probes));
+                starts.push_back(probes.size());
+            }
+        }
+        if (asking.empty()) {
+            return;
+        }
+        const Columns responses = solve(probes, Operation::plain);
+        for (std::size_t k = 0; k < asking.size(); ++k) {
+            estimate_error(*asking[k], std::span(responses).subspan(starts[k], starts[k + 1] - starts[k]));
+        }
+    }
+
+    [[nodiscard]] Columns solve(const Columns& b, Operation operation) const {
+        return factored_->decomposition->solve(b, operation, trial_.monitor);
+    }
+
+    /// The responses are to the two probes of rounding, and then to the residual if that is larger.
+    void estimate_error(Refinement& column, std::span<const Vector> responses) const {
+        double by_rounding = std::max(column.response_to(responses[0]), column.response_to(responses[1]));
+        if (!column.verdict().is_final) { // A residual r adds the error (A'A)⁻¹ δA' r.
+            by_rounding += column.response_to(
+                solve(solve({column.gradient_probe()}, Operation::adjoint), Operation::plain).front());
+        }
+        // The factors of a nearby matrix tell nothing once A is as near to a singular one.
+        const DirectReport& report = factored_->report;
+        const double nearness = report.precision == Precision::float32 ? 0x1p29
+                                : report.perturbed > 0                 ? 1e8
+                                                                       : 0;
+        if (by_rounding * nearness < 0.02) {
+            column.error = by_rounding + (responses.size() > 2 ? column.response_to(responses[2]) : 0);
+        }
     }
 
     [[nodiscard]] bool has_negligible_pivot() const {
@@ -103,7 +166,14 @@ private:
             return {factored_->status, factored_->why_failed};
         }
         const DirectReport& report = factored_->report;
-        const double residual = column.verdict().relative_residual;
+        const double residual = column.answer.least_squares_error ? column.verdict().relative_residual
+                                                                  : column.verdict().scaled_residual;
+        if (column.answer.least_squares_error && column.error && !has_many_solutions() &&
+            report.rank < trial_.a.rows() && report.precision == Precision::float64 &&
+            trial_.attempt.scaling != Scaling::rows) {
+            return {Status::least_squares,
+                    ""}; // Rounding holds A'r, and the error tells whether x is any good.
+        }
         const bool far_off = residual > 1e-6 && report.precision == Precision::float64;
         if (report.perturbed > 0 && residual > 1e-14) {
             return {
@@ -112,7 +182,8 @@ private:
                     "{} perturbed, and refinement left the residual at {:.1e}. The matrix may be singular.",
                     format_count(report.perturbed, "pivot was", "pivots were"), residual)};
         }
-        if (far_off && has_negligible_pivot() && method_ != Method::ldl) {
+        if (far_off && has_negligible_pivot() && method_ != Method::ldl &&
+            trial_.arranged.facts.row_spread() < uneven_rows) {
             return {Status::singular,
                     fmt::format(
                         "The matrix is singular to working precision: its pivots run from {:.1e} to {:.1e}.",
@@ -122,25 +193,21 @@ private:
         return {Status::inaccurate, describe_rounding(column.answer, residual, report.precision)};
     }
 
-    [[nodiscard]] std::string remark_on_uniqueness() const {
-        const std::optional<Index> rank = factored_->report.rank;
-        if (rank && *rank < trial_.a.cols()) {
+    [[nodiscard]] std::string remark_on_uniqueness(const Answer& answer) const {
+        if (const std::optional<Index> rank = factored_->report.rank; has_many_solutions()) {
             return fmt::format("The rank is {}, below the {}, so many x do as well.{}", format_count(*rank),
                                format_count(trial_.a.cols(), "unknown", "unknowns"),
                                trial_.arranged.scales.cols || !trial_.request.guess.empty()
                                    ? ""
                                    : " This one has the least norm.");
         }
-        if (factored_->report.perturbed > 0) {
+        if (factored_->report.perturbed > 0 && !answer.correct_digits) {
             return fmt::format("{} perturbed. If the matrix is singular, x is one solution of many.",
                                format_count(factored_->report.perturbed, "pivot was", "pivots were"));
         }
-        return has_negligible_pivot()
-                   ? fmt::format(
-                         "The pivots run from {:.1e} to {:.1e}, so the matrix is nearly singular or badly "
-                         "scaled. Other x may fit as well.",
-                         pivots_.smallest, pivots_.largest)
-                   : "";
+        return answer.correct_digits == 0 ? "The matrix is singular to working precision, so this x is one "
+                                            "of many that fit b as well."
+                                          : "";
     }
 
     Answer conclude(Refinement& column) const {
@@ -152,7 +219,8 @@ private:
         }
         Answer answer = column.conclude(status, std::move(why));
         if (is_good(answer.status) && factored_ && factored_->decomposition) {
-            answer.remarks.push_back(remark_on_uniqueness());
+            answer.correct_digits = has_many_solutions() ? std::nullopt : answer.correct_digits;
+            answer.remarks.push_back(remark_on_uniqueness(answer));
         }
         return answer;
     }

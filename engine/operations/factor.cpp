@@ -5,7 +5,7 @@
 #include "engine/core/triplets.hpp"
 #include "engine/solve/direct/condition.hpp"
 #include "engine/solve/plan.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {
@@ -19,6 +19,14 @@ SharedBuffer<double> in_old_order(const SharedBuffer<double>& scales, const Perm
     return share(std::move(old));
 }
 
+Arrangement arrangement_for(const FactorRequest& request, Recipe kind, const Facts& facts) {
+    Arrangement arrangement = request.arrangement;
+    if (arrangement.scaling == Scaling::none && is_dense(kind.method)) {
+        arrangement.scaling = needed_scaling(kind, facts, request.execution.precision);
+    }
+    return arrangement;
+}
+
 class Factoring {
 public:
     Factoring(Engine& engine, const Matrix& matrix, const FactorRequest& request, FactorResult& result,
@@ -28,7 +36,9 @@ public:
           result_(result),
           run_(result.run),
           monitor_(monitor),
-          arranged_(arrange(engine, matrix, request.arrangement, result.kind, run_.timings, monitor)),
+          arranged_(arrange(engine, matrix,
+                            arrangement_for(request, result.kind, engine.facts(matrix, monitor)), result.kind,
+                            run_.timings, monitor)),
           a_(arranged_.matrix) {}
 
     void run() {
@@ -139,7 +149,7 @@ private:
             // If L U x = A z, then x is near z, and (A - L U) x is the residual.
             result_.error = probe_error(a_, [&](const Vector& z) {
                 const Vector b = reference_product(a_, z);
-                return judge(a_, solve(b), b).residual_norm;
+                return norm(residual_of(a_, solve(b), b));
             });
         }
         monitor_.report("Estimating the condition");
@@ -152,18 +162,23 @@ private:
             result_.condition = std::numeric_limits<double>::infinity();
             return;
         }
-        result_.condition = estimate_condition(a_, [&](const Vector& b, Operation operation) {
+        const InverseProduct inverse = [&](const Vector& b, Operation operation) {
             return operation == Operation::plain ? solve(b)
                    : of_adjoint                  ? of_adjoint->solve({b}, Operation::plain, monitor_).front()
                                                  : decomposition.solve({b}, operation, monitor_).front();
-        });
+        };
+        result_.condition = estimate_condition(a_, inverse);
+        scaled_condition_ = *result_.condition;
+        if (arranged_.facts.square() && arranged_.facts.row_spread() > 100 && scaled_condition_ > 1e6) {
+            scaled_condition_ = std::min(scaled_condition_, estimate_row_scaled_condition(a_, inverse));
+        }
     }
 
     void judge_complete() {
         const bool single = run_.scalar.precision == Precision::float32;
         const double epsilon =
             single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-        const double condition = *result_.condition;
+        const double condition = scaled_condition_;
         if (result_.perturbed > 0) {
             run_.add_note(
                 fmt::format("{} too small and perturbed, so the factors are those of a nearby matrix.",
@@ -179,8 +194,13 @@ private:
             run_.add_note(
                 "The matrix is singular to working precision: only the perturbation gave it an inverse.");
         } else if (!(condition * epsilon < 1)) {
-            run_.add_note(
-                "The matrix is singular to working precision, or badly scaled. Solutions may be far off.");
+            run_.add_note("The matrix is singular to working precision, or its columns are badly scaled. "
+                          "Solutions may be far off.");
+        } else if (*result_.condition > 1e4 * condition) {
+            run_.add_note(fmt::format(
+                "The condition is so large only because the rows differ in size, as with a "
+                "penalty, which does no harm. With each row divided by its size, it is about {:.1e}.",
+                condition));
         }
         if (result_.status != Status::factored) {
             result_.pivots.inertia.reset();
@@ -205,6 +225,8 @@ private:
     const Monitor& monitor_;
     Arranged arranged_;
     const Matrix& a_;
+    double scaled_condition_ =
+        std::numeric_limits<double>::infinity(); ///< With the rows scaled, if that is less.
 };
 
 } // namespace

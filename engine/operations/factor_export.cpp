@@ -32,12 +32,12 @@ std::vector<std::string> export_factors(const FactorResult& result, const std::f
     parts.push_back({"Pc", transpose(permutation_matrix(result.order.cols, result.cols))});
     parts.push_back({"Dr", scaling_matrix(result.scales.rows, result.rows)});
     parts.push_back({"Dc", scaling_matrix(result.scales.cols, result.cols)});
-    std::vector<std::pair<std::filesystem::path, Matrix>> files;
+    std::vector<Output> files;
     files.reserve(parts.size());
     for (const auto& [name, matrix] : parts) {
         files.emplace_back(folder / (name + ".mtx"), matrix);
     }
-    write_files(files, {}, monitor);
+    write_files(files, monitor);
 
     std::vector<std::string> notes;
     std::error_code ignored;

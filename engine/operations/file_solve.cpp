@@ -1,5 +1,6 @@
 #include "engine/operations/file_solve.hpp"
 
+#include "engine/core/table.hpp"
 #include "engine/io/formats/petsc.hpp"
 #include "engine/operations/attempts.hpp"
 #include "engine/operations/ranks_answer.hpp"
@@ -57,22 +58,27 @@ void copy_solution(const std::filesystem::path& from, const std::string& to) {
     target.commit();
 }
 
-void conclude(Answer& answer, const ColumnEnd* end, const RanksReport& report, const SolveRequest& request) {
+void conclude(Answer& answer, const ColumnEnd* end, const RanksReport& report) {
     const bool judged = end != nullptr && end->backward_error;
     answer.relative_residual =
         end != nullptr && !report.solution.empty() ? end->residual : answer.history.front().residual;
     answer.backward_error = judged ? *end->backward_error : std::numeric_limits<double>::quiet_NaN();
     answer.least_squares_error = judged ? end->least_squares_error : std::nullopt;
+    answer.scaled_residual = end != nullptr && !report.solution.empty()
+                                 ? (judged ? end->scaled_residual : end->residual)
+                                 : answer.relative_residual;
+    answer.correct_digits = judged ? end->correct_digits : std::nullopt;
     if (judged) {
-        answer.history.back().true_residual = answer.relative_residual;
+        answer.history.back().true_residual = answer.residual();
     }
-    if (judged && answer.relative_residual <= request.tolerance) {
-        answer.status = Status::solved;
-    } else if (answer.least_squares_error.value_or(1) <= request.tolerance) {
-        answer.status = Status::least_squares;
+    if (judged && (end->status == "solved" || end->status == "least_squares")) {
+        answer.status = row_named(statuses, end->status, "status").id;
+    } else if (answer.correct_digits == 0) {
+        answer.status = Status::singular;
+        answer.why_not_solved =
+            "The matrix is singular to working precision: rounding alone could change all the digits of x.";
     } else {
-        std::tie(answer.status, answer.why_not_solved) =
-            explain_ranks(answer, answer.relative_residual, report);
+        std::tie(answer.status, answer.why_not_solved) = explain_ranks(answer, answer.residual(), report);
     }
 }
 
@@ -126,14 +132,17 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     for (std::size_t k = 0; k < answers.size(); ++k) {
         const ColumnEnd* const end = k < report.ends.size() ? &report.ends[k] : nullptr;
         add_launch(answers[k], report, end, request, options);
-        conclude(answers[k], end, report, request);
+        conclude(answers[k], end, report);
     }
-    static_cast<Answer&>(result) = worst_of(answers);
+    static_cast<Answer&>(result) = answer_for_all(answers);
     result.run.add_note(result.why_not_solved);
     if (!is_good(result.status) && request.recipe.needs_symmetry()) {
         result.run.add_note(
             "The method needs a symmetric matrix, and one that is not loaded is not checked for that.");
     }
+    const std::string holder = std::filesystem::path(files.rhs.empty() ? files.matrix : files.rhs).filename();
+    result.rhs = report.made_up_rhs.empty() ? RhsOrigin{files.rhs.empty() ? "b in " + holder : holder}
+                                            : RhsOrigin{report.made_up_rhs, true};
     result.run.scalar = {Precision::float64, report.complex};
     std::tie(result.rows, result.cols, result.nnz) = std::tie(report.rows, report.cols, report.nnz);
     result.written = !files.solution.empty() && !report.solution.empty() &&
@@ -143,7 +152,7 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     }
     const Attempt attempt{request.recipe, result.why};
     result.tried.push_back({attempt, report.device.id(), result.status, result.relative_residual,
-                            result.run.timings.total(), result.why_not_solved});
+                            result.scaled_residual, result.run.timings.total(), result.why_not_solved});
     return result;
 }
 

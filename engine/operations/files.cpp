@@ -86,6 +86,11 @@ LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options, 
                                   : read_file(source, options, monitor),
                         source, generated ? source : std::filesystem::path(source).filename().string()};
     warn_of_non_finite(loaded);
+    if (!loaded.rhs.columns.empty()) {
+        loaded.rhs.name += " in " + loaded.name;
+    } else if (!generated) {
+        find_rhs_beside(loaded, source, options, monitor);
+    }
     loaded.seconds = watch.seconds();
     return loaded;
 }
@@ -122,7 +127,7 @@ void write_permutation(const std::string& path, const Permutation& permutation, 
                        const Monitor& monitor) {
     const Matrix indices = build_rows<double>(
         size, 1, [&](Index i, const auto& emit) { emit(0, old_index(permutation, i) + 1.0); });
-    write_file(path, indices, {.dense = true}, monitor);
+    write_file(path, indices, {.dense = true, .variable = "x"}, monitor);
 }
 
 Parameters parameters(ReadOptions& options) {
@@ -144,6 +149,17 @@ Parameters parameters(ReadOptions& options) {
                         "A PETSc file's 8-byte scalars are complex floats, not doubles."},
                        options.petsc_complex_float),
     };
+}
+
+Parameters rhs_parameters(ReadOptions& options) {
+    return {choice_parameter({"rhs-index-base", "Index base", "As --index-base, for the file of b."},
+                             options.index_base, index_bases),
+            choice_parameter({"rhs-decimal-mark", "Decimal mark", "As --decimal-mark, for the file of b."},
+                             options.decimal_mark, decimal_marks),
+            choice_parameter({"rhs-layout", "Layout", "As --layout, for the file of b."}, options.layout,
+                             layouts),
+            choice_parameter({"rhs-labels", "Labels", "As --labels, for the file of b."}, options.labels,
+                             label_choices)};
 }
 
 Parameters parameters(WriteOptions& options) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/file_formats.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "engine/operations/parameter.hpp"
 #include "engine/ordering/permutation.hpp"
 
@@ -26,6 +26,8 @@ void write_permutation(const std::string& path, const Permutation& permutation, 
                        const Monitor& monitor = {});
 
 Parameters parameters(ReadOptions& options);
+/// Those about text, under names of their own for the right-hand side.
+Parameters rhs_parameters(ReadOptions& options);
 Parameters parameters(WriteOptions& options);
 
 } // namespace sparsescope

@@ -1,7 +1,8 @@
 #include "engine/operations/gram.hpp"
 
+#include "engine/core/numbering.hpp"
 #include "engine/core/triplets.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 
@@ -21,11 +22,22 @@ GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& 
     result.run.timings.measure(Phase::verify, [&] {
         const Matrix left = request.unconjugated ? transpose(matrix) : adjoint(matrix);
         const auto difference = [&](const Vector& z) {
-            return judge(result.gram, z, reference_product(left, reference_product(matrix, z))).residual_norm;
+            return norm(residual_of(result.gram, z, reference_product(left, reference_product(matrix, z))));
         };
         result.error = probe_error(result.gram, difference).relative;
     });
-    if (result.error <= (precision == Precision::float32 ? 1e-3 : 1e-10)) {
+    // The check above is in a norm, which a column whose square underflows does not disturb.
+    const double least = std::sqrt(precision == Precision::float32 ? std::numeric_limits<float>::min()
+                                                                   : std::numeric_limits<double>::min());
+    const Buffer<double> norms = column_norms(matrix);
+    const auto lost =
+        std::ranges::find_if(norms, [&](double length) { return length > 0 && length < least; });
+    if (lost != norms.end()) {
+        result.run.add_note(
+            fmt::format("Column {} has a norm of {:.1e}, whose square is too small for this precision, so "
+                        "the Gram matrix would lose it. Scale the column first.",
+                        shown_index(static_cast<Index>(lost - norms.begin())), *lost));
+    } else if (result.error <= (precision == Precision::float32 ? 1e-3 : 1e-10)) {
         result.status = Status::multiplied;
     } else {
         result.run.add_note(

@@ -16,12 +16,17 @@ public:
           answer_(refinement_.answer) {}
 
     /// `verdict_of_all` is an outcome of an earlier column that holds for this one too.
-    Answer run(Outcome verdict_of_all) {
+    Answer run(Outcome verdict_of_all, std::span<const Index> penalties) {
         outcome_ = verdict_of_all;
         try {
             if (outcome_ == Outcome::running) {
+                trial_.run.timings.measure(Phase::analysis, [&] { refinement_.settle_penalties(penalties); });
                 refinement_.publish(0);
-                while (!refinement_.solved() && !refinement_.is_least_squares_solution() && improve()) {
+                while (!refinement_.is_finished() && improve()) {
+                }
+                if (refinement_.is_held_by_rounding() && !refinement_.verdict().error_bound &&
+                    this->verdict_of_all() == Outcome::running) {
+                    estimate_error();
                 }
             }
         } catch (const Cancelled&) {
@@ -44,9 +49,16 @@ private:
     /// Solves A d = r and adds d to x. True if another round is worth trying.
     bool improve() {
         const bool first_round = outcome_ == Outcome::running;
-        const KrylovResult round =
-            backend_.iterate(trial_.arranged.matrix, make_job(), trial_.run.timings, trial_.monitor);
-        outcome_ = round.end.outcome;
+        const Correction next =
+            trial_.run.timings.measure(Phase::analysis, [&] { return refinement_.next_correction(); });
+        if (next.reduction >= 1 || next.size == 0) {
+            return false;
+        }
+        const KrylovResult round = backend_.iterate(trial_.arranged.matrix, watched(make_job(next), next),
+                                                    trial_.run.timings, trial_.monitor);
+        outcome_ = std::exchange(at_rounding_, false) && round.end.outcome == Outcome::given_up
+                       ? Outcome::converged
+                       : round.end.outcome;
         factor_ = renumbered(round.factor, trial_.arranged);
         answer_.shift = factor_.shift;
         answer_.bad_pivot_row = factor_.bad_pivot_row;
@@ -59,53 +71,93 @@ private:
         answer_.restarts += first_round ? 0 : 1;
         const bool gained = trial_.run.timings.measure(
             Phase::verify, [&] { return refinement_.correct(round.x, first_round); });
-        answer_.history.back().true_residual = refinement_.verdict().relative_residual;
+        answer_.history.back().true_residual = refinement_.shown();
         refinement_.publish(answer_.history.size() - 1);
+        if (is_lsmr() && refinement_.is_least_squares_solution() && !has_searched_deeply()) {
+            answer_.least_squares_error = std::nullopt;
+            return false;
+        }
 
-        // A later round aims lower, so that it does not miss by a hair again. A scaling changes the norm, and
-        // may need far more.
-        const bool in_other_norm = !trial_.arranged.scales.is_empty();
-        aim_ = in_other_norm ? aim_ / 30 : 0.5;
         const bool restartable = outcome_ == Outcome::converged || outcome_ == Outcome::zero_divisor;
         // BiCGStab's residual may well be up when it breaks down, and a fresh start usually cures that.
-        const bool hopeful = gained || (first_round && answer_.recipe.method == Method::lsmr) ||
-                             (in_other_norm && answer_.restarts < 4) ||
-                             (first_round && outcome_ == Outcome::zero_divisor && round.end.iterations > 0);
+        // LSMR has no weights, so its norm is not the verdict's.
+        const bool hopeful = gained ||
+                             (is_lsmr() && answer_.restarts < (trial_.arranged.scales.is_empty() ? 1 : 4)) ||
+                             (first_round && round.end.iterations > 0);
         return restartable && hopeful && answer_.iterations < request_.max_iterations;
     }
 
-    KrylovJob make_job() {
+    /// Solves roughly for what rounding could add to b. If that does not converge, the error stays unknown.
+    void estimate_error() {
+        const Stopwatch watch;
+        Timings apart;
+        const Correction asked = refinement_.next_probe();
+        KrylovJob job = make_job(asked);
+        job.iteration.limit = request_.max_iterations;
+        job.iteration.slope_target = 0;
+        trial_.monitor.report("Estimating the error");
+        const KrylovResult probe = backend_.iterate(trial_.arranged.matrix, job, apart, trial_.monitor);
+        trial_.monitor.check();
+        if (probe.end.outcome == Outcome::converged && refinement_.is_met(asked, probe.x)) {
+            refinement_.error = refinement_.response_to(probe.x);
+        }
+        trial_.run.timings[Phase::verify] += watch.seconds();
+    }
+
+    [[nodiscard]] bool is_lsmr() const { return answer_.recipe.method == Method::lsmr; }
+
+    /// Below this reduction, a method's own residual has parted from the true one.
+    [[nodiscard]] double attainable() const {
+        return request_.execution.precision == Precision::float32 ? 2e-6 : 4e-15;
+    }
+
+    /// A'r barely feels an error along a small singular vector. So LSMR goes on to about the square of the
+    /// tolerance, and a small A'r counts only if it got there. Beyond rounding, it would fit x to the noise
+    /// in dependent columns.
+    [[nodiscard]] double slope_aim() const {
+        const double tolerance = request_.tolerance;
+        return std::max(std::min(tolerance / 2, 100 * tolerance * tolerance), attainable() / 4);
+    }
+    [[nodiscard]] bool has_searched_deeply() const {
+        return outcome_ == Outcome::converged && slope_aim() <= request_.tolerance;
+    }
+
+    KrylovJob make_job(const Correction& next) {
         const Matrix& a = trial_.arranged.matrix;
-        const Precision precision = request_.execution.precision;
         KrylovJob job{.preconditioner = request_.options.settle(answer_.recipe.preconditioner, a.pattern()),
-                      .precision = precision,
-                      .b = refinement_.next_rhs()};
+                      .precision = request_.execution.precision,
+                      .b = next.rhs};
         if (request_.storage) {
             job.storage = fit_storage(*request_.storage, a.pattern());
         }
-        // Below this reduction, a method's own residual has parted from the true one.
-        const double attainable = precision == Precision::float32 ? 2e-6 : 4e-15;
-        const double start = norm(job.b);
-        const double to_relative = refinement_.verdict().relative_residual / start;
         job.iteration = {.method = answer_.recipe.method,
-                         .target = std::max(aim_ * request_.tolerance / to_relative, attainable * start),
+                         .target = std::max(next.reduction, attainable()) * next.size,
                          .limit = request_.max_iterations - answer_.iterations,
                          .restart = request_.restart,
                          .inner_steps = request_.inner_steps,
-                         .by_cublas = request_.kernels == VectorKernels::cublas,
-                         .on_norms = [this, to_relative](std::span<const double> norms) {
-                             return record(norms, to_relative);
-                         }};
-        if (request_.watches_truth) {
-            job.iteration.on_iterate = std::bind_front(&IterativeSolve::look, this);
+                         .by_cublas = request_.kernels == VectorKernels::cublas && !next.weights,
+                         .weights = is_lsmr() ? nullptr : next.weights};
+        if (request_.kernels == VectorKernels::cublas && next.weights && backend_.info().gpu) {
+            trial_.run.add_note(
+                "The rows needed weights, which cuBLAS's loop lacks, so SparseScope's own kernels ran.");
         }
-        if (answer_.recipe.method == Method::lsmr) {
+        if (is_lsmr()) {
             const auto flip = [&] { return std::make_shared<CachedMatrix>(adjoint(a)); };
             job.adjoint = trial_.run.timings.measure(Phase::convert, [&] {
                 return trial_.engine.derived().get<CachedMatrix>(a, "adjoint", flip)->matrix;
             });
-            job.iteration.slope_target =
-                std::max(aim_ * request_.tolerance / 2, attainable / 100) * size_for_slope(a);
+            job.iteration.slope_target = slope_aim() * size_for_slope(a);
+        }
+        return job;
+    }
+
+    /// With the callbacks that keep the history.
+    KrylovJob watched(KrylovJob job, const Correction& next) {
+        job.iteration.on_norms = [this, to_shown = refinement_.shown() / next.size](
+                                     std::span<const double> norms) { return record(norms, to_shown); };
+        const Method method = answer_.recipe.method;
+        if (request_.watches_truth || method == Method::gmres || method == Method::fgmres) {
+            job.iteration.on_iterate = std::bind_front(&IterativeSolve::look, this);
         }
         return job;
     }
@@ -131,19 +183,31 @@ private:
         seconds_aside_ += seconds;
     }
 
-    /// Looks may take a moment, and beyond that a fifth of the time.
-    void look(const std::function<Vector()>& fetch) {
-        if (seconds_aside_ <= 0.05 + refinement_.seconds() / 5) {
+    [[nodiscard]] bool has_stalled() const {
+        const std::vector<Step>& history = answer_.history;
+        const double now = history.back().residual;
+        return history.size() > 64 && now < 1e-2 && now > history[history.size() * 3 / 4].residual / 4;
+    }
+
+    /// GMRES restarts from the true residual, so it stalls where rounding holds that. Looks for the history
+    /// alone may take a moment, and beyond that a tenth of the time.
+    bool look(const std::function<Vector()>& fetch) {
+        const bool restarts =
+            answer_.recipe.method == Method::gmres || answer_.recipe.method == Method::fgmres;
+        const bool stalled = restarts && has_stalled();
+        if (stalled || (request_.watches_truth && seconds_aside_ <= 0.05 + refinement_.seconds() / 10)) {
             aside(Phase::verify, [&] {
-                answer_.history.back().true_residual =
-                    refinement_.residual_of(refinement_.corrected(fetch()));
+                const Verdict verdict = refinement_.verdict_on(refinement_.corrected(fetch()));
+                answer_.history.back().true_residual = refinement_.shown(verdict);
+                at_rounding_ = stalled && verdict.is_final;
             });
             refinement_.publish(answer_.history.size() - 1);
         }
+        return !at_rounding_;
     }
 
     /// False gives up.
-    bool record(std::span<const double> norms, double to_relative) {
+    bool record(std::span<const double> norms, double to_shown) {
         std::vector<Step>& history = answer_.history;
         const std::size_t first = history.size();
         const double now = refinement_.seconds();
@@ -151,7 +215,7 @@ private:
         const double then = first == 1 ? now : history.back().seconds;
         for (std::size_t k = 0; k < norms.size(); ++k) {
             history.push_back(
-                {norms[k] * to_relative,
+                {norms[k] * to_shown,
                  std::lerp(then, now, static_cast<double>(k + 1) / static_cast<double>(norms.size()))});
         }
         refinement_.publish(first);
@@ -170,9 +234,17 @@ private:
         if (outcome_ == Outcome::bad_pivot) {
             return {Status::breakdown, factor_.message()};
         }
+        if (is_lsmr() && outcome_ == Outcome::converged && slope_aim() > request_.tolerance &&
+            !answer_.least_squares_error) {
+            return {Status::inaccurate, "Single precision cannot show that this residual is the least. Use "
+                                        "double precision, or a looser tolerance."};
+        }
+        const Verdict& verdict = refinement_.verdict();
         const bool at_limit = outcome_ == Outcome::converged && answer_.iterations >= request_.max_iterations;
         return explain_outcome(at_limit ? Outcome::iteration_limit : outcome_, answer_,
-                               refinement_.verdict().relative_residual, request_.execution.precision);
+                               answer_.least_squares_error ? verdict.relative_residual
+                                                           : verdict.scaled_residual,
+                               request_.execution.precision);
     }
 
     const Trial& trial_;
@@ -182,7 +254,7 @@ private:
     Answer& answer_;
     FactorReport factor_;
     Outcome outcome_ = Outcome::running;
-    double aim_ = 1; ///< The share of the tolerance that a round aims at.
+    bool at_rounding_ = false; ///< A look found that the iteration can gain no more.
     double seconds_aside_ = 0;
     std::size_t next_review_ = 64;
 };
@@ -192,9 +264,13 @@ private:
 std::vector<Answer> solve_iteratively(const Trial& trial, Backend& backend) {
     std::vector<Answer> answers;
     Outcome verdict_of_all = Outcome::running;
+    Penalties penalties;
+    if (trial.facts.square() && trial.facts.row_spread() > 100) {
+        penalties = trial.run.timings.measure(Phase::analysis, [&] { return find_penalties(trial.a); });
+    }
     for (std::size_t column = 0; column < trial.request.rhs.size(); ++column) {
         IterativeSolve one(trial, backend, column);
-        answers.push_back(one.run(verdict_of_all));
+        answers.push_back(one.run(verdict_of_all, penalties.rows));
         verdict_of_all = one.verdict_of_all();
     }
     return answers;

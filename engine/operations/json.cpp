@@ -60,6 +60,8 @@ Json verdict_json(const Answer& answer) {
     return {{"status", row_for(statuses, answer.status).name},
             {"iterations", answer.iterations},
             {"relative_residual", answer.relative_residual},
+            {"scaled_residual", answer.scaled_residual},
+            {"correct_digits", or_null(answer.correct_digits)},
             {"backward_error", answer.backward_error},
             {"least_squares_error", or_null(answer.least_squares_error)}};
 }
@@ -70,6 +72,7 @@ Json tried_json(const Tried& tried) {
                  {"why", text_or_null(tried.why)},
                  {"status", tried.status ? row_for(statuses, *tried.status).name : "too_large"},
                  {"relative_residual", tried.status ? Json(tried.relative_residual) : Json()},
+                 {"scaled_residual", tried.status ? Json(tried.scaled_residual) : Json()},
                  {"seconds", tried.seconds},
                  {"why_not_solved", text_or_null(tried.why_not_solved)}});
     return json;
@@ -205,7 +208,8 @@ Json to_json(const FactorResult& result) {
                      {"factor_nnz", result.nnz},
                      {"fill", result.error ? Json(result.fill()) : Json()},
                      {"flops", result.flops},
-                     {"bytes", result.bytes},
+                     {"bytes", result.value_bytes()},
+                     {"memory", result.bytes},
                      {"symbolic", result.symbolic},
                      {"error", result.error ? Json(result.error->relative) : Json()},
                      {"error_is_estimate", result.error && result.error->estimated},
@@ -219,11 +223,16 @@ Json to_json(const FactorResult& result) {
                     result.run);
 }
 
+Json to_json(const RhsOrigin& origin) {
+    return {{"name", origin.name}, {"made_up", origin.made_up}};
+}
+
 Json to_json(const SolveResult& result) {
     const DirectReport direct = result.direct.value_or(DirectReport{});
     Json json = verdict_json(result);
     json.update(recipe_json(result.recipe));
-    json.update({{"why", text_or_null(result.why)},
+    json.update({{"rhs", to_json(result.rhs)},
+                 {"why", text_or_null(result.why)},
                  {"library", text_or_null(direct.library)},
                  {"ordered_by", text_or_null(direct.ordering)},
                  {"rank", or_null(direct.rank)},

@@ -27,6 +27,7 @@ Json to_json(const RowResult& result);
 Json to_json(const GramResult& result);
 Json to_json(const ReorderResult& result);
 Json to_json(const FactorResult& result);
+Json to_json(const RhsOrigin& origin);
 Json to_json(const SolveResult& result);
 Json to_json(const std::vector<Step>& history);
 Json to_json(const Parameters& parameters);

@@ -8,8 +8,8 @@
 namespace sparsescope {
 namespace {
 
-/// One launch takes all right-hand sides. Another follows only where the ranks' measure is not the verdict's:
-/// after a scaling, and for least squares.
+/// One launch takes all right-hand sides. Another follows only where the ranks' measure is not the verdict's,
+/// as after a scaling, or to estimate the error of an x that rounding holds.
 class RanksSolve {
 public:
     explicit RanksSolve(const Trial& trial)
@@ -20,7 +20,7 @@ public:
         settings_.recipe = trial.attempt.recipe;
         trial.run.device = describe_ranks(settings_.execution.rank_count());
         for (std::size_t column = 0; column < settings_.rhs.size(); ++column) {
-            if (Refinement& one = columns_.emplace_back(trial, column); !is_settled(one)) {
+            if (Refinement& one = columns_.emplace_back(trial, column); !one.is_finished()) {
                 open_.push_back(&one);
             }
         }
@@ -32,6 +32,7 @@ public:
             for (; round < 5 && !open_.empty(); ++round) {
                 improve(round);
             }
+            estimate_errors(round == 0);
         } catch (const Cancelled&) {
             report_.cancelled = true;
         } catch (const Error& error) {
@@ -42,52 +43,97 @@ public:
         }
         std::vector<Answer> answers;
         for (Refinement& column : columns_) {
-            auto [status, why] = explain_ranks(column.answer, column.verdict().relative_residual, report_);
+            auto [status, why] =
+                explain_ranks(column.answer,
+                              column.answer.least_squares_error ? column.verdict().relative_residual
+                                                                : column.verdict().scaled_residual,
+                              report_);
             answers.push_back(column.conclude(status, std::move(why)));
         }
         return answers;
     }
 
 private:
-    static bool is_settled(const Refinement& column) {
-        return column.solved() || column.is_least_squares_solution();
-    }
-
-    void write_system(bool with_matrix) {
+    void write_system(bool with_matrix, const Columns& rhs) {
         trial_.monitor.report("Writing the system for the ranks");
         if (with_matrix) {
             OutputFile matrix(folder_ / "A.petsc");
             write_petsc_matrix(matrix, trial_.arranged.matrix, complex_, trial_.monitor);
             matrix.commit();
         }
-        Columns rhs;
-        std::ranges::transform(open_, std::back_inserter(rhs), &Refinement::next_plain_rhs);
+
         OutputFile vectors(folder_ / "b.petsc");
         write_petsc_vectors(vectors, rhs, complex_, trial_.monitor);
         vectors.commit();
     }
 
     /// The ranks solve for corrections, so their tolerance is relative to the residual at hand.
-    [[nodiscard]] Snippet options_for(int round) const {
+    [[nodiscard]] Snippet options_for(double reduction, int limit) const {
         SolveRequest settings = settings_;
-        double worst = 0;
-        for (const Refinement* column : open_) {
-            worst = std::max(worst, column->verdict().relative_residual);
-            settings.max_iterations =
-                std::min(settings.max_iterations, settings_.max_iterations - column->answer.iterations);
-        }
-        const double aim = round == 0 ? 1 : 0.03;
-        // LSQR also takes it for |A'r| / (|A| |r|), which a small residual does not excuse.
-        worst = is_least_squares(settings_.recipe.method) ? std::max(worst, 1.0) : worst;
-        settings.tolerance = std::min(0.5, aim * settings_.tolerance / worst);
+        settings.max_iterations = limit;
+        settings.tolerance = std::clamp(reduction, 1e-15, 0.5);
         return parallel_petsc_options(settings, &trial_.arranged.matrix, &trial_.arranged.facts);
+    }
+
+    /// Writes the open columns' residuals, and gives the options to solve for them.
+    Snippet prepare_round(int round) {
+        Columns rhs;
+        double reduction = 1;
+        int limit = settings_.max_iterations;
+        for (Refinement* column : open_) {
+            const bool from_zero = column->answer.solution.size() == 0;
+            const Correction next = from_zero ? Correction{column->next_rhs(), {}, 0, settings_.tolerance}
+                                              : column->next_correction();
+            rhs.push_back(column->at_own_size(next.rhs));
+            reduction = std::min(reduction, next.reduction * (round == 0 ? 1 : 0.06));
+            limit = std::min(limit, settings_.max_iterations - column->answer.iterations);
+        }
+        write_system(round == 0, rhs);
+        // LSQR also takes it for |A'r| / (|A| |r|), which a small residual does not excuse.
+        const double most =
+            is_least_squares(settings_.recipe.method) ? settings_.tolerance * (round == 0 ? 1 : 0.03) : 1;
+        return options_for(std::min(reduction, most), limit);
+    }
+
+    void estimate_errors(bool with_matrix) {
+        std::vector<Refinement*> asking;
+        Columns probes;
+        for (Refinement& column : columns_) {
+            if (column.is_held_by_rounding() && !column.verdict().error_bound && !report_.cancelled) {
+                asking.push_back(&column);
+                probes.push_back(column.next_probe().rhs);
+            }
+        }
+        if (asking.empty()) {
+            return;
+        }
+        const Stopwatch watch;
+        Timings apart;
+        write_system(with_matrix, probes);
+        const RanksReport report =
+            launch({.cluster = settings_.cluster,
+                    .ranks = settings_.execution.rank_count(),
+                    .matrix = folder_ / "A.petsc",
+                    .rhs = folder_ / "b.petsc",
+                    .options = as_options_file(options_for(0.01, settings_.max_iterations).code)},
+                   folder_, apart, trial_.monitor);
+        trial_.monitor.check();
+        const Columns responses = report.solution.empty() ? Columns()
+                                                          : read_petsc_vectors(report.solution, asking.size(),
+                                                                               trial_.a.cols(), complex_);
+        for (std::size_t k = 0; k < responses.size(); ++k) {
+            if (report.ends[k].reason.starts_with("CONVERGED")) {
+                asking[k]->error = asking[k]->response_to(responses[k]);
+            }
+        }
+        trial_.run.timings[Phase::verify] += watch.seconds();
     }
 
     void record(std::size_t open_column, std::span<const Step> steps) {
         Refinement& column = *open_.at(open_column);
         std::vector<Step>& history = column.answer.history;
         const std::size_t first = history.size();
-        const double start = column.verdict().relative_residual;
+        const double start = column.shown();
         for (const Step& step : steps) {
             if (std::isfinite(step.residual)) {
                 history.push_back({start * step.residual, seconds_before_ + step.seconds,
@@ -101,8 +147,7 @@ private:
 
     void improve(int round) {
         Timings& timings = trial_.run.timings;
-        const Snippet options = options_for(round);
-        timings.measure(Phase::upload, [&] { write_system(round == 0); });
+        const Snippet options = timings.measure(Phase::upload, [&] { return prepare_round(round); });
         const double before = timings[Phase::factor] + timings[Phase::solve];
         report_ = launch(
             {.cluster = settings_.cluster,
@@ -140,11 +185,14 @@ private:
         const bool gained =
             trial_.run.timings.measure(Phase::verify, [&] { return column.correct(correction, round == 0); });
         std::vector<Step>& history = column.answer.history;
-        history.back().true_residual = column.verdict().relative_residual;
+        history.back().true_residual = column.shown();
         column.publish(history.size() - 1);
+        if (!end.reason.starts_with("CONVERGED") && column.is_least_squares_solution()) {
+            column.answer.least_squares_error.reset(); // A small A'r counts only if LSQR went all the way.
+        }
         const bool satisfied = end.met_tolerance || (is_least_squares(settings_.recipe.method) &&
                                                      end.reason.starts_with("CONVERGED"));
-        return !is_settled(column) && !report_.cancelled && satisfied && (gained || round == 0) &&
+        return !column.is_finished() && !report_.cancelled && satisfied && (gained || round == 0) &&
                column.answer.iterations < settings_.max_iterations;
     }
 

@@ -47,10 +47,13 @@ OrderingReport report_on(Engine& engine, const Matrix& matrix, ReorderRequest re
         return finished;
     });
     const Facts facts = engine.facts(matrix, monitor);
+    if (facts.square() && !facts.hermitian) {
+        report.forecast = report.forecast.as_lu(facts.rows);
+    }
     report.bytes = report.forecast.bytes({request.execution.precision, matrix.is_complex()});
     const Count free =
         engine.backend(request.execution.device == Device::gpu ? Device::gpu : Device::cpu).free_memory();
-    report.fits = report.bytes <= free / (facts.square() && !facts.hermitian ? 2 : 1);
+    report.fits = report.bytes <= free;
     return report;
 }
 

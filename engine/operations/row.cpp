@@ -2,7 +2,7 @@
 
 #include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {

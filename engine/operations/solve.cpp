@@ -1,6 +1,7 @@
 #include "engine/operations/solve.hpp"
 
 #include "engine/core/numbering.hpp"
+#include "engine/core/parallel.hpp"
 #include "engine/operations/attempts.hpp"
 #include "engine/operations/petsc_options.hpp"
 #include "engine/storage/formats.hpp"
@@ -106,14 +107,28 @@ void add_closing_notes(SolveResult& result, const SolveRequest& request, const F
 
 } // namespace
 
-Vector default_rhs(const Matrix& matrix) {
-    return reference_product(matrix, Vector(Buffer<double>(matrix.cols(), 1.0)));
+std::string RhsOrigin::describe() const {
+    return made_up ? name + " (made up, since no b was given)" : name;
 }
 
-SolveRequest completed(SolveRequest request, const Matrix& matrix) {
+std::pair<Vector, RhsOrigin> made_up_rhs(const Matrix& matrix, const Facts& facts) {
+    Buffer<double> values(matrix.cols());
+    parallel_for(matrix.cols(), [&](Index j) { values[j] = 1; });
+    const Vector ones(std::move(values));
+    if (const Vector b = reference_product(matrix, ones);
+        Judge(matrix, facts, 1e-8).is_substantial(ones, b)) {
+        return {b, {"A × ones", true}};
+    }
+    values = Buffer<double>(matrix.cols());
+    parallel_for(matrix.cols(), [&](Index j) { values[j] = 1 + std::sin(j + 1.0) / 2; });
+    return {reference_product(matrix, Vector(std::move(values))), {"A × (1 + sin(j) / 2)", true}};
+}
+
+RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts) {
     check_device(request);
+    RhsOrigin origin{request.rhs_name.empty() ? "As given" : request.rhs_name};
     if (request.rhs.empty()) {
-        request.rhs = {default_rhs(matrix)};
+        std::tie(request.rhs.emplace_back(), origin) = made_up_rhs(matrix, facts);
     }
     check_vectors(request.rhs, "right-hand side", matrix.rows(), "row", "rows");
     check_vectors(request.guess, "starting guess", matrix.cols(), "column", "columns");
@@ -134,12 +149,14 @@ SolveRequest completed(SolveRequest request, const Matrix& matrix) {
         request.recipe.method != Method::cocg) {
         refuse("Only GMRES and COCG can run on cuBLAS's kernels. Choose one of them as the method.");
     }
-    return request;
+    return origin;
 }
 
 Parameter tolerance_parameter(double& tolerance) {
-    return number_parameter({"tol", "Tolerance", "Solved means that |b - Ax| / |b| is at most this."},
-                            tolerance, 1e-20, 0.5);
+    return number_parameter(
+        {"tol", "Tolerance",
+         "Solved means that |b - Ax| / |b| is at most this, with each row divided by its size."},
+        tolerance, 1e-20, 0.5);
 }
 
 std::string Answer::title() const {
@@ -225,10 +242,11 @@ Parameter storage_parameter(SolveRequest& request) {
 SolveResult solve(Engine& engine, const Matrix& matrix, const SolveRequest& request, const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
-    const SolveRequest complete = completed(request, matrix);
-    SolveResult result = run_attempts(engine, matrix, complete, monitor);
-
-    add_closing_notes(result, complete, facts);
+    SolveRequest whole = request;
+    const RhsOrigin origin = complete(whole, matrix, facts);
+    SolveResult result = run_attempts(engine, matrix, whole, monitor);
+    result.rhs = origin;
+    add_closing_notes(result, whole, facts);
     return result;
 }
 

@@ -20,11 +20,21 @@ struct SolveRequest {
     VectorKernels kernels = VectorKernels::own;
     bool watches_truth = false;       ///< Takes the true residual now and then during an iteration.
     std::optional<Storage> storage{}; ///< For the products. If unset, the back end picks.
-    Columns rhs{};                    ///< If there are none, A times ones.
+    Columns rhs{};                    ///< If there are none, they are made up.
+    std::string rhs_name{};           ///< Where they came from, such as "b.mtx".
     Columns guess{};                  ///< None for zero, one for all right-hand sides, or one for each.
     Execution execution{};
     Cluster cluster{};
     std::string petsc_options{}; ///< For the ranks. They override those that stand for the settings.
+};
+
+/// Which b a run solved for.
+struct RhsOrigin {
+    std::string name{};
+    bool made_up = false;
+
+    /// "b.mtx", or "A × ones (made up, since no b was given)"
+    [[nodiscard]] std::string describe() const;
 };
 
 /// What PETSc says of a run on the ranks.
@@ -44,6 +54,8 @@ struct Answer {
     Vector solution{};
     double relative_residual = 1;
     double backward_error = 1;
+    double scaled_residual = 1;                  ///< The one that the verdict goes by.
+    std::optional<int> correct_digits{};         ///< Of the largest unknown. Unset if they are not known.
     std::optional<double> least_squares_error{}; ///< Set if a least-squares method left a residual.
     int iterations = 0;                          ///< For a direct method, the steps of refinement.
     int restarts = 0;            ///< How often an iterative method was started again from the true residual.
@@ -56,6 +68,10 @@ struct Answer {
     std::string why_not_solved{};
     std::vector<std::string> remarks{}; ///< Sentences for the user, if this answer is the one that is kept.
 
+    /// The one figure for a table: the scaled residual, or for least squares the relative one.
+    [[nodiscard]] double residual() const {
+        return least_squares_error ? relative_residual : scaled_residual;
+    }
     /// The recipe's, unless PETSc ran something else.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool iterates() const;
@@ -66,6 +82,7 @@ struct Tried : Attempt {
     std::string_view device{};      ///< Its id.
     std::optional<Status> status{}; ///< Unset if it did not fit in memory.
     double relative_residual = 1;
+    double scaled_residual = 1;
     double seconds = 0;
     std::string why_not_solved{};
 };
@@ -77,12 +94,13 @@ struct SolveResult : Answer {
     std::vector<Tried> tried{};
     std::string why{};         ///< Why this recipe was tried, if the choice was ours.
     std::string arrangement{}; ///< Its title.
+    RhsOrigin rhs{};
 
     [[nodiscard]] Columns solutions() const;
 };
 
-/// A times ones.
-Vector default_rhs(const Matrix& matrix);
+/// A times ones, or times a vector that varies where that would cancel.
+std::pair<Vector, RhsOrigin> made_up_rhs(const Matrix& matrix, const Facts& facts);
 
 Parameter tolerance_parameter(double& tolerance);
 Parameters parameters(SolveRequest& request);

@@ -18,6 +18,7 @@ enum class Status {
     breakdown,
     singular,
     inaccurate,
+    stopped, ///< By SparseScope, in favour of something quicker.
     cancelled
 };
 
@@ -32,6 +33,7 @@ inline constexpr auto statuses = std::to_array<Choice<Status>>({
     {Status::breakdown, "breakdown", "Breakdown"},
     {Status::singular, "singular", "Singular"},
     {Status::inaccurate, "inaccurate", "Inaccurate"},
+    {Status::stopped, "stopped", "Stopped"},
     {Status::cancelled, "cancelled", "Cancelled"},
 });
 

@@ -27,8 +27,11 @@ std::string describe_pivots(const FactorResult& result) {
 void add_factor_figures(Summary& summary, const FactorResult& result) {
     summary.push_back({"Entries", fmt::format("{}; fill {:.3g}×", format_count(result.nnz), result.fill()),
                        "Of L, of L and U with one diagonal, or of R; and how many that is for each of A's."});
-    summary.push_back({"Cost", fmt::format("{}, {}", format_flops(result.flops), format_bytes(result.bytes)),
-                       "The arithmetic of factoring, and the memory that the factors keep."});
+    summary.push_back({"Cost",
+                       fmt::format("{}, {}", format_flops(result.flops), format_bytes(result.value_bytes())),
+                       "The arithmetic of factoring, and the size of the factors' values."});
+    summary.push_back(
+        {"Memory", format_bytes(result.bytes), "All that the library keeps, with indices and padding."});
     summary.push_back({"Pivots", describe_pivots(result),
                        "Their sizes. One that was too small to divide by is perturbed."});
     if (const std::optional<Inertia>& inertia = result.pivots.inertia) {
@@ -70,6 +73,11 @@ std::string join_titles(const std::string& first, const std::string& second) {
 }
 
 } // namespace
+
+std::string describe_digits(int digits) {
+    return digits > 0 ? "about " + format_count(digits, "correct digit", "correct digits")
+                      : "no digit of x is certain";
+}
 
 std::string describe_groups(const OrderingReport& report) {
     if (report.groups == 0) {
@@ -190,10 +198,10 @@ Summary summarise(const ReorderResult& result) {
                     {"Bandwidth", beside_natural(report.bandwidth, result.natural.bandwidth),
                      "How far the farthest entry lies from the diagonal."},
                     {"Factor entries", beside_natural(report.forecast.nnz, result.natural.forecast.nnz),
-                     "Of Cholesky's L for the pattern of A + A', or of QR's R if A is rectangular."},
+                     "Of Cholesky's L, of L and U if A is unsymmetric, or of QR's R if it is rectangular."},
                     {"Factor cost",
                      fmt::format("{}, {}", format_flops(report.forecast.flops), format_bytes(report.bytes)),
-                     "LU takes twice as much."}};
+                     "The arithmetic of factoring, and the size of the factors' values."}};
     if (result.arrangement.scaling != Scaling::none) {
         const Facts& facts = result.arranged.facts;
         summary.push_back({"Magnitudes",
@@ -229,6 +237,11 @@ Summary summarise(const SolveResult& result) {
         }
     };
     const std::string arrangement = join_titles(direct.ordering, result.arrangement);
+    add(is_good(result.status) && result.correct_digits,
+        {"Accuracy", describe_digits(result.correct_digits.value_or(0)),
+         "An estimate of the error in x, beside its largest value, from the residual and the rounding of A "
+         "and b."});
+    add(true, {"Right-hand side", result.rhs.describe()});
     add(!result.why.empty(), {"Why", result.why});
     add(!arrangement.empty(), {"Arranged by", arrangement, "x comes back in your own numbering and scale."});
     add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
@@ -239,6 +252,9 @@ Summary summarise(const SolveResult& result) {
          "Further solves with the same factors, for the true residual."});
     add(true, {"Residual", fmt::format("{:.2e}", result.relative_residual),
                "|b - Ax| / |b|, recomputed in double precision from the matrix as loaded."});
+    add(!result.least_squares_error, {"Scaled residual", fmt::format("{:.2e}", result.scaled_residual),
+                                      "The same with each row divided by its size, so that its units do not "
+                                      "matter. This one must meet the tolerance."});
     add(!result.least_squares_error && !std::isnan(result.backward_error),
         {"Backward error", fmt::format("{:.2e}", result.backward_error),
          "How much A and b would have to change, relatively, for x to be exact."});

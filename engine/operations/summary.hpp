@@ -19,6 +19,9 @@ struct SummaryLine {
 
 using Summary = std::vector<SummaryLine>;
 
+/// "about 6 correct digits"
+std::string describe_digits(int digits);
+
 Summary summarise(const Facts& facts);
 Summary summarise(const ConvertResult& result);
 Summary summarise(const MultiplyResult& result);

@@ -11,8 +11,7 @@ BlockStructure find_block_structure(const Matrix& matrix) {
     }
     const Pattern columns = transposed(without_zeros(matrix).pattern());
     cs_di a = as_columns(columns);
-    constexpr int shuffled = 1; // In their own order, some matrices take quadratic time.
-    const std::shared_ptr<cs_did> found = own(cs_di_dmperm(&a, shuffled), cs_di_dfree);
+    const std::shared_ptr<cs_did> found = dulmage_mendelsohn(columns);
     // rr and cc bound the coarse parts: underdetermined, square and overdetermined.
     return {found->rr[3],
             found->nb,

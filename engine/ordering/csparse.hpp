@@ -29,6 +29,19 @@ std::shared_ptr<T> own(T* result, Release release) {
     return {result, release};
 }
 
+/// The Dulmage-Mendelsohn decomposition of the matrix that has these columns.
+inline std::shared_ptr<cs_did> dulmage_mendelsohn(Pattern columns) {
+    // The matching gives each column its first free row, so a diagonal entry in front spares it a search.
+    for (Index j = 0; j < std::min(columns.rows, columns.cols); ++j) {
+        if (const Index at = columns.find(j, j); at != Pattern::absent) {
+            std::swap(columns.columns[at], columns.columns[columns.row_start[j]]);
+        }
+    }
+    const cs_di a = as_columns(columns);
+    constexpr int shuffled = 1; // In their own order, some matrices take quadratic time.
+    return own(cs_di_dmperm(&a, shuffled), cs_di_dfree);
+}
+
 inline Buffer<Index> take_indices(Index* result, Index count) {
     const std::shared_ptr<Index> owner = own(result, cs_di_free);
     return {result, result + count};

@@ -63,9 +63,7 @@ Permutation column_minimum_degree(const Pattern& columns) {
 
 /// Block upper triangular, by the Dulmage-Mendelsohn decomposition.
 Ordered block_triangular(const Pattern& pattern) {
-    const Pattern columns = transposed(pattern);
-    const cs_di a = as_columns(columns);
-    const std::shared_ptr<cs_did> found = own(cs_di_dmperm(&a, 1), cs_di_dfree);
+    const std::shared_ptr<cs_did> found = dulmage_mendelsohn(transposed(pattern));
     return {{{found->p, found->p + pattern.rows}, {found->q, found->q + pattern.cols}}, found->nb};
 }
 

@@ -77,6 +77,39 @@ Scales by_norms(const Matrix& matrix) {
     return wide ? Scales{.rows = share(std::move(norms))} : Scales{.cols = share(std::move(norms))};
 }
 
+Buffer<double> row_sizes(const Matrix& matrix) {
+    Buffer<double> sizes(matrix.rows(), 0.0);
+    for_each_magnitude(matrix, [&](Index i, Index /*j*/, double magnitude) { sizes[i] += magnitude; });
+    return sizes;
+}
+
+Scales by_rows(const Matrix& matrix) {
+    Buffer<double> scales = row_sizes(matrix);
+    std::ranges::transform(scales, scales.begin(), reciprocal);
+    return {.rows = share(std::move(scales))};
+}
+
+/// The smallest and the largest row end up equally far from 1.
+Scales uniformly(const Matrix& matrix) {
+    Buffer<double> sizes = row_sizes(matrix);
+    std::erase(sizes, 0.0);
+    const auto [least, most] = std::ranges::minmax(sizes);
+    const int exponent = std::clamp((std::ilogb(least) + std::min(std::ilogb(most), 1024)) / 2, -1000, 1000);
+    return {.rows = share(Buffer<double>(matrix.rows(), std::ldexp(1.0, -exponent)))};
+}
+
+Scales by_penalties(const Matrix& matrix) {
+    const Penalties penalties = find_penalties(matrix);
+    Buffer<double> scales(matrix.rows(), 1.0);
+    matrix.visit([&](const auto& a) {
+        for (const Index i : penalties.rows) {
+            scales[i] = std::sqrt(penalties.usual_diagonal) / std::sqrt(std::abs(a.at(i, i)));
+        }
+    });
+    const SharedBuffer<double> both = penalties.rows.empty() ? nullptr : share(std::move(scales));
+    return {both, both};
+}
+
 } // namespace
 
 std::span<const Choice<Scaling>> scalings() {
@@ -94,11 +127,43 @@ Scales compute_scales(const Matrix& matrix, Scaling scaling, Keeping keeping, co
     if (scaling == Scaling::none) {
         return {};
     }
+    if (scaling == Scaling::rows || scaling == Scaling::penalties || scaling == Scaling::uniform) {
+        return (scaling == Scaling::rows      ? by_rows
+                : scaling == Scaling::uniform ? uniformly
+                                              : by_penalties)(matrix);
+    }
     if (keeping == Keeping::least_squares || matrix.rows() != matrix.cols()) {
         return by_norms(matrix);
     }
     const Scales scales = scaling == Scaling::diagonal ? by_diagonal(matrix) : equilibrate(matrix, monitor);
     return {scales.rows, keeping == Keeping::symmetry ? scales.rows : scales.cols};
+}
+
+Penalties find_penalties(const Matrix& square) {
+    const Pattern& pattern = square.pattern();
+    Buffer<double> diagonal(pattern.rows); // Negative if it outweighs the rest of its row a thousand times.
+    square.values().visit([&](const auto& values) {
+        parallel_for(pattern.rows, [&](Index i) {
+            std::array<double, 2> sums{};
+            for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
+                sums[pattern.columns[k] == i ? 1 : 0] += std::abs(values[k]);
+            }
+            diagonal[i] = sums[1] > 1e3 * sums[0] ? -sums[1] : sums[1];
+        });
+    });
+    double sum = 0;
+    Index usual = 0;
+    for (const double size : diagonal) {
+        sum += std::max(size, 0.0);
+        usual += size > 0 ? 1 : 0;
+    }
+    Penalties penalties{.usual_diagonal = usual > 0 ? sum / usual : 1};
+    for (Index i = 0; i < pattern.rows && usual > 0; ++i) {
+        if (-diagonal[i] > 100 * penalties.usual_diagonal) {
+            penalties.rows.push_back(i);
+        }
+    }
+    return penalties;
 }
 
 Matrix scaled(const Matrix& matrix, const Scales& scales) {

@@ -6,7 +6,15 @@
 
 namespace sparsescope {
 
-enum class Scaling { none, equilibrate, diagonal };
+enum class Scaling {
+    none,
+    equilibrate,
+    diagonal,
+    // A solve applies these by itself, where a method needs them.
+    rows,      ///< Every row gets the size 1.
+    penalties, ///< Penalty rows, with their columns, get the size of the others.
+    uniform,   ///< A power of two brings the entries near 1.
+};
 
 std::span<const Choice<Scaling>> scalings();
 
@@ -28,6 +36,14 @@ enum class Keeping {
 };
 
 Scales compute_scales(const Matrix& matrix, Scaling scaling, Keeping keeping, const Monitor& monitor = {});
+
+/// Rows that set an unknown by a diagonal entry far larger than all else.
+struct Penalties {
+    std::vector<Index> rows{};
+    double usual_diagonal = 1; ///< The mean size of the others.
+};
+
+Penalties find_penalties(const Matrix& square);
 
 Matrix scaled(const Matrix& matrix, const Scales& scales);
 

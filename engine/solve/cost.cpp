@@ -25,8 +25,8 @@ const FactorForecast& CostModel::forecast() {
 double CostModel::iteration_seconds() const {
     // Beside the matrix an iteration moves about ten vectors. Other methods than CG do thrice the work.
     const double bytes = (12.0 * facts_.nnz + 80.0 * facts_.rows) * (facts_.complex ? 2 : 1);
-    const double seconds =
-        situation_.gpu ? 1e-5 + bytes / 2e12 : bytes / (1e10 * std::sqrt(situation_.threads));
+    const double seconds = situation_.gpu ? 1e-5 + bytes / (0.6 * situation_.gpu_speed.bytes_per_second)
+                                          : bytes / (1e10 * std::sqrt(situation_.threads));
     return seconds * (facts_.hermitian ? 1 : 3) * situation_.right_hand_sides;
 }
 
@@ -42,7 +42,15 @@ double CostModel::direct_seconds() {
     }
     const double flops = forecast().flops * (facts_.complex ? 4 : 1) * (facts_.square() ? 1 : 10);
     if (situation_.sparse_factors_on_gpu && facts_.square()) {
-        return 6 * ordering_seconds() + flops / 1e13;
+        // The graph in several copies while it is dissected, and the factor's row indices.
+        const double host_bytes =
+            100.0 * facts_.nnz + 200.0 * facts_.rows + 0.5 * static_cast<double>(forecast().nnz);
+        const GpuSpeed& speed = situation_.gpu_speed;
+        const double peak =
+            situation_.precision == Precision::float32 ? speed.single_flops : speed.double_flops;
+        return host_bytes > static_cast<double>(situation_.free_host_bytes)
+                   ? std::numeric_limits<double>::infinity()
+                   : 6 * ordering_seconds() + flops / (0.3 * peak);
     }
     // Eigen, which serves for single precision, has no dense kernels.
     const bool simplicial = situation_.precision == Precision::float32 && facts_.square();

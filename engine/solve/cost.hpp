@@ -5,12 +5,22 @@
 
 namespace sparsescope {
 
+/// A GPU's peak figures. The defaults are an H100's.
+struct GpuSpeed {
+    double double_flops = 33e12;
+    double single_flops = 66e12;
+    double bytes_per_second = 3.35e12;
+};
+
 /// What a solve has to work with.
 struct Situation {
     bool gpu = false;
     bool sparse_factors_on_gpu = false;
     int threads = 1;
     Count free_bytes = 0; ///< Where a sparse factor would be.
+    Count free_host_bytes =
+        std::numeric_limits<Count>::max(); ///< A factor on the GPU is ordered on the host.
+    GpuSpeed gpu_speed{};
     Precision precision = Precision::float64;
     int right_hand_sides = 1;
     /// With an ordering for little fill. It costs about `ordering_seconds`.

@@ -3,7 +3,7 @@
 #include "engine/core/random.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/solve/eigen_view.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {
@@ -49,7 +49,7 @@ FactorError factor_error(const Matrix& a, const Factors& factors, Count most_pro
         return {exact_difference(a, factors.lower, upper) / norm(a.values())};
     }
     return probe_error(a, [&](const Vector& z) {
-        return judge(factors.lower, reference_product(upper, z), reference_product(a, z)).residual_norm;
+        return norm(residual_of(factors.lower, reference_product(upper, z), reference_product(a, z)));
     });
 }
 

@@ -17,10 +17,12 @@ struct Iteration {
     int restart = 30;
     int inner_steps = 0;    ///< Flexible GMRES: steps of the minimal residual method in each preconditioning.
     bool by_cublas = false; ///< On the GPU, GMRES and COCG call cuBLAS in place of our fused kernels.
+    /// Of the rows, in the residual norm. Null means ones. LSMR and cuBLAS take none.
+    SharedBuffer<double> weights{};
     /// Given the residual norms of the iterations since the last call, about every 25 ms. False gives up.
     std::function<bool(std::span<const double>)> on_norms{};
-    /// If set, it is offered the present x at growing intervals, and may fetch it.
-    std::function<void(const std::function<Vector()>& fetch)> on_iterate{};
+    /// If set, it is offered the present x at growing intervals, and may fetch it. False gives up.
+    std::function<bool(const std::function<Vector()>& fetch)> on_iterate{};
 };
 
 struct IterationEnd {

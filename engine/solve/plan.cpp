@@ -96,6 +96,11 @@ Plan square_attempts(const Facts& facts, const Situation& situation, bool dense)
             true;
         plan.back().in_double = true;
     }
+    if (facts.largest_magnitude > uneven_rows * facts.smallest_magnitude) {
+        plan.push_back(plan.back());
+        plan.back().why = "Entries of very different sizes can mislead the search for pivots.";
+        plan.back().scaling = Scaling::equilibrate;
+    }
     return plan;
 }
 
@@ -158,6 +163,22 @@ Plan automatic_attempts(const Facts& facts, CostModel& costs) {
 
 } // namespace
 
+Scaling needed_scaling(Recipe recipe, const Facts& facts, Precision precision) {
+    // Dense factorizations, Krylov methods and complex division square the entries.
+    const double limit = precision == Precision::float32 ? 1e14 : 1e100;
+    const auto is_extreme = [limit](double size) { return size > limit || (size > 0 && size < 1 / limit); };
+    if (is_dense(recipe.method)) {
+        return is_extreme(facts.largest_magnitude) || is_extreme(facts.smallest_row) ? Scaling::equilibrate
+                                                                                     : Scaling::none;
+    }
+    if (!is_direct(recipe.method) && recipe.preconditioner == Preconditioner::none && facts.square() &&
+        facts.row_spread() > 1e3) {
+        return Scaling::penalties; // A preconditioner would do this itself.
+    }
+    return is_extreme(std::sqrt(facts.smallest_row) * std::sqrt(facts.largest_row)) ? Scaling::uniform
+                                                                                    : Scaling::none;
+}
+
 Method usual_factorization(const Facts& facts) {
     const Method sparse = !facts.square()          ? Method::qr
                           : facts.looks_definite() ? Method::cholesky
@@ -196,8 +217,9 @@ std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& co
     }
     // No forecast is made, so that the kept factor is all that a further right-hand side costs.
     Plan plan = direct_attempts(facts, costs.situation());
-    std::erase_if(plan,
-                  [&](const Attempt& other) { return other.recipe.method == kept && !other.in_double; });
+    std::erase_if(plan, [&](const Attempt& other) {
+        return other.recipe.method == kept && !other.in_double && !other.scaling;
+    });
     plan.insert(plan.begin(), {{*kept, Preconditioner::none}, "Its factor was kept from an earlier run."});
     append(plan, iterative_attempts({}, facts, costs.situation().gpu));
     return plan;

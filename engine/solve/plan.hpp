@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/ordering/scaling.hpp"
 #include "engine/solve/cost.hpp"
 #include "engine/solve/methods.hpp"
 
@@ -9,11 +10,11 @@ namespace sparsescope {
 
 struct Attempt {
     Recipe recipe{};
-    std::string why{};        ///< A sentence; empty if the user named the method.
-    bool on_cpu = false;      ///< Whichever device was chosen.
-    bool may_give_up = false; ///< When the cost model says that factoring is quicker.
-    bool in_double = false;   ///< Whichever precision was chosen.
-    bool unscaled = false;    ///< Whichever scaling was chosen.
+    std::string why{};                ///< A sentence; empty if the user named the method.
+    bool on_cpu = false;              ///< Whichever device was chosen.
+    bool may_give_up = false;         ///< When the cost model says that factoring is quicker.
+    bool in_double = false;           ///< Whichever precision was chosen.
+    std::optional<Scaling> scaling{}; ///< Whichever scaling was chosen.
 };
 
 /// What to try in turn, with whatever `wanted` leaves automatic filled in. `kept` is the method of a factor
@@ -24,6 +25,12 @@ std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& co
 /// The same for PETSc's ranks. If the user's own options name a part of the solver, there is one attempt,
 /// which fills in the rest.
 std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool partly_named);
+
+/// Rows that differ by more than this in size are in different units, as far as a method is concerned.
+inline constexpr double uneven_rows = 1e6;
+
+/// The scaling without which the recipe would overflow, or stall on penalty rows.
+Scaling needed_scaling(Recipe recipe, const Facts& facts, Precision precision);
 
 /// The direct method that suits the matrix's shape, symmetry and diagonal.
 Method usual_factorization(const Facts& facts);

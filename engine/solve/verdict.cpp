@@ -1,183 +1,317 @@
 #include "engine/solve/verdict.hpp"
 
 #include "engine/core/parallel.hpp"
-#include "engine/solve/eigen_view.hpp"
+#include "engine/core/random.hpp"
 
 namespace sparsescope {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/// Both are infinite if a value is not finite.
-struct Norms {
-    double two = 0;
-    double largest = 0;
-
-    template <class Values>
-    static Norms of(const Values& values) {
-        const double squares = values.squaredNorm();
-        if (squares > 1e-280 && squares < 1e280) {
-            return {std::sqrt(squares), std::sqrt(values.cwiseAbs2().maxCoeff())};
-        }
-        return values.allFinite() ? Norms{values.stableNorm(), values.cwiseAbs().maxCoeff()}
-                                  : Norms{infinity, infinity};
-    }
-
-    static Norms join(Norms a, Norms b) { return {std::hypot(a.two, b.two), std::max(a.largest, b.largest)}; }
-};
-
-Norms norms_of(const Vector& vector) {
-    return vector.visit([&](const auto& values) {
-        const auto of_range = [&](Index begin, Index end) {
-            return Norms::of(eigen_view(values).segment(begin, end - begin));
-        };
-        return parallel_reduce(Ranges(vector.size()), Norms{}, of_range, Norms::join);
-    });
-}
-
-struct Applied {
-    Vector result;
-    double matrix_norm = 0; ///< The infinity norm, taken while the rows are in the cache.
-};
-
-/// b - A x, or A x if there is no b.
-template <class T>
-Applied apply(const Matrix& matrix, const Vector& x, const Vector* b) {
-    const SharedBuffer<T> x_values = x.as<T>();
-    const SharedBuffer<T> b_values = b != nullptr ? b->as<T>() : nullptr;
-    const Csr<T> a = matrix.as<T>();
-    Buffer<T> result(matrix.rows());
-    const auto apply_rows = [&](Index begin, Index end) {
-        const auto view = eigen_view(a);
-        double widest = 0;
-        for (Index i = begin; i < end; ++i) {
-            T sum{};
-            double magnitudes = 0;
-            for (typename decltype(view)::InnerIterator entry(view, i); entry; ++entry) {
-                sum += entry.value() * (*x_values)[entry.index()];
-                magnitudes += std::abs(entry.value());
-            }
-            result[i] = b_values ? (*b_values)[i] - sum : sum;
-            widest = std::max(widest, magnitudes);
-        }
-        return widest;
-    };
-    const double matrix_norm = parallel_reduce(Ranges(matrix.rows()), 0.0, apply_rows, std::ranges::max);
-    return {Vector(std::move(result)), matrix_norm};
-}
-
-Applied apply(const Matrix& a, const Vector& x, const Vector* b) {
-    const bool complex = a.is_complex() || x.is_complex() || (b != nullptr && b->is_complex());
-    return complex ? apply<Complex>(a, x, b) : apply<double>(a, x, b);
-}
-
-/// A sum of products that keeps its rounding errors (Ogita, Rump and Oishi, 2005).
-struct CompensatedSum {
-    double sum = 0;
-    double error = 0;
-
-    void add(double a, double b) {
-        const double product = std::fma(a, b, 0.0); // A plain product might be fused into the sum.
-        const double total = sum + product;
-        const double part = total - sum;
-        error += std::fma(a, b, -product) + ((sum - (total - part)) + (product - part));
-        sum = total;
-    }
-};
-
-template <class T>
-Vector exact_residual(const Matrix& a, const Vector& x, const Vector& b) {
-    const Pattern& pattern = a.pattern();
-    Buffer<T> residual(a.rows());
-    parallel_for(a.rows(), [&](Index i) {
-        CompensatedSum real{b[i].real()};
-        CompensatedSum imaginary{b[i].imag()};
-        for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
-            const Complex entry = -a.values()[k];
-            const Complex factor = x[pattern.columns[k]];
-            real.add(entry.real(), factor.real());
-            if constexpr (is_complex<T>) {
-                real.add(-entry.imag(), factor.imag());
-                imaginary.add(entry.real(), factor.imag());
-                imaginary.add(entry.imag(), factor.real());
-            }
-        }
-        residual[i] = make_scalar<T>(real.sum + real.error, imaginary.sum + imaginary.error);
-    });
-    return Vector(std::move(residual));
-}
+constexpr double tiny = std::numeric_limits<double>::min();
 
 double ratio(double part, double whole) {
-    if (part == 0 || std::isinf(part)) {
-        return part;
-    }
-    return part / whole;
+    return part == 0 || std::isinf(part) ? part : part / whole;
+}
+
+template <class T>
+ResidualSweep sweep_on_host(const CsrView<T>& a, const T* x, const T* b, SweepUnits units) {
+    Buffer<T> residual(a.rows);
+    const auto of_range = [&](Index begin, Index end) {
+        RowTotals totals;
+        for (Index i = begin; i < end; ++i) {
+            residual[i] = totals.add_row(a, x, b[i], i, units);
+        }
+        return totals;
+    };
+    const RowTotals totals = parallel_reduce(Ranges(a.rows), RowTotals{}, of_range, std::plus{});
+    return {totals, Vector(std::move(residual))};
+}
+
+/// A residual that is computed to be smaller than the rounding of its terms is not believed. The sums
+/// overflow only if x is next to nothing beside b.
+double relative(const ScaledNorms& norms) {
+    const double believed = std::max(std::sqrt(norms.residual), unit_roundoff / 2 * std::sqrt(norms.terms));
+    return std::isfinite(norms.residual + norms.rhs + norms.terms) ? ratio(believed, std::sqrt(norms.rhs))
+                                                                   : 1;
+}
+
+double imbalance(const ScaledNorms& norms) {
+    return std::isfinite(norms.residual + norms.terms) ? std::sqrt(ratio(norms.residual, norms.terms)) : 1;
+}
+
+bool is_final(const ScaledNorms& norms, double tolerance) {
+    return relative(norms) <= tolerance || imbalance(norms) <= 16 * unit_roundoff;
+}
+
+/// The norm of a residual that is small enough, or that rounding keeps from being smaller.
+double allowed(const ScaledNorms& norms, double tolerance) {
+    return std::max({tolerance * std::sqrt(norms.rhs), 4 * unit_roundoff * std::sqrt(norms.terms), 1e-150});
 }
 
 } // namespace
 
-double norm(const Vector& vector) {
-    return norms_of(vector).two;
+/// Each row's size, and its residual, its b and its terms over that size, in units of `unit`.
+struct Judge::Rows {
+    Buffer<double> size;
+    Buffer<double> residual;
+    Buffer<double> load;
+    Buffer<double> terms;
+    double unit = 1;
+
+    struct Part {
+        double largest = 0; ///< Of the terms.
+        bool loaded = false;
+        ScaledNorms by_size;
+        ScaledNorms by_terms;
+    };
+    std::vector<Part> parts{};
+    ScaledNorms by_size{};
+    ScaledNorms by_terms{};
+    Buffer<double> term_weights{}; ///< What `by_terms` multiplies the rows by.
+};
+
+Judge::Judge(Matrix a, const Facts& facts, double tolerance, Sweeper sweeper)
+    : a_(std::move(a)), facts_(facts), tolerance_(tolerance), sweeper_(std::move(sweeper)) {}
+
+Index Judge::part_count() const {
+    if (!parts_ && may_have_parts()) {
+        parts_ = find_components(a_);
+    }
+    return parts_ ? parts_->count : 1;
 }
 
-Verdict judge(const Matrix& a, const Vector& x, const Vector& b) {
-    auto [residual, a_norm] = apply(a, x, &b);
-    const double x_norm = norms_of(x).largest;
-    if (std::isinf(x_norm)) { // An empty column would hide it from the residual.
-        return {residual, infinity, infinity, infinity};
+// A solution may die away with distance, and its tail need not be resolved. So terms count as at least this
+// share of the largest, which leaves unknowns below the tolerance squared unjudged. A small diagonal entry or
+// a small column shows that the unknowns differ in their units, and lowers the share.
+double Judge::least_share() const {
+    if (!least_share_) {
+        double evidence = facts_.square() ? facts_.weakest_diagonal : 1;
+        if (!facts_.square() || facts_.zero_diagonals > 0) {
+            const Buffer<double> sizes = sum_rows(a_).sum;
+            Buffer<double> shares(a_.cols(), 0.0);
+            a_.visit([&](const auto& csr) {
+                for (Index i = 0; i < a_.rows(); ++i) {
+                    for_each_nonzero(csr, i, [&](Index j, auto value) {
+                        shares[j] = std::max(shares[j], abs1(value) / sizes[i]);
+                    });
+                }
+            });
+            for (const double share : shares) {
+                evidence = share > 0 ? std::min(evidence, share) : evidence;
+            }
+        }
+        least_share_ = std::max(tolerance_, 1e-8) / local_slack * std::clamp(100 * evidence, 1e-16, 1.0);
     }
-    const Norms of_b = norms_of(b);
-    Norms of_residual = norms_of(residual);
-    const double rounding = std::numeric_limits<double>::epsilon() * a_norm * x_norm;
-    if (of_residual.largest < rounding && rounding > 1e-12 * of_b.largest) {
-        const Vector exact =
-            (residual.is_complex() ? exact_residual<Complex> : exact_residual<double>)(a, x, b);
-        if (const Norms of_exact = norms_of(exact); of_exact.two > of_residual.two) {
-            residual = exact;
-            of_residual = of_exact;
+    return *least_share_;
+}
+
+Judge::Rows Judge::rows_for(const Vector& x, const Vector& b) const {
+    const Index count = a_.rows();
+    Rows rows{Buffer<double>(count), Buffer<double>(count), Buffer<double>(count), Buffer<double>(count)};
+    const auto fill = [&]<class T>(const Csr<T>& a) {
+        const SharedBuffer<T> x_values = x.size() > 0 ? x.as<T>() : share(Buffer<T>(a_.cols(), T{}));
+        parallel_for(count, [&, loads = b.as<T>()](Index i) {
+            const RowSum<T> row = sum_row(view_of(a), x_values->data(), (*loads)[i], i);
+            rows.size[i] = row.size > 0 ? row.size : std::max(facts_.largest_row, tiny);
+            rows.residual[i] = abs1(row.residual) / rows.size[i];
+            rows.load[i] = abs1((*loads)[i]) / rows.size[i];
+            rows.terms[i] = row.terms / rows.size[i] + rows.load[i];
+        });
+    };
+    a_.is_complex() || x.is_complex() || b.is_complex() ? fill(a_.as<Complex>()) : fill(a_.as<double>());
+
+    // Without an x the terms say nothing yet, and neither does a part's share of them.
+    const bool local = x.size() > 0;
+    rows.parts.resize(local ? part_count() : 1);
+    double largest = tiny;
+    for (Index i = 0; i < count; ++i) {
+        Rows::Part& part = rows.parts[local ? part_of(i) : 0];
+        part.largest = std::max(part.largest, rows.terms[i]);
+        part.loaded |= rows.load[i] > 0;
+        largest = std::max(largest, rows.terms[i]);
+    }
+    for (Rows::Part& part : rows.parts) {
+        part.largest = part.loaded ? std::max(part.largest, tiny) : largest;
+    }
+    rows.unit = largest;
+    rows.term_weights.resize(local ? count : 0);
+    const double share = local ? least_share() : 0;
+    for (Index i = 0; i < count; ++i) {
+        rows.by_size.add(1 / largest, rows.residual[i], rows.load[i], rows.terms[i]);
+        if (local) {
+            Rows::Part& part = rows.parts[part_of(i)];
+            rows.term_weights[i] = 1 / std::max({rows.terms[i], share * part.largest, tiny});
+            rows.by_terms.add(rows.term_weights[i], rows.residual[i], rows.load[i], rows.terms[i]);
+            if (part.loaded) {
+                part.by_size.add(1 / part.largest, rows.residual[i], rows.load[i], rows.terms[i]);
+                part.by_terms.add(rows.term_weights[i], rows.residual[i], rows.load[i], rows.terms[i]);
+            }
         }
     }
-    return {residual, of_residual.two, ratio(of_residual.two, of_b.two),
-            ratio(of_residual.largest, a_norm * x_norm + of_b.largest)};
+    return rows;
+}
+
+Verdict Judge::verdict(const Vector& x, const Vector& b) const {
+    const double x_norm = Norms::of(x).largest;
+    const SweepUnits units{1 / std::max(x_norm, tiny), least_share()};
+    const auto on_host = [&]<class T>(const Csr<T>& a) {
+        return sweep_on_host(view_of(a), x.as<T>()->data(), b.as<T>()->data(), units);
+    };
+    std::optional<ResidualSweep> sweep = sweeper_ ? sweeper_(x, b, units) : std::nullopt;
+    if (!sweep) {
+        sweep = a_.is_complex() || x.is_complex() || b.is_complex() ? on_host(a_.as<Complex>())
+                                                                    : on_host(a_.as<double>());
+    }
+    const RowTotals& found = sweep->totals;
+    Verdict verdict{sweep->residual};
+    Norms residual = Norms::of(verdict.residual);
+    const Norms rhs = Norms::of(b);
+    if (std::isinf(x_norm) || std::isinf(residual.two)) { // An empty column would hide such an x.
+        return {verdict.residual, infinity, infinity, infinity, infinity, infinity, infinity, infinity};
+    }
+    const double rounding = 2 * unit_roundoff * facts_.largest_row * x_norm;
+    if (residual.largest < rounding && rounding > 1e-12 * rhs.largest) {
+        const Vector exact = exact_residual_of(a_, x, b);
+        if (const Norms of_exact = Norms::of(exact); of_exact.two > residual.two) {
+            verdict.residual = exact;
+            residual = of_exact;
+        }
+    }
+    verdict.residual_norm = residual.two;
+    verdict.relative_residual = ratio(residual.two, rhs.two);
+    verdict.backward_error = ratio(residual.largest, facts_.largest_row * x_norm + rhs.largest);
+
+    // Finding the parts takes longer than the pass, and matters only if one of them could be hiding.
+    std::vector<ScaledNorms> local{found.by_terms};
+    if (is_final(found.by_size, tolerance_) && (found.has_faint_rows || found.has_unmet_load) &&
+        part_count() > 1) {
+        const Rows rows = rows_for(x, b);
+        local = {rows.by_terms};
+        for (const Rows::Part& part : rows.parts) {
+            local.insert(local.end(), {part.by_size, part.by_terms});
+        }
+    }
+    verdict.worst_figure = verdict.scaled_residual = verdict.row_scaled =
+        found.has_load_on_nothing ? 1 : relative(found.by_size);
+    verdict.imbalance = imbalance(found.by_size);
+    verdict.is_final = verdict.is_final_in_norm =
+        !found.has_load_on_nothing && is_final(found.by_size, tolerance_);
+    for (const ScaledNorms& norms : local) {
+        verdict.scaled_residual = std::max(verdict.scaled_residual, relative(norms) / local_slack);
+        verdict.worst_figure = std::max(verdict.worst_figure, relative(norms));
+        verdict.imbalance = std::max(verdict.imbalance, imbalance(norms));
+        verdict.is_final &= is_final(norms, tolerance_ * local_slack);
+    }
+    if (const double bound = std::min(found.by_ones.value, found.by_x.value);
+        facts_.square() && bound < 0.1) {
+        verdict.error_bound = bound;
+    }
+    return verdict;
+}
+
+Shortfall Judge::shortfall(const Vector& x, const Vector& b, const Verdict& verdict) const {
+    const Rows rows = rows_for(x, b);
+    const Index count = a_.rows();
+    Buffer<double> terms(count);
+    parallel_for(count, [&](Index i) { terms[i] = rows.terms[i] * rows.size[i]; });
+    const double plain =
+        1 / std::max({tolerance_ * norm(b), 4 * unit_roundoff * norm(Vector(std::move(terms))), tiny});
+    const double by_size = 1 / allowed(rows.by_size, tolerance_) / rows.unit;
+    // The terms mean little until x is roughly right. Then the aim is well within the slack.
+    const bool local = x.size() > 0 && (verdict.is_final_in_norm || verdict.row_scaled <= 1e-4);
+    const double local_tolerance = tolerance_ * std::sqrt(local_slack);
+    Shortfall left{{}, Buffer<double>(count)};
+    parallel_for(count, [&](Index i) {
+        double weight = by_size;
+        if (local) {
+            const Rows::Part& part = rows.parts[part_of(i)];
+            const ScaledNorms& by_terms = part.loaded ? part.by_terms : rows.by_terms;
+            weight = std::max({weight, rows.term_weights[i] / allowed(by_terms, local_tolerance),
+                               part.loaded ? 1 / allowed(part.by_size, local_tolerance) / part.largest : 0});
+        }
+        left.weights[i] = std::clamp(weight / rows.size[i], plain, std::numeric_limits<double>::max());
+    });
+    left.residual = verdict.residual.visit([&]<class T>(Buffer<T> residual) {
+        parallel_for(count, [&](Index i) {
+            residual[i] = rows.residual[i] <= 4 * unit_roundoff * rows.terms[i] ? T{} : residual[i];
+        });
+        return Vector(std::move(residual));
+    });
+    return left;
+}
+
+Columns Judge::rounding_probes(const Vector& x, const Vector& b) const {
+    const auto make = [&]<class T>(const Csr<T>& a) {
+        Buffer<T> along(a_.rows());
+        Buffer<T> random(a_.rows());
+        parallel_for(a_.rows(), [&, values = x.as<T>(), loads = b.as<T>()](Index i) {
+            const RowSum<T> row = sum_row(view_of(a), values->data(), (*loads)[i], i);
+            const double rounding = unit_roundoff * (row.terms + abs1((*loads)[i]));
+            const T push = row.diagonal != T{} ? row.diagonal * (*values)[i] : T{};
+            along[i] = rounding * (push != T{} ? push / abs1(push) : T(1));
+            random[i] = rounding * (4 * uniform(2, i) - 2);
+        });
+        return Columns{Vector(std::move(along)), Vector(std::move(random))};
+    };
+    return a_.is_complex() || x.is_complex() || b.is_complex() ? make(a_.as<Complex>())
+                                                               : make(a_.as<double>());
+}
+
+double Judge::relative_change(const Vector& x, const Vector& change) const {
+    const double largest = Norms::of(change).largest;
+    if (std::isinf(largest) || part_count() == 1) {
+        return ratio(largest, Norms::of(x).largest);
+    }
+    std::vector<std::pair<double, double>> sizes(part_count());
+    for (Index j = 0; j < x.size(); ++j) {
+        auto& [of_change, of_x] = sizes[part_of(j)];
+        of_change = std::max(of_change, std::abs(change[j]));
+        of_x = std::max(of_x, std::abs(x[j]));
+    }
+    const double whole = Norms::of(x).largest;
+    double worst = 0;
+    for (const auto& [of_change, of_x] : sizes) {
+        worst = std::max(worst, ratio(of_change, of_x > 0 ? of_x : whole));
+    }
+    return worst;
+}
+
+bool Judge::is_substantial(const Vector& x, const Vector& product) const {
+    constexpr double cancelled = 1e-6;
+    const auto is_large = [&](Index i) { return std::abs(product[i]) > cancelled * facts_.largest_row; };
+    const Index rows = a_.rows();
+    if (may_have_parts() ? parallel_find(rows, std::not_fn(is_large)) == rows
+                         : parallel_find(rows, is_large) < rows) {
+        return true;
+    }
+    const Rows scaled = rows_for(x, product);
+    std::vector<double> loads(scaled.parts.size());
+    std::vector<bool> has_entries(loads.size());
+    for (Index i = 0; i < rows; ++i) {
+        loads[part_of(i)] = std::max(loads[part_of(i)], scaled.load[i]);
+        has_entries[part_of(i)] = has_entries[part_of(i)] || scaled.terms[i] > 0;
+    }
+    for (std::size_t part = 0; part < loads.size(); ++part) {
+        if (has_entries[part] && loads[part] <= cancelled) {
+            return false;
+        }
+    }
+    return true;
 }
 
 Verdict judge_zero(const Vector& b) {
     const double b_norm = norm(b);
     const double relative = b_norm == 0 ? 0 : 1;
-    return {b, b_norm, relative, relative};
+    return {b, b_norm, relative, relative, relative, relative, relative, relative, b_norm == 0, b_norm == 0};
 }
 
-double least_squares_error(const Matrix& a, const Verdict& verdict) {
-    if (verdict.residual_norm == 0 || std::isinf(verdict.residual_norm)) {
-        return verdict.residual_norm;
-    }
-    const bool complex = a.is_complex() || verdict.residual.is_complex();
-    const auto slope = [&]<class T>(const Csr<T>& csr) {
-        const EigenVector<T> direction = eigen_view(*verdict.residual.as<T>()) / verdict.residual_norm;
-        EigenVector<T> product = eigen_view(csr).adjoint() * direction;
-        const double plain = ratio(product.stableNorm(), norm(a.values()));
-        const Buffer<double> norms = column_norms(a);
-        for (Index j = 0; j < a.cols(); ++j) {
-            product[j] = norms[j] > 0 ? product[j] / norms[j] : T{};
-        }
-        return std::max(plain, ratio(product.stableNorm(), std::sqrt(a.cols())));
-    };
-    return complex ? slope(a.as<Complex>()) : slope(a.as<double>());
+Verdict judge(const Matrix& a, const Vector& x, const Vector& b) {
+    return Judge(a, gather_facts(a), 1e-8).verdict(x, b);
 }
 
-Buffer<double> column_norms(const Matrix& a) {
-    Buffer<double> norms(a.cols(), 0.0);
-    a.values().visit([&](const auto& values) {
-        for (Index k = 0; k < a.nnz(); ++k) {
-            double& length = norms[a.pattern().columns[k]];
-            length = std::hypot(length, std::abs(values[k]));
-        }
-    });
-    return norms;
-}
-
-Vector reference_product(const Matrix& a, const Vector& x) {
-    return apply(a, x, nullptr).result;
+// An estimate may be low by a small factor, and rounding down leaves more room.
+int correct_digits(double error) {
+    return error < 1 ? std::clamp(static_cast<int>(-std::log10(std::max(3 * error, 1e-16))), 0, 15) : 0;
 }
 
 } // namespace sparsescope

@@ -1,5 +1,6 @@
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"

@@ -1,4 +1,4 @@
-// Works the real window on a large matrix, and prints what it measured as JSON. pictures.py runs it.
+// Works the real window on a large matrix, and prints what it measured as JSON. The scripts here run it.
 #include "ui/views/pattern_view.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
@@ -90,10 +90,10 @@ public:
     }
 
     /// It is cancelled after a minute, since a graph's matrix may have no solution.
-    Json solve() {
+    Json solve(const SolveRequest& request = {}) {
         const StallMeter stalls;
         const Stopwatch watch;
-        m_window.workbench().solve({}, {});
+        m_window.workbench().solve(request, {});
         waitUntil([&] { return isIdle() || watch.seconds() > 60; });
         m_window.workbench().lane().cancel();
         waitUntil([&] { return isIdle(); });
@@ -137,7 +137,7 @@ private:
 int main(int argc, char** argv) try {
     using namespace sparsescope;
     if (argc < 2) {
-        std::cerr << "Usage: sparsescope-view-bench MATRIX [solve]\n";
+        std::cerr << "Usage: sparsescope-view-bench MATRIX [solve | gmres]\n";
         return 2;
     }
     if (!ui::hasDisplay()) {
@@ -147,6 +147,10 @@ int main(int argc, char** argv) try {
     bench::Session session;
     bench::Json result;
     result["load"] = session.load(QString::fromLocal8Bit(argv[1]));
+    if (argc > 2 && std::string_view(argv[2]) == "gmres") {
+        std::cout << session.solve({.recipe = {Method::gmres, Preconditioner::none}}) << '\n';
+        return 0;
+    }
     result["density"] = session.fly(Colouring::density);
     result["magnitude"] = session.fly(Colouring::magnitude);
     if (argc > 2) {

@@ -84,6 +84,24 @@ private slots:
         QVERIFY(!cramped.should_give_up(history(1), 1e-8));
     }
 
+    void theCostsAreThoseOfTheMachine() {
+        const Facts facts{.rows = 1'000'000, .cols = 1'000'000, .nnz = 7'000'000};
+        const Situation h100{.gpu = true,
+                             .sparse_factors_on_gpu = true,
+                             .free_bytes = Count{1} << 40,
+                             .forecast = [] { return FactorForecast{500'000'000, 1e13}; }};
+        Situation geforce = h100;
+        geforce.gpu_speed = {1e12, 64e12, 1e12};
+        Situation single = geforce;
+        single.precision = Precision::float32;
+        Situation smallHost = h100;
+        smallHost.free_host_bytes = 1 << 28;
+        QVERIFY(CostModel(facts, h100).can_factor_within(10));
+        QVERIFY(!CostModel(facts, geforce).can_factor_within(10));
+        QVERIFY(CostModel(facts, single).can_factor_within(10));
+        QVERIFY(!CostModel(facts, smallHost).can_factor_within(1e9));
+    }
+
     void aSquareSystemWithoutASolutionIsSingular() {
         const SolveResult result = solved(real(Dense{{1, 2}, {2, 4}}), {.rhs = values({1, 0})});
         QCOMPARE(result.status, Status::singular);

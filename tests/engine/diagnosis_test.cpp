@@ -17,7 +17,7 @@ constexpr int gridSize = side * side;
 struct Case {
     Case(const Dense& entries, const std::optional<Column>& b = {}, double effort = 10) : a(entries) {
         system = {sparse(a, !a.imag().isZero(0)),
-                  b ? std::optional(toVector(*b, !b->imag().isZero(0))) : std::nullopt};
+                  b ? Columns{toVector(*b, !b->imag().isZero(0))} : Columns{}};
         diagnosis = diagnose(system.matrix, {system.rhs, effort});
     }
 
@@ -40,10 +40,11 @@ struct Case {
 
     [[nodiscard]] Case mended(FindingId id) const {
         const Mended result = apply_mend(system, (*this)[id]);
-        return {dense(result.matrix), result.rhs ? std::optional(dense(*result.rhs)) : std::nullopt};
+        return {dense(result.matrix),
+                result.rhs.empty() ? std::nullopt : std::optional(dense(result.rhs[0]))};
     }
 
-    [[nodiscard]] Column b() const { return dense(system.rhs.value()); }
+    [[nodiscard]] Column b() const { return dense(system.rhs.at(0)); }
 
     Dense a;
     System system;
@@ -70,7 +71,7 @@ private slots:
              {"gen:grid5:30", "gen:grid7:9", "gen:grid27:6", "gen:block3:5", "gen:mesh:800",
               "gen:banded:60:4", "gen:random:500", "gen:convdiff:30", "gen:helmholtz:20", "gen:grid5:1"}) {
             const Matrix matrix = generate(source);
-            const Diagnosis diagnosis = diagnose(matrix, {toVector(randomColumn(matrix.rows()), false)});
+            const Diagnosis diagnosis = diagnose(matrix, {{toVector(randomColumn(matrix.rows()), false)}});
             QVERIFY2(diagnosis.findings.empty(), source);
             QVERIFY(diagnosis.unchecked.empty());
         }
@@ -261,17 +262,16 @@ private slots:
               Dense(phases * neumannGrid(side) * phases.adjoint()), dependent}) {
             const Column b = randomColumn(a.rows());
             const Case planted(a, b);
-            const Column z = dense(planted[FindingId::null_vector].vector);
+            const Column z = dense(planted[FindingId::null_vector].vectors.at(0));
             QCOMPARE_LE((a * z).norm(), 1e-12 * a.norm() * z.norm());
             const Dense projector = a * pseudoInverse(a);
             QCOMPARE_LE(difference(planted.mended(FindingId::inconsistent_rhs).b(), projector * b), 1e-6);
             QVERIFY(Case(a, a * b).diagnosis.find(FindingId::inconsistent_rhs) == nullptr);
         }
         Case truss(freeTruss(7));
-        for (int motion = 0; motion < 3; ++motion) {
-            QVERIFY(truss.diagnosis.profile.definiteness == Definiteness::positive_semidefinite);
-            truss = truss.mended(FindingId::null_vector);
-        }
+        QVERIFY(truss.diagnosis.profile.definiteness == Definiteness::positive_semidefinite);
+        QCOMPARE(truss[FindingId::null_vector].nullity, 3);
+        truss = truss.mended(FindingId::null_vector);
         QVERIFY(truss.diagnosis.profile.definiteness == Definiteness::positive_definite);
     }
 

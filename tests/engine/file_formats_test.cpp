@@ -2,6 +2,7 @@
 #include "engine/io/candidates.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -116,7 +117,7 @@ private slots:
             Warnings warnings;
             const Vector x = toVector(randomDense(7, 1, 0.7, complex, 1), complex);
             write_columns(path, {x});
-            QVERIFY(dense(read_columns(path, {}, 0, {}, warnings).front()) == dense(x));
+            QVERIFY(dense(read_columns(path, 0, warnings).front()) == dense(x));
         }
     }
 
@@ -210,7 +211,7 @@ private slots:
                        Dense{{5, 6}, {7, 3}}),
             0.0);
         Warnings warnings;
-        QVERIFY(dense(read_columns(fileWith("1,5\n-2,25\n3\n"), {}, 0, {}, warnings).front()) ==
+        QVERIFY(dense(read_columns(fileWith("1,5\n-2,25\n3\n"), 0, warnings).front()) ==
                 Column({{1.5, -2.25, 3}}));
     }
 
@@ -261,7 +262,7 @@ private slots:
         const std::string b = banner + "2 1\n5\n6\n";
         const Contents contents = read_file(zipOf({{"m/m_b.mtx", b}, {"m/m_coord.mtx", b}, {"m/m.mtx", a}}));
         QCOMPARE(difference(dense(contents.matrix), Dense{{1, 3}, {2, 4}}), 0.0);
-        QVERIFY(dense(contents.rhs.value()) == Column({{5, 6}}));
+        QVERIFY(dense(contents.rhs.columns.at(0)) == Column({{5, 6}}));
 
         const std::string two = zipOf({{"k.mtx", a}, {"m.mtx", a}, {"f.mtx", b}, {"README", "words\n"}});
         VERIFY_CONTAINS(faultOf([&] { read_file(two); }),
@@ -273,14 +274,14 @@ private slots:
     void aLoadVectorIsTheRightHandSide() {
         const Contents contents = read_file(fileWith("t\n4 1 1 1 1\nRSA 2 2 2 0\n(3I2) (2I2) (2F4.1) "
                                                      "(2F4.1)\nF 1 0\n 1 2 3\n 1 2\n 2.0 4.0\n 6.0-8.0\n"));
-        QVERIFY(dense(contents.rhs.value()) == Column({{6, -8}}));
+        QVERIFY(dense(contents.rhs.columns.at(0)) == Column({{6, -8}}));
     }
 
     void aSparseLoadVectorIsTheRightHandSide() {
         const Contents contents =
             read_file(fileWith("t\n6 1 1 1 3\nRSA 2 2 2 0\n(3I2) (3I2) (2F4.1) (3F4.1)\nM 2 3\n"
                                " 1 2 3\n 1 2\n 2.0 4.0\n 1 2 4\n 2 1 2\n-8.0 1.0 1.0\n"));
-        QVERIFY(dense(contents.rhs.value()) == Column({{0, -8}}));
+        QVERIFY(dense(contents.rhs.columns.at(0)) == Column({{0, -8}}));
     }
 
     void cellsMayBeComplex() {

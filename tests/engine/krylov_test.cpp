@@ -151,7 +151,8 @@ private slots:
         QCOMPARE(result.run.device.gpu, device() == Device::gpu);
         QCOMPARE(result.run.scalar.name(), scalar().name());
         QCOMPARE(std::ssize(result.history), result.iterations + 1);
-        QCOMPARE(result.restarts > 0, scalar().precision == Precision::float32);
+        // In double precision a round can only miss because the verdict's norm is not the method's.
+        QVERIFY(scalar().precision == Precision::float32 ? result.restarts > 0 : result.restarts <= 1);
 
         const Column x = dense(result.solution);
         const double residual = (rhs() - a * x).norm() / rhs().norm();

@@ -1,4 +1,5 @@
 #include "engine/core/parallel.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "engine/io/text/number.hpp"
 #include "engine/operations/files.hpp"
 #include "tests/support/dense.hpp"
@@ -270,11 +271,11 @@ private slots:
         Warnings warnings;
         const Vector x = toVector(randomDense(9, 1, 0.6, true, 2), true);
         write_columns(scratch("x.mtx"), {x});
-        QVERIFY(dense(read_columns(scratch("x.mtx"), {}, 0, {}, warnings).front()) == dense(x));
-        QVERIFY(dense(read_columns(fileWith(general("1 3 1\n1 2 5\n").toStdString()), {}, 0, {}, warnings)
-                          .front()) == Column({{0, 5, 0}}));
+        QVERIFY(dense(read_columns(scratch("x.mtx"), 0, warnings).front()) == dense(x));
+        QVERIFY(dense(read_columns(fileWith(general("1 3 1\n1 2 5\n").toStdString()), 0, warnings).front()) ==
+                Column({{0, 5, 0}}));
         VERIFY_CONTAINS(
-            faultOf([&] { read_columns(fileWith(general("2 3 0\n").toStdString()), {}, 0, {}, warnings); }),
+            faultOf([&] { read_columns(fileWith(general("2 3 0\n").toStdString()), 0, warnings); }),
             "2 x 3 matrix");
     }
 };

@@ -93,7 +93,7 @@ private slots:
         const RaceResult result =
             race(engine(), generate("gen:helmholtz:700:200"), {.budget = 0.05, .execution = {device()}});
         QVERIFY(!result.winner && !result.left_out.empty());
-        QCOMPARE(result.runs.at(0).result.status, Status::not_converged);
+        QCOMPARE(result.runs.at(0).result.status, Status::stopped);
         VERIFY_CONTAINS(result.runs[0].explanation, "It was stopped after");
     }
 
@@ -124,6 +124,15 @@ private slots:
         VERIFY_CONTAINS(as_scipy_code(run).text(), "# SciPy has no ILU(0)");
         run.settings = {.recipe = {Method::cg, Preconditioner::jacobi}};
         QVERIFY(as_scipy_code(run).caveats.empty() && as_petsc_options(run).caveats.empty());
+    }
+
+    void aFactorInsideBlockJacobiTakesItsOptionsWithAPrefix() {
+        RaceRun run;
+        run.settings.recipe = {Method::gmres, Preconditioner::ilu0};
+        run.settings.arrangement.ordering = Ordering::rcm;
+        run.result.petsc = {.options = "-ksp_type gmres -pc_type bjacobi -sub_pc_type ilu"};
+        QCOMPARE(as_petsc_options(run).code,
+                 "-ksp_type gmres -pc_type bjacobi -sub_pc_type ilu -sub_pc_factor_mat_ordering_type rcm");
     }
 };
 

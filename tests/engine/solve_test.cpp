@@ -90,11 +90,14 @@ private slots:
         QCOMPARE(result.status, Status::solved);
     }
 
-    void theVerdictOverrulesTheMethod() {
+    void aToleranceBelowRoundingIsMetAsFarAsItCanBe() {
         const SolveResult result = solved(generate("gen:grid5:20"), {.recipe = plainCg, .tolerance = 1e-19});
-        QCOMPARE_LE(result.history.back().residual, 1e-19);
-        QCOMPARE(result.status, Status::inaccurate);
-        QCOMPARE_GT(result.relative_residual, 1e-19);
+        QCOMPARE(result.status, Status::solved);
+        QVERIFY(result.relative_residual > 1e-19 && result.relative_residual < 1e-13);
+        VERIFY_CONTAINS(result.run.notes.back(), "Rounding holds the residual");
+        QCOMPARE_GE(result.correct_digits.value(), 11);
+        QCOMPARE_LE((dense(result.solution).array() - 1).abs().maxCoeff(),
+                    std::pow(10.0, -*result.correct_digits));
     }
 
     void cgTellsIndefiniteFromNegativeDefinite() {
@@ -166,19 +169,20 @@ private slots:
         };
         const SolveResult result =
             solved(generate("gen:grid5:20"),
-                   {.recipe = {Method::automatic, Preconditioner::jacobi}, .tolerance = 1e-19},
+                   {.recipe = {Method::automatic, Preconditioner::jacobi}, .max_iterations = 40},
                    {stop.get_token(), {}, stopTheSecond});
         QCOMPARE(result.status, Status::cancelled);
         QCOMPARE(result.recipe.method, Method::cg);
-        QCOMPARE_LT(result.relative_residual, 1e-13);
+        QCOMPARE(result.iterations, 40);
+        QCOMPARE_LT(result.relative_residual, 1e-3);
     }
 
-    void singlePrecisionSaysWhatItCannotHold() {
+    void singlePrecisionSolvesWhatItCouldNotHoldUnscaled() {
         const SolveResult result =
             solved(real(1e-200 * Dense::Identity(2, 2)),
                    {.recipe = plainCg, .execution = {.precision = Precision::float32}});
-        QVERIFY(!is_good(result.status));
-        VERIFY_CONTAINS(result.run.notes.back(), "become zero in single precision");
+        QCOMPARE(result.status, Status::solved);
+        QCOMPARE_LE(difference(dense(result.solution), Column::Ones(2)), 1e-8);
     }
 
     void aFactorIsKeptForTheNextSolve() {

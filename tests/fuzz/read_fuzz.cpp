@@ -58,7 +58,9 @@ bool isSound(const Contents& contents) {
             return false;
         }
     }
-    return matrix.values().size() == matrix.nnz() && (!contents.rhs || contents.rhs->size() == matrix.rows());
+    return matrix.values().size() == matrix.nnz() &&
+           std::ranges::all_of(contents.rhs.columns,
+                               [&](const Vector& b) { return b.size() == matrix.rows(); });
 }
 
 } // namespace

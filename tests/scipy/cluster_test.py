@@ -173,6 +173,12 @@ class WithoutPetsc(Case):
             self.assertEqual(json.loads((self.folder / "words").read_text())[: len(expected)], expected)
         self.assertFalse((self.folder / "bad").exists())
 
+    def test_our_choice_of_blas_kernels_stays_on_this_machine(self):
+        line = self.launcher("import os; sys.exit('It is ' + os.environ.get('OPENBLAS_CORETYPE', 'not set'))")
+        with mock.patch.dict(os.environ):
+            os.environ.pop("OPENBLAS_CORETYPE", None)
+            self.refused(line + shlex.quote("'./my launcher'"), 3, "It is not set")
+
     def test_the_ranks_word_is_not_the_verdict(self):
         story = (
             "say('hello', protocol=1, petsc='3', ranks=3, hosts=1, crowded_hosts=0)\n"
@@ -336,7 +342,6 @@ class OnRanks(Case):
         hollow = sp.csr_matrix(sp.eye(8, k=1) + sp.eye(8, k=-7))
         for a, flags, status, cause in [
             (grid(12), "--method cg --precond none --max-iterations 3", "not_converged", "after 3 iterations"),
-            (grid(12), "--method cg --tol 1e-19", "inaccurate", "Rounding"),
             (grid(12) - 3 * sp.eye(144), "--method cg --precond none", "breakdown", "not positive definite"),
             (hollow, "--method gmres --precond ilu0", "breakdown", "missing diagonal"),
             (pivotless, "--method gmres --precond ilu0", "breakdown", "zero pivot"),
@@ -483,6 +488,43 @@ class OnRanks(Case):
         self.assertEqual(self.call(f"solve {line}")["status"], "solved")
         self.assertFalse((self.folder / "planted").exists())
         self.assertNotIn(b"planted", (self.folder / "a.sparsescope").read_bytes())
+
+    def test_an_exported_job_notices_a_launcher_of_another_mpi(self):
+        self.call(f"solve {self.system(grid(6))} --ranks 2 --export-for-cluster job")
+        # Such a launcher starts the program so many times, each on its own.
+        (self.folder / "mpiexec").write_text('#!/bin/sh\nshift 2\nexec "$@"\n')
+        (self.folder / "mpiexec").chmod(0o700)
+        environment = {**os.environ, "PATH": f"{self.folder}:{PROGRAM.parent}:{os.environ['PATH']}"}
+        run = subprocess.run([self.folder / "job/job.sh"], env=environment, capture_output=True, text=True, timeout=120)
+        self.assertEqual((run.returncode, list(self.folder.glob("job/x.*"))), (3, []))
+        self.assertIn("on 1 instead of 2 ranks", run.stdout)
+
+    def test_the_units_of_rows_do_not_deceive_the_ranks(self):
+        plain = grid(20)
+        held = 1e30 * (np.arange(400) < 20)
+        units = sp.diags(np.where(np.arange(400) < 200, 1, 1e-12))
+        x = 300 + self.random.random(400)
+        for a, recipes in [
+            (plain + sp.diags(held), ["", "--method cg --precond jacobi", "--method gmres --precond none"]),
+            (units @ plain, ["", "--method bicgstab --precond jacobi", "--method mumps"]),
+        ]:
+            (self.folder / "a.petsc").write_bytes(petsc_bytes(sp.csr_matrix(a), a @ x))
+            for recipe in recipes:
+                for how in ("", "--no-load"):
+                    with self.subTest(recipe=recipe, how=how):
+                        self.call(f"solve a.petsc --device mpi --ranks 2 --solution x.petsc {recipe} {how}")
+                        self.assertLess(abs(petsc_vectors(self.folder / "x.petsc", 400).ravel() / x - 1).max(), 1e-5)
+
+    def test_rounding_alone_does_not_fail_the_ranks(self):
+        self.assertGreaterEqual(self.solved(f"{self.system(grid(12))} --ranks 2 --method cg --tol 1e-19")["correct_digits"], 11)
+        line = sp.diags([-1.0, 2, -1], [-1, 0, 1], shape=(1000, 1000))
+        (self.folder / "a.petsc").write_bytes(petsc_bytes(sp.csr_matrix(line @ line), np.full(1000, 0.1)))
+        x = sla.spsolve(line.tocsc(), sla.spsolve(line.tocsc(), np.full(1000, 0.1)))
+        for how in ("", "--no-load"):
+            reply = self.call(f"solve a.petsc --device mpi --ranks 2 --method mumps --solution x.petsc {how}")
+            error = abs(petsc_vectors(self.folder / "x.petsc", 1000).ravel() - x).max() / x.max()
+            self.assertGreater(reply["relative_residual"], 1e-8)
+            self.assertTrue(2 <= reply["correct_digits"] <= -np.log10(error), (reply["correct_digits"], error))
 
     def test_an_exported_job_runs(self):
         self.call(f"solve {self.system(grid(15, 1), 2)} --ranks 2 --export-for-cluster 'my job'")

@@ -36,23 +36,31 @@ CASES = {
 }
 
 
+def row_weights(a, b):
+    """Where the rows differ, a method's norm serves the row-scaled and the plain residual at once."""
+    sizes = np.ravel(abs(a).sum(axis=1))
+    if sizes.max() <= 32 * sizes.min():
+        return np.ones(len(b))
+    return np.maximum(1 / sizes / np.linalg.norm(b / sizes), 1 / np.linalg.norm(b))
+
+
 def scipy_iterations(method, a, b):
-    """Until the true residual meets our tolerance, since SciPy's MINRES and LSMR stop by other rules."""
-
-    def close(x):
-        return np.linalg.norm(b - a @ x) <= TOLERANCE * np.linalg.norm(b)
-
+    """Until the true residual has fallen by the tolerance, since SciPy's MINRES and LSMR stop by other rules."""
     if method == "lsmr":
         return sla.lsmr(a, b, atol=0, btol=TOLERANCE, conlim=0, maxiter=10000)[2]
-    solver = getattr(sla, method.lstrip("f"))
+    solver, weights, steps = getattr(sla, method.lstrip("f")), row_weights(a, b), []
     tolerance = "rtol" if "rtol" in inspect.signature(solver).parameters else "tol"
-    steps = []
-    if method == "minres":
-        solver(a, b, callback=lambda x: steps.append(close(x)), maxiter=2000, **{tolerance: 1e-15})
-        return steps.index(True) + 1
-    more = {"restart": 30, "callback_type": "pr_norm"} if "gmres" in method else {}
-    solver(a, b, callback=steps.append, atol=0, maxiter=10000, **{tolerance: TOLERANCE}, **more)
-    return len(steps)
+
+    def note_if_close(x):
+        steps.append(np.linalg.norm(weights * (b - a @ x)) <= TOLERANCE * np.linalg.norm(weights * b))
+
+    if "gmres" in method:
+        weighted = sp.diags(weights) @ a @ sp.diags(1 / weights)
+        more = {"restart": 30, "callback_type": "pr_norm", tolerance: TOLERANCE}
+        solver(weighted, weights * b, callback=steps.append, atol=0, maxiter=10000, **more)
+        return len(steps)
+    solver(a, b, callback=note_if_close, maxiter=2000, **{tolerance: 1e-13}, **({} if method == "minres" else {"atol": 0}))
+    return steps.index(True) + 1
 
 
 def renumberings(a, b):
@@ -89,8 +97,9 @@ class Solvers(unittest.TestCase):
                     a = self.load(name)
                     b = a @ np.random.default_rng(1).uniform(0.5, 1.5, a.shape[1])
                     np.save(self.folder / "b.npy", b)
-                    settings = ["--rhs", self.folder / "b.npy", "--method", method, "--precond", "none"]
-                    ours = self.call("solve", self.folder / "a.npz", *settings)["iterations"]
+                    settings = ["--rhs", self.folder / "b.npy", "--method", method, "--precond", "none", "--history"]
+                    history = self.call("solve", self.folder / "a.npz", *settings)["history"]
+                    ours = [step["residual"] <= TOLERANCE for step in history].index(True)
                     counts = [scipy_iterations(method, *system) for system in renumberings(a, b)]
                     theirs = min(counts, key=lambda count, ours=ours: abs(count - ours))
                     print(f"{method:9}{name:24}{ours:6}{min(counts):6} to {max(counts)}")

@@ -1,5 +1,6 @@
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
@@ -59,8 +60,8 @@ private slots:
         for (const std::string& part : std::vector<std::string>{
                  "Conclusions",
                  "400 × 400, with 1,920 entries",
-                 fmt::format("GMRES with ILU(0) (run 1) reached a relative residual of {:.1e}",
-                             solved["relative_residual"].toDouble()),
+                 fmt::format("GMRES with ILU(0) (run 1) reached a scaled residual of {:.1e}",
+                             solved["scaled_residual"].toDouble()),
                  format_seconds(solved["timings"]["total"].toDouble()),
                  format_count(ordered["factor_nnz"].toInteger()) + " entries",
                  "Seen on Tuesday",
@@ -167,8 +168,8 @@ private slots:
         const std::string text = textOf("v.pdf");
         QCOMPARE_LT(text.find("It has changed since it was read"), text.find("stiffness.mtx (2)"));
         VERIFY_CONTAINS(text, "stiffness.mtx (2)");
-        VERIFY_CONTAINS(text, "side: A × ones. 1 other solve");
-        VERIFY_CONTAINS(text, "Right-hand side " + scratch("first.mtx"));
+        VERIFY_CONTAINS(text, "side: A × ones (made up, since no b was given). 1 other solve");
+        VERIFY_CONTAINS(text, "Right-hand side first.mtx");
         VERIFY_CONTAINS(text, "# These need the matrix's file as it was.");
     }
 

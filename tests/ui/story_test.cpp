@@ -1,4 +1,5 @@
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "engine/operations/files.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
@@ -96,7 +97,7 @@ class StoryTest : public Suite {
         QVERIFY(identical(read_file(scratch("exported.mtx")).matrix, matrix));
 
         Warnings warnings;
-        const Vector x = read_columns(scratch("x.mtx"), {}, 0, {}, warnings).front();
+        const Vector x = read_columns(scratch("x.mtx"), 0, warnings).front();
         Column b = Column::Zero(matrix.rows());
         Column product = b;
         for (Index i = 0, k = 0; i < matrix.rows(); ++i) {

@@ -1,6 +1,7 @@
 #include "engine/core/triplets.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/systems.hpp"
 #include "tests/ui/user.hpp"

@@ -1,4 +1,5 @@
 #include "engine/io/file_formats.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"

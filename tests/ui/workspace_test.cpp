@@ -5,6 +5,7 @@
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/io/packing/archive.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
@@ -291,17 +292,18 @@ private slots:
     void aKillOrAFullDiskDuringSavingLeavesTheOldFile() {
         QCOMPARE(run("solve grid.mtx --save w.sparsescope").status, 0);
         const std::string old = contentsOf(scratch("w.sparsescope"));
-        const ProgramReply full = runShell(
-            "trap '' XFSZ; ulimit -f 200; sparsescope info gen:grid7:40 --save w.sparsescope --embed",
-            path(""));
+        const ProgramReply full =
+            runShell("ulimit -f 200; sparsescope info gen:grid7:40 --save w.sparsescope --embed", path(""));
         QCOMPARE(full.status, 2);
         VERIFY_CONTAINS(full.messages, "Cannot write w.sparsescope");
         QCOMPARE(contentsOf(scratch("w.sparsescope")), old);
 
-        // The size limit's own signal kills it, at a known point in the midst of writing.
-        const ProgramReply killed = runShell(
-            "ulimit -c 0; ulimit -f 200; exec sparsescope info gen:grid7:40 --save w.sparsescope --embed",
-            path(""));
+        // It is killed in the midst of writing.
+        const ProgramReply killed =
+            runShell("(for k in $(seq 6000); do set -- .*.part; [ -e \"$1\" ] && exec kill -KILL $$; sleep "
+                     "0.01; done) & "
+                     "exec sparsescope info gen:grid7:160 --save w.sparsescope --embed",
+                     path(""));
         QCOMPARE(killed.status, -1);
         QCOMPARE(QDir(path("")).entryList({".*.part"}, QDir::Files | QDir::Hidden).size(), 1);
         QCOMPARE(contentsOf(scratch("w.sparsescope")), old);

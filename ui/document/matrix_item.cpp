@@ -1,6 +1,7 @@
 #include "ui/document/matrix_item.hpp"
 
 #include "engine/diagnosis/summary.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include <QObject>
 
 namespace sparsescope::ui {
@@ -35,11 +36,25 @@ Summary factsOf(const MatrixItem& item) {
 }
 
 std::vector<std::string> rhsFlagsFor(const MatrixItem& item) {
-    if (!item.rhs.file.isEmpty()) {
-        return {"--rhs", item.rhs.file.toStdString()};
+    const RightHandSide& rhs = item.rhs;
+    if (rhs.madeUp) {
+        return {"--rhs", "ones"};
     }
-    return item.rhs.own.empty() || !item.source.empty() ? std::vector<std::string>()
-                                                        : std::vector<std::string>{"--rhs", "b.mtx"};
+    if (rhs.isChosen()) {
+        return rhs.chosen.variable.empty() ? std::vector<std::string>{"--rhs", rhs.chosen.file}
+                                           : std::vector<std::string>{"--rhs", rhs.chosen.file,
+                                                                      "--rhs-variable", rhs.chosen.variable};
+    }
+    return rhs.own.columns.empty() || !item.source.empty() ? std::vector<std::string>()
+                                                           : std::vector<std::string>{"--rhs", "b.mtx"};
+}
+
+std::string rhsNameFor(const MatrixItem& item) {
+    const RightHandSide& rhs = item.rhs;
+    return !rhs.exists()          ? ""
+           : rhs.isChosen()       ? name_of(rhs.chosen)
+           : rhs.own.name.empty() ? "its own"
+                                  : rhs.own.name;
 }
 
 QString describeMissing(const MatrixItem& item) {

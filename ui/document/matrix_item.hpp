@@ -5,6 +5,7 @@
 #include "engine/operations/arrangement.hpp"
 #include "ui/document/entry_classes.hpp"
 
+#include "engine/io/contents.hpp"
 #include "engine/operations/summary.hpp"
 #include "ui/document/source_file.hpp"
 #include <QStringList>
@@ -21,15 +22,17 @@ namespace sparsescope::ui {
 using Id = int;
 inline constexpr Id noId = 0;
 
-/// Where the b of A x = b comes from. With neither, it is A times ones.
+/// Where the b of A x = b comes from. With neither a choice nor one of its own, it is made up.
 struct RightHandSide {
-    Columns own{};  ///< It came with the matrix.
-    QString file{}; ///< The user's choice, which goes first.
-    /// A workspace's copy of that file, which serves in its place.
-    QString keptFile{};
+    OwnRhs own{};         ///< It came with the matrix.
+    VectorPlace chosen{}; ///< The user's choice, which goes first.
+    /// A workspace's copy of such a choice, which serves in its place.
+    VectorPlace keptFrom{};
     Columns kept{};
+    bool madeUp = false; ///< The user has asked for A times ones.
 
-    [[nodiscard]] bool exists() const { return !own.empty() || !file.isEmpty(); }
+    [[nodiscard]] bool isChosen() const { return !chosen.file.empty(); }
+    [[nodiscard]] bool exists() const { return !madeUp && (isChosen() || !own.columns.empty()); }
 };
 
 /// What has been learnt about a matrix since it was opened.
@@ -84,6 +87,9 @@ Summary factsOf(const MatrixItem& item);
 
 /// What a command needs beside `source` to get the same right-hand side.
 std::vector<std::string> rhsFlagsFor(const MatrixItem& item);
+
+/// "b.mtx"; empty if it is made up.
+std::string rhsNameFor(const MatrixItem& item);
 
 /// Two sentences on a missing matrix.
 QString describeMissing(const MatrixItem& item);

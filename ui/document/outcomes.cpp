@@ -5,7 +5,7 @@
 #include "engine/diagnosis/snippets.hpp"
 #include "engine/diagnosis/summary.hpp"
 #include "engine/operations/advice.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 #include "engine/storage/formats.hpp"
 #include "ui/document/qt_text.hpp"
 
@@ -71,9 +71,10 @@ SharedBuffer<std::uint8_t> markEntriesOf(const Pattern& original, const Pattern&
 
 void keepAnswer(Run& run, const Matrix& matrix, const SolveResult& result, const Columns& rhs) {
     run.solutions = result.solutions();
+    run.rhs = rhs;
     run.residualVector =
-        judge(matrix, result.answers.front().solution, rhs.empty() ? default_rhs(matrix) : rhs.front())
-            .residual;
+        residual_of(matrix, result.answers.front().solution,
+                    rhs.empty() ? made_up_rhs(matrix, gather_facts(matrix)).first : rhs.front());
 }
 
 } // namespace
@@ -84,7 +85,10 @@ MatrixItem itemFor(const LoadedMatrix& loaded, const Facts& facts, const ReadOpt
     item.name = toQt(loaded.name);
     item.origin = toQt(loaded.format);
     item.warnings = toQt(loaded.warnings);
-    item.rhs.own = loaded.rhs ? Columns{*loaded.rhs} : Columns{};
+    item.rhs.own = loaded.rhs;
+    for (VectorPlace& place : item.rhs.own.choices) {
+        place.file = std::filesystem::absolute(place.file.empty() ? loaded.source : place.file);
+    }
     item.source = loaded.source;
     item.readingFlags = reading_flags(options);
     item.file = std::move(file);
@@ -106,7 +110,7 @@ MatrixItem itemFor(const Mended& mended, FindingId finding, const Monitor& monit
     MatrixItem item = itemFor(mended.matrix, gather_facts(mended.matrix, monitor));
     item.name = QObject::tr("Mended: %1").arg(toQt(lower_case(row_for(finding_ids(), finding).title)));
     item.origin = toQt(mended.account);
-    item.rhs.own = mended.rhs ? Columns{*mended.rhs} : Columns{};
+    item.rhs.own = {mended.rhs, "the mended b"};
     item.lines = linesOf(mended.kept);
     return item;
 }
@@ -216,6 +220,9 @@ RunOutcome outcomeOf(const Matrix& matrix, SolveRequest request, const SolveResu
     run.history = result.history;
     run.iterations = result.iterations;
     run.residual = result.relative_residual;
+    run.correctDigits = result.correct_digits;
+    run.scaledResidual = result.least_squares_error ? std::nullopt : std::optional(result.scaled_residual);
+    run.rhsName = result.rhs.describe();
     keepAnswer(run, matrix, result, request.rhs);
     return {run};
 }
@@ -229,6 +236,7 @@ RunOutcome outcomeOf(const Matrix& matrix, RaceRequest request, const RaceResult
     }
     append(run.command, rhsFlags);
     run.rhsFlags = rhsFlags;
+    run.rhsName = result.rhs.describe();
     run.race = std::make_shared<RaceResult>(result);
     if (result.winner) {
         keepAnswer(run, matrix, result.runs[*result.winner].result, request.rhs);

@@ -39,9 +39,18 @@ struct Run {
     std::vector<Step> history{};
     std::optional<int> iterations{};
     std::optional<double> residual{};
+    std::optional<double> scaledResidual{}; ///< Unset for least squares.
+    std::optional<int> correctDigits{};
+    Columns rhs{}; ///< The one that it solved for, unless that was made up.
+    std::string rhsName{};
     Columns solutions{};
     Vector residualVector{}; ///< b - A x for the first of them.
 };
+
+/// Whether the next word of a run's command is a file's path.
+inline bool takesFile(std::string_view flag) {
+    return flag == "--rhs" || flag == "--guess" || flag == "--permutation" || flag == "--x";
+}
 
 /// A finished run and the matrices that it made, before they have a place in a document.
 struct RunOutcome {

@@ -42,17 +42,16 @@ void Diagnostician::resume() {
 }
 
 Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
-    const auto isStill = [this, id = item.id, file = item.rhs.file] {
-        return m_document.matrix(id) != nullptr && m_document.matrix(id)->rhs.file == file;
+    const auto isStill = [this, id = item.id, flags = rhsFlagsFor(item)] {
+        return m_document.matrix(id) != nullptr && rhsFlagsFor(*m_document.matrix(id)) == flags;
     };
-    const auto work = [this, isStill, effort, id = item.id, matrix = item.matrix,
-                       rhs = item.rhs](const Monitor& monitor) -> Job::Delivery {
+    const auto work = [this, isStill, effort, id = item.id, item](const Monitor& monitor) -> Job::Delivery {
         Warnings notes;
         std::shared_ptr<const Diagnosis> diagnosis;
         // Whatever fails, the effort must be on record, or the job would start over for ever.
         try {
             diagnosis = std::make_shared<Diagnosis>(
-                diagnose(matrix, {usableRhs(rhs, matrix.rows(), notes, monitor), effort}, monitor));
+                diagnose(item.matrix, {usableRhs(item, notes, monitor), effort}, monitor));
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& error) {

@@ -1,34 +1,37 @@
 #include "ui/jobs/job_inputs.hpp"
 
-#include "engine/core/text.hpp"
-#include "engine/io/file_formats.hpp"
+#include "engine/diagnosis/snippets.hpp"
+#include "engine/io/right_hand_sides.hpp"
 
 namespace sparsescope::ui {
 
-Columns readRightHandSides(const RightHandSide& rhs, Index rows, Warnings& warnings, const Monitor& monitor) {
-    if (!rhs.file.isEmpty()) {
-        return rhs.file == rhs.keptFile
-                   ? rhs.kept
-                   : read_columns(rhs.file.toStdString(), {}, rows, {}, warnings, monitor);
+Columns readRightHandSides(const MatrixItem& system, Warnings& warnings, const Monitor& monitor) {
+    const RightHandSide& rhs = system.rhs;
+    if (rhs.madeUp) {
+        return {};
     }
-    return rhs.own;
+    if (!rhs.isChosen() && !rhs.own.doubt.empty()) {
+        refuse("{} Choose the right-hand side in the Solve panel.", rhs.own.doubt);
+    }
+    Columns columns = !rhs.isChosen() ? rhs.own.columns : rhs.chosen == rhs.keptFrom ? rhs.kept : Columns();
+    if (rhs.isChosen() && columns.empty()) {
+        Warnings ofMatrix;
+        std::ranges::transform(system.warnings, std::back_inserter(ofMatrix),
+                               [](const QString& text) { return text.toStdString(); });
+        columns =
+            read_columns(rhs.chosen.file, system.facts.rows, warnings, {.variable = rhs.chosen.variable},
+                         spelling_of(options_for(system.readingFlags), ofMatrix), monitor);
+    }
+    require_rhs_length(columns, system.facts.rows);
+    return columns;
 }
 
-std::optional<Vector> usableRhs(const RightHandSide& rhs, Index rows, Warnings& notes,
-                                const Monitor& monitor) {
+Columns usableRhs(const MatrixItem& system, Warnings& notes, const Monitor& monitor) {
     try {
-        const Columns columns = readRightHandSides(rhs, rows, notes, monitor);
-        if (columns.size() > 1) {
-            notes.emplace_back("Only the first right-hand side was checked.");
-        }
-        if (!columns.empty() && columns.front().size() != rows) {
-            refuse("It has {} values, for {} rows.", format_count(columns.front().size()),
-                   format_count(rows));
-        }
-        return columns.empty() ? std::nullopt : std::optional(columns.front());
+        return readRightHandSides(system, notes, monitor);
     } catch (const InputError& error) {
-        notes.push_back(fmt::format("The right-hand side was not checked. {}", error.what()));
-        return std::nullopt;
+        notes.push_back(fmt::format("The right-hand side was left out. {}", error.what()));
+        return {};
     }
 }
 

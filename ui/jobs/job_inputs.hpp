@@ -1,15 +1,14 @@
 #pragma once
 
-#include "engine/io/contents.hpp"
 #include "ui/document/matrix_item.hpp"
 
+// Both run on a worker.
 namespace sparsescope::ui {
 
-/// On a worker. None stands for A times ones.
-Columns readRightHandSides(const RightHandSide& rhs, Index rows, Warnings& warnings, const Monitor& monitor);
+/// None means that b is to be made up. Refuses a wrong length, and a b that the user has yet to choose.
+Columns readRightHandSides(const MatrixItem& system, Warnings& warnings, const Monitor& monitor);
 
-/// The first of them, for a diagnosis. One that cannot be used only adds to `notes`.
-std::optional<Vector> usableRhs(const RightHandSide& rhs, Index rows, Warnings& notes,
-                                const Monitor& monitor);
+/// For work that can do without. One that cannot be used only adds to `notes`.
+Columns usableRhs(const MatrixItem& system, Warnings& notes, const Monitor& monitor);
 
 } // namespace sparsescope::ui

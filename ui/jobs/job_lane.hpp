@@ -76,7 +76,7 @@ private:
     std::function<void()> m_task;
     std::deque<std::function<void()>> m_posted;
     bool m_ending = false;
-    std::thread m_thread; ///< It lasts, since OpenMP's threads belong to it and would have to start again.
+    std::thread m_thread; ///< It lasts, since its arena of worker threads would have to start again.
 };
 
 } // namespace sparsescope::ui

@@ -5,7 +5,7 @@
 #include "engine/storage/formats.hpp"
 
 #include "ui/document/outcomes.hpp"
-#include "ui/workspace/workspace.hpp"
+
 #include <QFileInfo>
 
 namespace sparsescope::ui {
@@ -30,46 +30,6 @@ void Workbench::findDevices() {
 
 MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
     return itemFor(matrix, m_engine.facts(matrix, monitor));
-}
-
-void Workbench::open(const QString& source, const ReadOptions& options) {
-    if (isWorkspace(source)) {
-        emit workspaceChosen(source);
-        return;
-    }
-    std::vector<MatrixItem> missing;
-    std::ranges::copy_if(m_document.matrices(), std::back_inserter(missing),
-                         [](const MatrixItem& item) { return item.missing && item.file && !item.storage; });
-    const auto work = [this, source, options, missing](const Monitor& monitor) -> Job::Delivery {
-        const std::shared_ptr<const SourceFile> file = SourceFile::at(source);
-        for (MatrixItem item : missing) {
-            if (file && file->holdsSameAs(*item.file, monitor)) {
-                readAgain(item, file, monitor);
-                return [this, item] { m_document.restoreMatrix(item); };
-            }
-        }
-        try {
-            return adopt(load_matrix(source.toStdString(), options, monitor), options, file, monitor);
-        } catch (const AmbiguousInput&) {
-            return [this, source] { emit needsOptions(source); };
-        }
-    };
-    m_lane.submit({tr("Opening %1").arg(QFileInfo(source).fileName()), work});
-}
-
-void Workbench::openText(const QString& text) {
-    m_lane.submit({tr("Pasting"), [this, text, name = tr("Pasted")](const Monitor& monitor) {
-                       return adopt(load_text(text.toStdString(), name.toStdString(), monitor), {}, nullptr,
-                                    monitor);
-                   }});
-}
-
-Job::Delivery Workbench::adopt(const LoadedMatrix& loaded, const ReadOptions& options,
-                               std::shared_ptr<const SourceFile> file, const Monitor& monitor) {
-    return [this, item = itemFor(loaded, m_engine.facts(loaded.matrix, monitor), options, std::move(file))] {
-        m_document.selectMatrix(m_document.addMatrix(item));
-        emit opened(toQt(item.source));
-    };
 }
 
 void Workbench::closeMatrix() {
@@ -222,16 +182,6 @@ void Workbench::submitExport(const QString& path,
         {.title = tr("Exporting %1").arg(QFileInfo(path).fileName()), .work = work, .savesData = true});
 }
 
-void Workbench::exportMatrix(Id id, const QString& path) {
-    if (const MatrixItem* item = m_document.matrix(id);
-        item != nullptr && !(item->missing && refusesFor(id, tr("Exporting")))) {
-        const WriteOptions options{.storage = item->storage.value_or(Storage{})};
-        submitExport(path, [matrix = item->matrix, options](const std::string& file, const Monitor& monitor) {
-            write_file(file, matrix, options, monitor);
-        });
-    }
-}
-
 void Workbench::exportArrays(Id id, const Storage& storage, const QString& path) {
     if (const MatrixItem* item = m_document.matrix(id);
         item != nullptr && !(item->missing && refusesFor(id, tr("Exporting")))) {
@@ -264,15 +214,15 @@ void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vec
               [this, path, product](const Run& run) {
                   if (is_good(*run.status)) {
                       submitExport(path, [product](const std::string& file, const Monitor& writing) {
-                          write_file(file, **product, {.dense = true}, writing);
+                          write_file(file, **product, {.dense = true, .variable = "x"}, writing);
                       });
                   }
               });
 }
 
-void Workbench::exportSolutions(const Columns& solutions, const QString& path) {
-    submitExport(path, [solutions](const std::string& file, const Monitor& monitor) {
-        write_columns(file, solutions, monitor);
+void Workbench::exportColumns(const Columns& columns, const std::string& variable, const QString& path) {
+    submitExport(path, [columns, variable](const std::string& file, const Monitor& monitor) {
+        write_columns(file, columns, monitor, variable);
     });
 }
 

@@ -7,10 +7,6 @@
 #include "ui/jobs/diagnostician.hpp"
 #include "ui/jobs/job_lane.hpp"
 
-namespace sparsescope {
-struct LoadedMatrix;
-} // namespace sparsescope
-
 namespace sparsescope::ui {
 
 /// Turns what the user asks for into jobs on the engine, and their results into changes to the document.
@@ -34,6 +30,8 @@ public:
 
     void findDevices();
     void open(const QString& source, const ReadOptions& options = {});
+    /// A file that fits another as its right-hand side becomes that, and not a matrix of its own.
+    void openTogether(const QStringList& sources, const ReadOptions& options = {});
     void openText(const QString& text);
     void closeMatrix();
     void closeAll();
@@ -62,7 +60,7 @@ public:
     void exportRhs(Id id, const QString& path);
     void exportArrays(Id id, const Storage& storage, const QString& path);
     void exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile, const QString& path);
-    void exportSolutions(const Columns& solutions, const QString& path);
+    void exportColumns(const Columns& columns, const std::string& variable, const QString& path);
     void exportOrder(const Permutation& order, Index size, const QString& path);
     void exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder);
     void exportForCluster(const SolveRequest& request, const QString& guessFile, const QString& folder);
@@ -102,8 +100,10 @@ private:
     void submitRun(Run run, const QString& activity,
                    const std::function<RunOutcome(Id, const Monitor&)>& work,
                    const std::function<void(const Run&)>& then = {});
-    Job::Delivery adopt(const LoadedMatrix& loaded, const ReadOptions& options,
-                        std::shared_ptr<const SourceFile> file, const Monitor& monitor);
+    void adopt(const MatrixItem& item);
+    /// On the worker: `rhs` in the order and the scale of a matrix that was rearranged from `system`.
+    Columns rhsFor(const MatrixItem& system, const std::optional<Arrangement>& arrangement, Columns rhs,
+                   const Monitor& monitor);
     void releaseClosed();
     [[nodiscard]] Job engineJob(const QString& activity, const EngineWork<Job::Delivery>& work);
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);

@@ -1,28 +1,14 @@
 #include "engine/analysis/comparison.hpp"
 #include "engine/diagnosis/mend.hpp"
-#include "engine/io/file_formats.hpp"
 #include "engine/io/names.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "ui/document/outcomes.hpp"
 #include "ui/jobs/job_inputs.hpp"
 #include "ui/jobs/workbench.hpp"
+#include <QFileInfo>
 
 // The workbench's jobs that make a new system from one that is open, or name its unknowns.
 namespace sparsescope::ui {
-namespace {
-
-/// Of several, only the first goes with a new system.
-std::optional<Vector> firstRhs(const MatrixItem& item, Warnings& warnings, const Monitor& monitor) {
-    const Columns columns = readRightHandSides(item.rhs, item.matrix.rows(), warnings, monitor);
-    if (columns.size() > 1) {
-        warnings.emplace_back("Only the first right-hand side was carried over.");
-    }
-    if (!columns.empty() && columns.front().size() != item.matrix.rows()) {
-        refuse("The right-hand side that is chosen has the wrong length.");
-    }
-    return columns.empty() ? std::nullopt : std::optional(columns.front());
-}
-
-} // namespace
 
 void Workbench::derive(const QString& activity, Id parent,
                        const std::function<MatrixItem(const Monitor&)>& make) {
@@ -55,7 +41,8 @@ void Workbench::mend(const Finding& finding) {
     derive(tr("Mending"), parent->id, [finding, old = *parent](const Monitor& monitor) {
         Warnings warnings;
         MatrixItem item =
-            itemFor(apply_mend({old.matrix, firstRhs(old, warnings, monitor)}, finding), finding.id, monitor);
+            itemFor(apply_mend({old.matrix, readRightHandSides(old, warnings, monitor)}, finding), finding.id,
+                    monitor);
         item.warnings = toQt(warnings);
         return item;
     });
@@ -77,8 +64,9 @@ void Workbench::cutOut(const Selection& selection) {
         item.origin = tr("Cut out: %1; %2.")
                           .arg(describe(Side::rows, selection.rows, tr("all rows")),
                                describe(Side::columns, selection.columns, tr("all columns")));
-        if (const std::optional<Vector> rhs = firstRhs(old, warnings, monitor)) {
-            item.rhs.own = {subvector(*rhs, selection.rows)};
+        for (const Vector& b : usableRhs(old, warnings, monitor)) {
+            item.rhs.own.columns.push_back(subvector(b, selection.rows));
+            item.rhs.own.name = "a part of " + rhsNameFor(old);
         }
         item.warnings = toQt(warnings);
         item.lines = linesOf(selection);
@@ -129,14 +117,45 @@ void Workbench::groupByField() {
     submitReorder(arrange, tr("Grouped by field"), QStringLiteral("order.mtx"));
 }
 
+Columns Workbench::rhsFor(const MatrixItem& system, const std::optional<Arrangement>& arrangement,
+                          Columns rhs, const Monitor& monitor) {
+    Timings unused;
+    return arrangement && !rhs.empty()
+               ? arrange(m_engine, system.matrix, *arrangement, {}, unused, monitor).to_rhs(rhs)
+               : rhs;
+}
+
+void Workbench::exportMatrix(Id id, const QString& path) {
+    const MatrixItem* item = m_document.matrix(id);
+    if (item == nullptr || (item->missing && refusesFor(id, tr("Exporting")))) {
+        return;
+    }
+    const auto work = [this, path, shown = *item, system = *m_document.source(id),
+                       arrangement = m_document.matrix(m_document.original(id))->arrangement](
+                          const Monitor& monitor) -> Job::Delivery {
+        Warnings notes;
+        const Columns rhs = system.missing && arrangement
+                                ? Columns()
+                                : rhsFor(system, arrangement, usableRhs(system, notes, monitor), monitor);
+        const Warnings more = write_system(path.toStdString(), shown.matrix,
+                                           {.storage = shown.storage.value_or(Storage{}), .rhs = rhs},
+                                           {system.rhs.chosen.file}, monitor);
+        return [this, path, all = toQt(notes) + toQt(more)] { emit exported(path, all); };
+    };
+    m_lane.submit(
+        {.title = tr("Exporting %1").arg(QFileInfo(path).fileName()), .work = work, .savesData = true});
+}
+
 void Workbench::exportRhs(Id id, const QString& path) {
     if (const MatrixItem* item = m_document.source(id); item != nullptr && !refusesFor(id, tr("Exporting"))) {
-        submitExport(
-            path, [rhs = item->rhs, matrix = item->matrix](const std::string& file, const Monitor& monitor) {
-                Warnings warnings;
-                const Columns columns = readRightHandSides(rhs, matrix.rows(), warnings, monitor);
-                write_columns(file, columns.empty() ? Columns{default_rhs(matrix)} : columns, monitor);
-            });
+        submitExport(path, [this, system = *item,
+                            arrangement = m_document.matrix(m_document.original(id))->arrangement](
+                               const std::string& file, const Monitor& monitor) {
+            Warnings warnings;
+            Columns rhs = readRightHandSides(system, warnings, monitor);
+            rhs = rhs.empty() ? Columns{made_up_rhs(system.matrix, system.facts).first} : rhs;
+            write_columns(file, rhsFor(system, arrangement, rhs, monitor), monitor, "b");
+        });
     }
 }
 

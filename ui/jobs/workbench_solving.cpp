@@ -23,9 +23,10 @@ std::string orderFileFor(const Arrangement& arrangement) {
 
 SolveRequest withVectors(SolveRequest request, const MatrixItem& system, const std::string& guessFile,
                          Warnings& warnings, const Monitor& monitor) {
-    request.rhs = readRightHandSides(system.rhs, system.matrix.rows(), warnings, monitor);
+    request.rhs = readRightHandSides(system, warnings, monitor);
+    request.rhs_name = rhsNameFor(system);
     if (!guessFile.empty()) {
-        request.guess = read_columns(guessFile, {}, system.matrix.cols(), {}, warnings, monitor);
+        request.guess = read_columns(guessFile, system.matrix.cols(), warnings, {}, {}, monitor);
     }
     return request;
 }
@@ -188,7 +189,8 @@ void Workbench::race(RaceRequest request) {
     const auto work = [this, request, system = *source](Id run, const Monitor& monitor) {
         RaceRequest complete = request;
         Warnings warnings;
-        complete.rhs = readRightHandSides(system.rhs, system.matrix.rows(), warnings, monitor);
+        complete.rhs = readRightHandSides(system, warnings, monitor);
+        complete.rhs_name = rhsNameFor(system);
         complete.on_run = [this, run](const RaceResult& standings) {
             m_lane.post([this, run, copy = std::make_shared<RaceResult>(standings)] {
                 m_document.changeRun(run, [&](Run& live) { live.race = copy; });

@@ -59,7 +59,9 @@ QString RunsModel::text(const Run& run, int column) const {
         return iterates ? toQt(format_count(run.iterations.value_or(std::ssize(run.history) - 1)))
                         : QString();
     case Residual:
-        return iterates ? QString::number(run.residual.value_or(run.history.back().residual), 'e', 1)
+        return iterates ? QString::number(
+                              run.scaledResidual.value_or(run.residual.value_or(run.history.back().residual)),
+                              'e', 1)
                         : QString();
     case Time:
         return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();

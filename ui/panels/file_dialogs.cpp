@@ -15,16 +15,28 @@ namespace {
 constexpr const char* folderKey = "files/folder";
 
 QFileDialog* makeDialog(QWidget* parent, const QString& title,
-                        const std::function<void(const QString&)>& chosen) {
+                        const std::function<void(const QStringList&)>& chosen) {
     auto* dialog = new QFileDialog(parent, title, QSettings().value(folderKey).toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, [chosen](const QStringList& paths) {
-        for (const QString& path : paths) {
-            QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
-            chosen(path);
+        if (!paths.isEmpty()) {
+            QSettings().setValue(folderKey, QFileInfo(paths.front()).absolutePath());
+            chosen(paths);
         }
     });
     return dialog;
+}
+
+std::function<void(const QStringList&)> forFirst(const std::function<void(const QString&)>& chosen) {
+    return [chosen](const QStringList& paths) { chosen(paths.front()); };
+}
+
+void askToOpen(QFileDialog* dialog, QFileDialog::FileMode mode) {
+    dialog->setFileMode(mode);
+    // Formats are recognised by content, so no name is hidden at first.
+    dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)"), workspaceFilter()} +
+                           matrixFilters());
+    dialog->open();
 }
 
 QString firstExtension(const QString& filter) {
@@ -33,25 +45,24 @@ QString firstExtension(const QString& filter) {
 
 } // namespace
 
-void askForFiles(QWidget* parent, const QString& title, Files howMany,
-                 const std::function<void(const QString&)>& chosen) {
-    QFileDialog* dialog = makeDialog(parent, title, chosen);
-    dialog->setFileMode(howMany == Files::Many ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
-    // Formats are recognised by content, so no name is hidden at first.
-    dialog->setNameFilters(QStringList{QFileDialog::tr("All files (*)"), workspaceFilter()} +
-                           matrixFilters());
-    dialog->open();
+void askForFile(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen) {
+    askToOpen(makeDialog(parent, title, forFirst(chosen)), QFileDialog::ExistingFile);
+}
+
+void askForFiles(QWidget* parent, const QString& title,
+                 const std::function<void(const QStringList&)>& chosen) {
+    askToOpen(makeDialog(parent, title, chosen), QFileDialog::ExistingFiles);
 }
 
 void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen) {
-    QFileDialog* dialog = makeDialog(parent, title, chosen);
+    QFileDialog* dialog = makeDialog(parent, title, forFirst(chosen));
     dialog->setFileMode(QFileDialog::Directory);
     dialog->open();
 }
 
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName,
                     const QStringList& filters, const std::function<void(const QString&)>& chosen) {
-    QFileDialog* dialog = makeDialog(parent, title, chosen);
+    QFileDialog* dialog = makeDialog(parent, title, forFirst(chosen));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
     dialog->setDefaultSuffix(firstExtension(filters.front()));

@@ -10,10 +10,9 @@ class QWidget;
 // They start in the folder that was last used.
 namespace sparsescope::ui {
 
-enum class Files { One, Many };
-
-void askForFiles(QWidget* parent, const QString& title, Files howMany,
-                 const std::function<void(const QString&)>& chosen);
+void askForFile(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
+void askForFiles(QWidget* parent, const QString& title,
+                 const std::function<void(const QStringList&)>& chosen);
 
 void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
 

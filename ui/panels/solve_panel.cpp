@@ -4,6 +4,7 @@
 #include "ui/panels/parameter_form.hpp"
 #include "ui/panels/ranks_choice.hpp"
 #include "ui/panels/rhs_choice.hpp"
+#include "ui/panels/vector_choice.hpp"
 
 #include <QPushButton>
 

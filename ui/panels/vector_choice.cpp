@@ -15,7 +15,7 @@ VectorChoice::VectorChoice(const QString& defaultTitle, const QString& prompt) {
             return;
         }
         setPath(m_path); // In case the user backs out.
-        askForFiles(this, prompt, Files::One, [this](const QString& file) { choose(file); });
+        askForFile(this, prompt, [this](const QString& file) { choose(file); });
     });
 }
 

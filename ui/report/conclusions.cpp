@@ -55,12 +55,17 @@ void describeFaults(const Chapter& chapter, Conclusions& all) {
 
 std::string describeSolve(const ChapterRun& entry, const MatrixItem& item) {
     const Run& run = entry.run;
-    return fmt::format("{} (run {}) {} a relative residual of {:.1e}{}, after {} {}. Right-hand side: {}.",
-                       run.title.toStdString(), entry.number,
-                       is_good(*run.status) ? "reached" : "was left with", run.residual.value_or(1),
-                       run.status == Status::least_squares ? ", the least that any x can give" : "",
-                       format_seconds(run.record.timings.total()), describe_place(run.record.device),
-                       QFileInfo(toQt(describeRhs(run.command, item))).fileName().toStdString());
+
+    return fmt::format(
+        "{} (run {}) {} a {} residual of {:.1e}{}, after {} {}. {}Right-hand side: {}.",
+        run.title.toStdString(), entry.number, is_good(*run.status) ? "reached" : "was left with",
+        run.scaledResidual ? "scaled" : "relative", run.scaledResidual.value_or(run.residual.value_or(1)),
+        run.status == Status::least_squares ? ", the least that any x can give" : "",
+        format_seconds(run.record.timings.total()), describe_place(run.record.device),
+        run.correctDigits && is_good(*run.status)
+            ? fmt::format("Accuracy: {}. ", describe_digits(*run.correctDigits))
+            : "",
+        describeRhs(run, item));
 }
 
 /// A page would break a long line where a shell cannot follow.
@@ -146,14 +151,18 @@ std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
     return all;
 }
 
-std::string describeRhs(const std::vector<std::string>& flags, const MatrixItem& item) {
+std::string describeRhs(const Run& run, const MatrixItem& item) {
+    if (!run.rhsName.empty()) {
+        return run.rhsName;
+    }
+    const std::vector<std::string>& flags = run.command;
     for (const char* flag : {"--rhs", "--rhs-variable"}) {
         if (const auto found = std::ranges::find(flags, flag);
             flags.end() - found > 1 && (found[1] != "b.mtx" || !item.source.empty())) {
             return found[1];
         }
     }
-    return item.rhs.own.empty() ? "A × ones" : "its own";
+    return item.rhs.own.columns.empty() ? "A × ones" : "its own";
 }
 
 QString commandsFor(const Study& study, const Chapter& chapter) {
@@ -181,11 +190,14 @@ QString commandsFor(const Study& study, const Chapter& chapter) {
     std::string text;
     for (const auto& [comment, words] : commands) {
         Snippet line = command_line(
-            words, {item.file ? item.file->path().toStdString() : item.source, item.readingFlags});
+            words, {item.file ? QFileInfo(item.file->path()).fileName().toStdString() : item.source,
+                    item.readingFlags});
         line.code = comment + withContinuations(line.code);
         if (chapter.fileDiffers) {
             line.caveats.emplace_back(
-                "These need the matrix's file as it was. The one at that path now is not it.");
+                "These need the matrix's file as it was. It has changed, or is not on this machine.");
+        } else if (item.file) {
+            line.caveats.emplace_back("Run these in a folder that holds the files.");
         }
         text += text.empty() ? line.text() : line.code + '\n';
     }

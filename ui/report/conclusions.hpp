@@ -12,8 +12,8 @@ struct Conclusion {
 /// What a colleague needs first: what it is, what is wrong with it, and what solved it.
 std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter);
 
-/// The file, "A × ones" or "its own".
-std::string describeRhs(const std::vector<std::string>& flags, const MatrixItem& item);
+/// For a run that was saved without the name, its command tells.
+std::string describeRhs(const Run& run, const MatrixItem& item);
 
 /// Lines for a shell that repeat the chapter's figures.
 QString commandsFor(const Study& study, const Chapter& chapter);

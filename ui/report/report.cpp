@@ -155,7 +155,7 @@ private:
         }
         Summary lines{{item.file ? "Format" : "Origin", item.origin.toStdString()}};
         if (item.file) {
-            lines.insert(lines.begin(), {"File", item.file->path().toStdString()});
+            lines.insert(lines.begin(), {"File", QFileInfo(item.file->path()).fileName().toStdString()});
             lines.push_back({"Size", format_count(item.file->bytes(), "byte", "bytes")});
             lines.push_back({"SHA-256", chapter.checksum.isEmpty()
                                             ? "Unknown: the file has changed since it was read."
@@ -191,8 +191,8 @@ private:
         }
         points.empty() ? m_paper.addText(tr("No fault was found.")) : m_paper.addPoints(points);
         if (chapter.item.rhs.exists()) {
-            m_paper.addRemark(tr("The right-hand side of these checks: %1.")
-                                  .arg(toQt(describeRhs(rhsFlagsFor(chapter.item), chapter.item))));
+            m_paper.addRemark(
+                tr("The right-hand side of these checks: %1.").arg(toQt(rhsNameFor(chapter.item))));
         }
         addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.insight.notes);
     }
@@ -208,8 +208,8 @@ private:
         for (const SummaryLine& setting : run.settings) {
             settings << toQt(setting.label + ": " + setting.value);
         }
-        if (run.kind == RunKind::Solve || run.kind == RunKind::Race) {
-            lines.push_back({"Right-hand side", describeRhs(run.command, item)});
+        if ((run.kind == RunKind::Solve || run.kind == RunKind::Race) && run.rhsName.empty()) {
+            lines.push_back({"Right-hand side", describeRhs(run, item)});
         }
         lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
         lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record.device),

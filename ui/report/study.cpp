@@ -1,5 +1,6 @@
 #include "ui/report/study.hpp"
 
+#include "ui/document/folders.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/job_inputs.hpp"
 #include "ui/views/ordering_gallery.hpp"
@@ -50,7 +51,7 @@ void diagnoseChapter(Chapter& chapter, const Monitor& monitor) {
         return;
     }
     Warnings notes;
-    request.rhs = usableRhs(item.rhs, item.matrix.rows(), notes, monitor);
+    request.rhs = usableRhs(item, notes, monitor);
     chapter.diagnosis = std::make_shared<Diagnosis>(diagnose(item.matrix, request, monitor));
     chapter.item.insight.notes = toQt(notes);
     chapter.item.insight.effort = request.effort;
@@ -126,6 +127,12 @@ void complete(Study& study, Engine& engine, const Execution& execution, const Mo
                 engine, item.matrix, {.execution = execution, .thumbnail = OrderingGallery::thumbnailBins},
                 monitor);
         });
+    }
+    for (Chapter& chapter : study.chapters) {
+        removeFolders(chapter.item);
+        for (ChapterRun& entry : chapter.runs) {
+            removeFolders(entry.run);
+        }
     }
 }
 

@@ -58,7 +58,7 @@ struct Study {
 /// What the document knows already. It covers the family of `matrix`, or all if that is `noId`.
 Study outline(const Document& document, Id matrix, const std::set<Section>& omitted);
 
-/// Works out the rest. It touches no widget.
+/// Works out the rest, and takes the folders out of all paths. It touches no widget.
 void complete(Study& study, Engine& engine, const Execution& execution, const Monitor& monitor);
 
 } // namespace sparsescope::ui

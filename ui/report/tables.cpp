@@ -23,9 +23,10 @@ Cell countCell(const char* key, const char* title, std::optional<Count> count) {
     return {key, or_null(count), title, count ? format_count(*count) : std::string()};
 }
 
-Cell residualCell(std::optional<double> residual) {
-    return {"relative_residual", or_null(residual), "Residual",
-            residual ? fmt::format("{:.1e}", *residual) : std::string()};
+/// A page shows the residual that the verdict went by.
+Cell residualCell(std::optional<double> relative, std::optional<double> scaled) {
+    return {"relative_residual", or_null(relative), "Residual",
+            relative ? fmt::format("{:.1e}", scaled.value_or(*relative)) : std::string()};
 }
 
 Cell statusCell(Status status) {
@@ -166,7 +167,7 @@ Table runsTable(const Chapter& chapter) {
                               textCell("form", "On", form.toStdString()),
                               statusCell(*run.status),
                               countCell("iterations", "Iter.", run.iterations),
-                              residualCell(run.residual),
+                              residualCell(run.residual, run.scaledResidual),
                               secondsCell(run.record.timings.total()),
                               {"device", run.record.device.id(), "Device", describe_execution(run.record)},
                               {"device_name", run.record.device.name},
@@ -174,6 +175,9 @@ Table runsTable(const Chapter& chapter) {
         for (const PhaseRow& phase : phases) {
             row.push_back({fmt::format("{}_seconds", phase.name), run.record.timings[phase.id]});
         }
+        row.insert(row.end(), {{"scaled_residual", or_null(run.scaledResidual)},
+                               {"correct_digits", or_null(run.correctDigits)},
+                               {"rhs", text_or_null(run.rhsName)}});
     }
     return table;
 }
@@ -208,9 +212,10 @@ Table raceTable(const ChapterRun& entry) {
              statusCell(run.result.status),
              countCell("iterations", "Iter.",
                        iterates ? std::optional<Count>(run.result.iterations) : std::nullopt),
-             residualCell(run.result.relative_residual),
+             residualCell(run.result.relative_residual, run.result.residual()),
              secondsCell(run.seconds),
-             {"explanation", text_or_null(run.explanation)}});
+             {"explanation", text_or_null(run.explanation)},
+             {"scaled_residual", run.result.residual()}});
     }
     return table;
 }

@@ -62,12 +62,12 @@ void OrderingGallery::display(const std::vector<OrderingReport>& reports, const 
     }
     const bool drawn = std::ranges::none_of(
         reports, [](const OrderingReport& report) { return report.factor.counts.empty(); });
-    m_legend->setText(
-        !facts.square()
-            ? tr("The figures are forecasts for QR's R. Green is the least.")
-            : tr("Orange is fill-in%1, and green the least. The figures are forecasts for Cholesky's L%2.")
-                  .arg(drawn ? QString() : tr(" (left out where it is huge)"),
-                       facts.hermitian ? QString() : tr(" of A + A'; LU takes about twice as much")));
+    m_legend->setText(!facts.square() ? tr("The figures are forecasts for QR's R. Green is the least.")
+                                      : tr("Orange marks fill-in%1. The ordering with the least is green. "
+                                           "The figures are forecasts for %2.")
+                                            .arg(drawn ? QString() : tr(" (left out where it is huge)"),
+                                                 facts.hermitian ? tr("Cholesky's L")
+                                                                 : tr("LU with pivots from the diagonal")));
 }
 
 } // namespace sparsescope::ui

@@ -45,8 +45,7 @@ CompareDialog::CompareDialog(Workbench& workbench, QWidget* parent)
     setMinimumWidth(fontMetrics().averageCharWidth() * 64);
 
     connect(open, &QPushButton::clicked, this, [this] {
-        askForFiles(this, tr("Open a matrix"), Files::One,
-                    [this](const QString& path) { m_workbench.open(path); });
+        askForFile(this, tr("Open a matrix"), [this](const QString& path) { m_workbench.open(path); });
     });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {

@@ -2,6 +2,7 @@
 
 #include "engine/core/numbering.hpp"
 #include "engine/diagnosis/diagnose.hpp"
+#include "engine/solve/residual.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/pointer_text.hpp"
@@ -178,8 +179,8 @@ std::optional<Series> Explorer::series(Beside which) const {
         return finding == nullptr
                    ? std::nullopt
                    : std::optional(Series{which == Excess ? tr("excess of b") : tr("null vector"),
-                                          finding->vector, TrackScale::Signed,
-                                          which == Excess ? Side::rows : ofUnknowns});
+                                          *std::ranges::max_element(finding->vectors, {}, norm),
+                                          TrackScale::Signed, which == Excess ? Side::rows : ofUnknowns});
     }
     const Run* run = m_document.solvedRun();
     if (run == nullptr) {
@@ -216,11 +217,12 @@ void Explorer::showFinding(const Finding& finding) {
     const bool aboutColumns = finding.rows.empty() || finding.id == FindingId::zero_column;
     const Index size = aboutColumns ? finding.columns.size() : finding.rows.size();
     // A tint over most of the picture would single nothing out.
-    const bool nearlyAll = finding.vector.size() > 0 && size > few && size > finding.vector.size() / 10 * 9;
+    const bool nearlyAll =
+        !finding.vectors.empty() && size > few && size > finding.vectors.front().size() / 10 * 9;
     m_document.select(nearlyAll      ? Selection{}
                       : aboutColumns ? Selection{.columns = finding.columns}
                                      : Selection{finding.rows});
-    if (finding.vector.size() > 0) {
+    if (!finding.vectors.empty()) {
         m_beside->setCurrentIndex(finding.id == FindingId::null_vector ? NullVector : Excess);
     }
     if (finding.entry && finding.id != FindingId::duplicate_rows) {

@@ -29,8 +29,8 @@ constexpr int mostRecent = 9;
 FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
     : QMenu(tr("&File"), window), m_workbench(workbench), m_views(views) {
     m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-        askForFiles(parentWidget(), tr("Open a matrix or a workspace"), Files::Many,
-                    [this](const QString& path) { m_workbench.open(path); });
+        askForFiles(parentWidget(), tr("Open a matrix, with its right-hand side, or a workspace"),
+                    [this](const QStringList& paths) { m_workbench.openTogether(paths); });
     });
     addAction(tr("Open &with Options…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &FileMenu::openWithOptions);
     addAction(tr("Open from Clip&board"), QKeySequence::Paste, this,
@@ -51,6 +51,14 @@ FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
     m_exportRhs->setObjectName("exportRhs");
     m_exportSolution = addAction(tr("Export Sol&ution…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
                                  [this] { exportSolution(m_workbench.document().solvedRun()); });
+    m_exportRunRhs = addAction(tr("Export the Solution's Right-Hand Side…"), this, [this] {
+        askWhereToSave(parentWidget(), tr("Export the right-hand side that this run solved for"),
+                       suggestedName(QStringLiteral("b")), matrixFilters(),
+                       [this, rhs = m_workbench.document().solvedRun()->rhs](const QString& path) {
+                           m_workbench.exportColumns(rhs, "b", path);
+                       });
+    });
+    m_exportRunRhs->setToolTip(tr("The b that the run solved for, even if its file has changed since."));
     m_exportJob = addAction(tr("Export for a Clus&ter…"), this, &FileMenu::clusterExportRequested);
     m_exportJob->setToolTip(
         tr("The system, PETSc's options for the Solve panel's settings, and a batch script."));
@@ -79,8 +87,7 @@ void FileMenu::addKeeping(const QList<QAction*>& workspace, const QList<QAction*
 }
 
 void FileMenu::openWithOptions() {
-    askForFiles(parentWidget(), tr("Open a matrix"), Files::One,
-                [this](const QString& path) { askForOptions(path); });
+    askForFile(parentWidget(), tr("Open a matrix"), [this](const QString& path) { askForOptions(path); });
 }
 
 void FileMenu::askForOptions(const QString& path) {
@@ -138,6 +145,7 @@ void FileMenu::enableActions() {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     m_exportSolution->setEnabled(document.solvedRun() != nullptr);
+    m_exportRunRhs->setEnabled(document.solvedRun() != nullptr && !document.solvedRun()->rhs.empty());
     m_exportSolution->setToolTip(m_exportSolution->isEnabled() ? QString()
                                                                : tr("Solve with this matrix first."));
 }
@@ -166,14 +174,14 @@ void FileMenu::exportArrays(const Storage& storage) {
 
 void FileMenu::exportProduct(const MultiplyRequest& request) {
     if (const MatrixItem* item = m_workbench.document().currentMatrix()) {
-        askForFiles(parentWidget(), tr("Open the vectors to multiply by"), Files::One,
-                    [this, request, matrix = item->id,
-                     name = suggestedName(QStringLiteral("y"))](const QString& vectors) {
-                        askWhereToSave(parentWidget(), tr("Export the product"), name, matrixFilters(),
-                                       [this, request, matrix, vectors](const QString& path) {
-                                           m_workbench.exportProduct(matrix, request, vectors, path);
-                                       });
-                    });
+        askForFile(parentWidget(), tr("Open the vectors to multiply by"),
+                   [this, request, matrix = item->id,
+                    name = suggestedName(QStringLiteral("y"))](const QString& vectors) {
+                       askWhereToSave(parentWidget(), tr("Export the product"), name, matrixFilters(),
+                                      [this, request, matrix, vectors](const QString& path) {
+                                          m_workbench.exportProduct(matrix, request, vectors, path);
+                                      });
+                   });
     }
 }
 
@@ -187,7 +195,7 @@ void FileMenu::exportSolution(const Run* run) {
                           : tr("Export the last iterate, which is not a solution"),
                    suggestedName(solved ? QStringLiteral("x") : QStringLiteral("x_unsolved")),
                    matrixFilters(), [this, solutions = run->solutions](const QString& path) {
-                       m_workbench.exportSolutions(solutions, path);
+                       m_workbench.exportColumns(solutions, "x", path);
                    });
 }
 

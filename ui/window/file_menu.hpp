@@ -61,6 +61,7 @@ private:
     QAction* m_exportMatrix = nullptr;
     QAction* m_exportRhs = nullptr;
     QAction* m_exportSolution = nullptr;
+    QAction* m_exportRunRhs = nullptr;
     QAction* m_exportJob = nullptr;
     QAction* m_close = nullptr;
 };

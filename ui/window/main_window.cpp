@@ -135,9 +135,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QStringList& sources, const ReadOptions& options) {
-    for (const QString& source : sources.isEmpty() ? QStringList{examples().front().source} : sources) {
-        m_workbench.open(source, options);
-    }
+    m_workbench.openTogether(sources.isEmpty() ? QStringList{examples().front().source} : sources, options);
     m_workbench.findDevices();
     m_keeper->offerRecovery();
 }
@@ -401,9 +399,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    for (const QString& path : localFiles(*event->mimeData())) {
-        m_workbench.open(path);
-    }
+    m_workbench.openTogether(localFiles(*event->mimeData()));
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -21,8 +21,8 @@ MatrixMenu::MatrixMenu(Workbench& workbench, QWidget* window)
               [this] { (new CompareDialog(m_workbench, parentWidget()))->open(); });
     addSeparator();
     addAction(tr("&Names from a File…"), this, [this] {
-        askForFiles(parentWidget(), tr("Open a text with one name on each line"), Files::One,
-                    [this](const QString& path) { m_workbench.nameUnknowns(path, {}); });
+        askForFile(parentWidget(), tr("Open a text with one name on each line"),
+                   [this](const QString& path) { m_workbench.nameUnknowns(path, {}); });
     })->setObjectName("names");
     addAction(tr("Interleaved &Fields…"), this, &MatrixMenu::askForFields)->setObjectName("fields");
     m_group = addAction(tr("&Group by Field"), &workbench, &Workbench::groupByField);

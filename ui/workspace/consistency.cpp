@@ -90,6 +90,7 @@ bool isWhole(const SurveyResult& survey) {
 bool fits(const Run& run, const Facts& facts) {
     const bool hasAnswers =
         std::ranges::all_of(run.solutions, [&](const Vector& x) { return x.size() == facts.cols; }) &&
+        std::ranges::all_of(run.rhs, [&](const Vector& b) { return b.size() == facts.rows; }) &&
         (run.solutions.empty() || run.residualVector.size() == facts.rows);
     return run.status && hasAnswers && (!run.order || picks(*run.order, facts, facts)) &&
            (!run.factors || fits(*run.factors, facts)) && (!run.row || fits(*run.row, facts)) &&

@@ -5,6 +5,7 @@
 #include "engine/io/generators/generators.hpp"
 #include "engine/operations/files.hpp"
 #include "engine/storage/formats.hpp"
+#include "ui/document/folders.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/job_inputs.hpp"
 
@@ -28,8 +29,7 @@ void listNames(const MatrixItem& item, schema::MatrixRecord& record) {
 Columns columnsOfRhsFile(const MatrixItem& item, const Monitor& monitor) {
     try {
         Warnings ignored;
-        return item.rhs.file.isEmpty() ? Columns()
-                                       : readRightHandSides(item.rhs, item.facts.rows, ignored, monitor);
+        return item.rhs.isChosen() ? readRightHandSides(item, ignored, monitor) : Columns();
     } catch (const InputError&) {
         return {};
     }
@@ -80,11 +80,18 @@ schema::MatrixRecord recordOf(const MatrixItem& item, const QDir& folder, bool e
     }
     record.item.rhs.kept = columnsOfRhsFile(item, monitor);
     listNames(item, record);
+    if (embeds && !item.missing) {
+        removeFolders(record.item);
+        if (record.file) {
+            record.file->path = QFileInfo(record.file->path).fileName();
+            record.file->absolutePath.clear();
+        }
+    }
     return record;
 }
 
 MatrixItem itemOf(const schema::MatrixRecord& record, const std::vector<MatrixItem>& earlier,
-                  const Monitor& monitor) {
+                  const QDir& folder, const Monitor& monitor) {
     MatrixItem item = record.item;
     const auto parent = std::ranges::find(earlier, item.parent, &MatrixItem::id);
     if (item.storage && parent != earlier.end()) {
@@ -92,8 +99,10 @@ MatrixItem itemOf(const schema::MatrixRecord& record, const std::vector<MatrixIt
         return storedForm(*parent, item);
     }
     if (record.file) {
-        item.file = std::make_shared<SourceFile>(record.file->absolutePath, record.file->bytes,
-                                                 record.file->checksum);
+        const QString& path = record.file->absolutePath;
+        item.file =
+            std::make_shared<SourceFile>(path.isEmpty() ? folder.absoluteFilePath(record.file->path) : path,
+                                         record.file->bytes, record.file->checksum);
     }
     if (record.entries) {
         setEntries(item, *record.entries, monitor);

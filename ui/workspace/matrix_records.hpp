@@ -14,7 +14,7 @@ schema::MatrixRecord recordOf(const MatrixItem& item, const QDir& folder, bool e
 
 /// It is `missing` if the record has no entries. `earlier` are the items before it.
 MatrixItem itemOf(const schema::MatrixRecord& record, const std::vector<MatrixItem>& earlier,
-                  const Monitor& monitor);
+                  const QDir& folder, const Monitor& monitor);
 
 /// Fills in a missing item if it can. Returns a sentence unless the file was where it was expected.
 QString findSource(MatrixItem& item, const schema::MatrixRecord& record, const QDir& folder,

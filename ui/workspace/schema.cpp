@@ -22,11 +22,20 @@ void transfer(Node node, FileRecord& value) {
     node("sha256", value.checksum);
 }
 
-void transfer(Node node, RightHandSide& value) {
-    node("own", value.own);
+void transfer(Node node, VectorPlace& value) {
     node("file", value.file);
+    node("variable", value.variable);
+}
+
+void transfer(Node node, RightHandSide& value) {
+    node("own", value.own.columns);
+    node("own_name", value.own.name);
+    node("doubt", value.own.doubt);
+    node("choices", value.own.choices);
+    transfer(node, value.chosen);
     node("from_file", value.kept);
-    value.keptFile = value.kept.empty() ? QString() : value.file;
+    node("made_up", value.madeUp);
+    value.keptFrom = value.kept.empty() ? VectorPlace() : value.chosen;
 }
 
 void transfer(Node node, MatrixRecord& value) {
@@ -82,6 +91,10 @@ void transfer(Node node, Run& value) {
     node("history", value.history);
     node("iterations", value.iterations);
     node("relative_residual", value.residual);
+    node("scaled_residual", value.scaledResidual);
+    node("correct_digits", value.correctDigits);
+    node("rhs", value.rhs);
+    node("rhs_name", value.rhsName);
     node("solutions", value.solutions);
     if (!value.solutions.empty()) {
         node("residual", value.residualVector);

@@ -53,6 +53,7 @@ struct MatrixRecord {
 };
 
 void transfer(Node node, FileRecord& value);
+void transfer(Node node, VectorPlace& value);
 void transfer(Node node, RightHandSide& value);
 void transfer(Node node, MatrixRecord& value);
 void transfer(Node node, Run& value);

@@ -113,6 +113,10 @@ void transfer(Node node, RaceRun& value) {
     node("recipe", value.result.recipe);
     node("iterations", value.result.iterations);
     node("relative_residual", value.result.relative_residual);
+    // A race that was saved without it went by the relative residual.
+    value.result.scaled_residual = node.reading ? value.result.relative_residual : value.result.residual();
+    node("scaled_residual", value.result.scaled_residual);
+    node("uneven_rows", value.uneven_rows);
     node("shift", value.result.shift);
     node("petsc", value.result.petsc);
     node("record", value.result.run);

@@ -1,6 +1,7 @@
 #include "ui/workspace/workspace.hpp"
 
 #include "engine/io/binary/elements.hpp"
+#include "ui/document/folders.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/workspace/consistency.hpp"
 #include "ui/workspace/matrix_records.hpp"
@@ -40,6 +41,19 @@ Json unpack(const QString& path, ArrayStore& arrays, const Monitor& monitor) {
     return index;
 }
 
+/// A run that was saved without its b shares the matrix's copy, which a later choice would replace.
+void giveRunsTheirRhs(Work& work) {
+    for (Run& run : work.runs) {
+        const auto item = std::ranges::find(work.matrices, run.matrix, &MatrixItem::id);
+        if (run.rhsName.empty() && !run.solutions.empty() && item != work.matrices.end() &&
+            item->rhs.kept.size() == run.solutions.size() &&
+            item->rhs.kept.front().size() == item->facts.rows &&
+            std::ranges::count(run.command, item->rhs.chosen.file) > 0) {
+            run.rhs = run.rhs.empty() ? item->rhs.kept : run.rhs;
+        }
+    }
+}
+
 } // namespace
 
 bool isWorkspace(const QString& path) {
@@ -58,6 +72,11 @@ void writeWorkspace(const QString& path, Workspace workspace, const Monitor& mon
             refuse("Cannot write {}: one of the matrices was read from it.", path.toStdString());
         }
         records.push_back(recordOf(item, QFileInfo(path).absoluteDir(), workspace.embeds, monitor));
+    }
+    for (Run& run : workspace.work.runs) {
+        if (workspace.embeds) {
+            removeFolders(run);
+        }
     }
     Json index{{"format", formatName}, {"version", formatVersion}, {"written_by", SPARSESCOPE_VERSION}};
     ArrayStore arrays;
@@ -81,13 +100,14 @@ Workspace readWorkspace(const QString& path, QStringList& remarks, Sources sourc
         schema::transfer({index, arrays, true}, workspace, records);
         std::vector<MatrixItem>& items = workspace.work.matrices;
         for (const schema::MatrixRecord& record : records) {
-            MatrixItem item = itemOf(record, items, monitor);
+            MatrixItem item = itemOf(record, items, QFileInfo(path).absoluteDir(), monitor);
             if (item.missing && !item.storage && sources == Sources::Read) {
                 remarks << findSource(item, record, QFileInfo(path).absoluteDir(), monitor);
             }
             items.push_back(std::move(item));
         }
         remarks.removeAll(QString());
+        giveRunsTheirRhs(workspace.work);
         checkConsistency(workspace.work);
         return workspace;
     } catch (const InputError& error) {

@@ -19,7 +19,12 @@ public:
 
     HostExecutor(const Form<T>& matrix, const Form<T>* adjoint, const HostFactor<T>& factor, Index size,
                  Index columns)
-        : matrix_(matrix), adjoint_(adjoint), factor_(factor), size_(size), columns_(columns) {}
+        : matrix_(matrix),
+          adjoint_(adjoint),
+          factor_(factor),
+          size_(size),
+          columns_(columns),
+          row_ranges_(size, size > worth_a_thread / 2 ? Ranges::default_grain : worth_a_thread) {}
 
     [[nodiscard]] Index size() const { return size_; }
     [[nodiscard]] Index columns() const { return columns_; }
@@ -32,9 +37,11 @@ public:
         return memory->data();
     }
 
+    static const double* place(const Buffer<double>& values) { return values.data(); }
+
     template <class Pass>
     void run(const Pass& pass, std::optional<Index> length = {}) {
-        over_ranges(pass, run_range<Pass>, length);
+        over_ranges(pass, run_range<Pass>, Ranges(length.value_or(size_), worth_a_thread));
     }
 
     void multiply(const T* x, T* y) const { HostForms<T>::multiply(matrix_, {x, y}); }
@@ -43,19 +50,22 @@ public:
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
         if (const auto* const csr = std::get_if<CsrView<T>>(&matrix_.view)) {
-            over_ranges(pass, [&](const Pass own, const State state, Index begin, Index end, double* sums) {
-                multiply_rows(*csr, x, begin, end, [&](Index i, T product) {
-                    y[i] = product;
-                    own(state, i, product, sums);
-                });
-            });
+            over_ranges(
+                pass,
+                [&](const Pass own, const State state, Index begin, Index end, double* sums) {
+                    multiply_rows(*csr, x, begin, end, [&](Index i, T product) {
+                        y[i] = product;
+                        own(state, i, product, sums);
+                    });
+                },
+                row_ranges_);
         } else if (const auto* const dia = std::get_if<DiaView<T>>(&matrix_.view)) {
             const auto in_cache = [&](const auto own, const State state, Index begin, Index end,
                                       double* sums) {
                 HostProduct<T>::run_rows(*dia, x, y, begin, end);
                 run_range(own, state, begin, end, sums);
             };
-            over_ranges(krylov::AfterProduct<T, Pass>{pass, y}, in_cache);
+            over_ranges(krylov::AfterProduct<T, Pass>{pass, y}, in_cache, row_ranges_);
         } else {
             multiply(x, y);
             run(krylov::AfterProduct<T, Pass>{pass, y});
@@ -90,6 +100,9 @@ public:
     }
 
 private:
+    /// Fewer elements than this are done sooner than another thread can be called in.
+    static constexpr Index worth_a_thread = 16384;
+
     template <class Pass>
     using Sums = std::array<double, Pass::sum_count>;
 
@@ -115,7 +128,7 @@ private:
     /// `work` takes the pass and the state by value, so that no store to a vector can be thought to change
     /// them.
     template <class Pass, class Work>
-    void over_ranges(const Pass& pass, const Work& work, std::optional<Index> length = {}) {
+    void over_ranges(const Pass& pass, const Work& work, Ranges ranges) {
         if (!state_.running()) {
             return;
         }
@@ -128,8 +141,7 @@ private:
             std::ranges::transform(total, part, total.begin(), std::plus{});
             return total;
         };
-        [[maybe_unused]] const Sums<Pass> sums =
-            parallel_reduce(Ranges(length.value_or(size_)), Sums<Pass>{}, sum_range, add);
+        [[maybe_unused]] const Sums<Pass> sums = parallel_reduce(ranges, Sums<Pass>{}, sum_range, add);
         if constexpr (Pass::sum_count > 0) {
             pass.finish(state_, sums.data());
         }
@@ -140,6 +152,7 @@ private:
     const HostFactor<T>& factor_;
     Index size_;
     Index columns_;
+    Ranges row_ranges_;
     State state_;
     int reported_ = 0;
     std::vector<std::shared_ptr<void>> workspace_;

@@ -3,6 +3,7 @@
 #include "engine/backend/cuda/device_krylov.hpp"
 #include "engine/backend/cuda/device_product.hpp"
 #include "engine/backend/cuda/device_slate.hpp"
+#include "engine/backend/cuda/device_sweep.hpp"
 #include "engine/backend/cuda/direct/cudss_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
 #include "engine/backend/cuda/kernels.hpp"
@@ -17,13 +18,30 @@
 namespace sparsescope::gpu {
 namespace {
 
+GpuSpeed peak_speed(const cudaDeviceProp& gpu) {
+    const auto attribute = [](cudaDeviceAttr which) {
+        int value = 0;
+        check(cudaDeviceGetAttribute(&value, which, 0), "describing itself");
+        return static_cast<double>(std::max(value, 1));
+    };
+    // Up to the A100, a multiprocessor has 64 single-precision lanes. Each does a multiply-add in a cycle.
+    const int lanes = gpu.major * 10 + gpu.minor <= 80 ? 64 : 128;
+    const double single_flops = 2e3 * attribute(cudaDevAttrClockRate) * lanes * gpu.multiProcessorCount;
+    return {single_flops / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio), single_flops,
+            2e3 * attribute(cudaDevAttrMemoryClockRate) * gpu.memoryBusWidth / 8};
+}
+
 class CudaBackend final : public Backend {
 public:
     [[nodiscard]] DeviceInfo info() const override {
         const cudaDeviceProp& gpu = context_.properties();
-        return {true, gpu.name, static_cast<Count>(gpu.totalGlobalMem),
+        return {true,
+                gpu.name,
+                static_cast<Count>(gpu.totalGlobalMem),
                 fmt::format("compute capability {}.{}, CUDA {}.{}", gpu.major, gpu.minor,
-                            CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)};
+                            CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10),
+                0,
+                speed_};
     }
 
     [[nodiscard]] Count free_memory() const override { return free_device_memory() + cache_.bytes(); }
@@ -183,6 +201,19 @@ public:
         });
     }
 
+    std::optional<ResidualSweep> sweep_residual(const Matrix& a, const Vector& x, const Vector& b,
+                                                SweepUnits units) override {
+        const auto sweep = [&]<class T>() -> std::optional<ResidualSweep> {
+            const auto csr = cache_.find_if<DeviceCsr<T>>(a, [](const auto& /*any*/) { return true; });
+            if (!csr || 4 * Count{sizeof(T)} * (Count{a.rows()} + a.cols()) > free_device_memory()) {
+                return std::nullopt;
+            }
+            return sweep_on_device(context_, csr->view(), *x.as<T>(), *b.as<T>(), units);
+        };
+        return a.is_complex() || x.is_complex() || b.is_complex() ? sweep.operator()<Complex>()
+                                                                  : sweep.operator()<double>();
+    }
+
     [[nodiscard]] std::string why_not_direct(Method method) const override {
         if (is_dense(method) || method == Method::triangular) {
             return {};
@@ -301,6 +332,7 @@ private:
     }
 
     Context context_;
+    GpuSpeed speed_ = peak_speed(context_.properties());
     MatrixCache cache_{free_device_memory() / 2};
 };
 

@@ -37,6 +37,12 @@ public:
             workspace_.emplace_back(context_.zeros<char>(count * Count{sizeof(U)})).data());
     }
 
+    const double* place(const Buffer<double>& values) {
+        auto* const copy = allocate<double>(std::ssize(values));
+        context_.copy_to_device(copy, values.data(), bytes_of(values));
+        return copy;
+    }
+
     template <class Pass>
     void run(const Pass& pass, std::optional<Index> length = {}) {
         const Index size = length.value_or(size_);

@@ -48,9 +48,14 @@ std::vector<std::string> environment_with(std::span<const std::string_view> defa
 // NOLINTBEGIN(bugprone-unsafe-functions, clang-analyzer-*fork)
 [[gnu::noinline]] pid_t spawn(char* const* words, char* const* variables,
                               const std::array<FileHandle, 3>& streams, volatile int& error) {
+    sigset_t none;
+    sigemptyset(&none);
     const pid_t id = vfork();
     if (id == 0) {
-        if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && dup2(streams[0].get(), 0) >= 0 &&
+        // Signals that the program blocks or ignores would stay so in the child.
+        if (pthread_sigmask(SIG_SETMASK, &none, nullptr) == 0 && signal(SIGPIPE, SIG_DFL) != SIG_ERR &&
+            signal(SIGXFSZ, SIG_DFL) != SIG_ERR && setpgid(0, 0) == 0 &&
+            prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && dup2(streams[0].get(), 0) >= 0 &&
             dup2(streams[1].get(), 1) >= 0 && dup2(streams[2].get(), 2) >= 0) {
             execve(words[0], words, variables);
         }

@@ -197,6 +197,7 @@ private:
     }
 
     void take_system(const nlohmann::json& event) {
+        report_.made_up_rhs = event.value("made_up_rhs", "");
         event.at("rows").get_to(report_.rows);
         event.at("cols").get_to(report_.cols);
         event.at("nnz").get_to(report_.nnz);
@@ -222,10 +223,18 @@ private:
     }
 
     void take_verdict(const nlohmann::json& event) {
+        if (!event.contains("scaled_residual")) { // An older verdict can accept a wrong x.
+            throw DeviceError("sparsescope-petsc belongs to another release of SparseScope. Build it again.");
+        }
         if (judged_ < report_.ends.size()) {
             ColumnEnd& end = report_.ends[judged_++];
             end.residual = figure_in(event, "relative_residual");
             end.backward_error = figure_in(event, "backward_error");
+            end.scaled_residual = figure_in(event, "scaled_residual");
+            end.status = event.at("status");
+            if (event.contains("correct_digits")) {
+                end.correct_digits = static_cast<int>(figure_in(event, "correct_digits"));
+            }
             if (event.contains("least_squares_error")) {
                 end.least_squares_error = figure_in(event, "least_squares_error");
             }

@@ -34,10 +34,14 @@ struct ColumnEnd {
     // These come with the ranks' verdict, which also replaces `residual`.
     std::optional<double> backward_error{};
     std::optional<double> least_squares_error{};
+    double scaled_residual = 1;
+    std::optional<int> correct_digits{};
+    std::string status{};
 };
 
 struct RanksReport {
     DeviceInfo device{};
+    std::string made_up_rhs{}; ///< Its name, if the ranks were given no b.
     Count rows = 0;
     Count cols = 0;
     Count nnz = 0;

@@ -1,5 +1,6 @@
 #include "engine/io/formats/harwell_boeing.hpp"
 
+#include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/text/fields.hpp"
@@ -104,20 +105,17 @@ Vector read_values(const FortranFormat& format, TextReader& text, Count count, b
     return Vector(std::move(values));
 }
 
-/// The first of several sparse columns, which are stored as the matrix is.
+/// They are stored as the matrix is.
 Vector read_sparse_rhs(const Header& header, TextReader& text, Warnings& warnings, const Monitor& monitor) {
     check_size(header.rhs_count, header.rhs_entries);
     const Buffer<Count> pointers = whole_indices(
         header.formats[0].read(text, header.rhs_count + 1, "right-hand-side pointers", monitor));
-    RawArrays first{.rows = header.rows, .cols = 1, .base = 1};
-    first.row =
+    RawArrays raw{.rows = header.rows, .cols = header.rhs_count, .base = 1};
+    raw.row =
         whole_indices(header.formats[1].read(text, header.rhs_entries, "right-hand-side indices", monitor));
-    first.column = expand_pointers(pointers, header.rhs_count, header.rhs_entries, 1, "right-hand-side");
-    const Count length = pointers[1] - 1;
-    first.row.resize(length);
-    first.column.resize(length);
-    first.values = read_values(header.formats.back(), text, length, header.type[0] == 'c', monitor);
-    return as_vector(from_coordinates(first, warnings, monitor));
+    raw.column = expand_pointers(pointers, header.rhs_count, header.rhs_entries, 1, "right-hand-side");
+    raw.values = read_values(header.formats.back(), text, header.rhs_entries, header.type[0] == 'c', monitor);
+    return to_dense(from_coordinates(raw, warnings, monitor), Order::by_columns);
 }
 
 constexpr std::string_view symmetry_letters = "uszh"; // In the order of Symmetry.
@@ -161,13 +159,16 @@ Contents read_harwell_boeing(Input& input, const ReadOptions& options, const Mon
         raw.row = whole_indices(header.formats[1].read(text, header.entries, "row indices", monitor));
         raw.values = pattern ? Vector(Buffer<double>(header.entries, 1.0))
                              : read_values(header.formats[2], text, header.entries, complex, monitor);
-        if (header.rhs_count > 0) {
-            contents.rhs = header.full_rhs
-                               ? read_values(header.formats.back(), text, header.rows, complex, monitor)
-                               : read_sparse_rhs(header, text, contents.warnings, monitor);
+        if (header.type[0] == 'i') {
+            warn_of_long_integers(raw.values, contents.warnings);
         }
-        if (header.rhs_count > 1) {
-            contents.warnings.emplace_back("The file has several right-hand sides. The first is used.");
+        if (header.rhs_count > 0 && header.rows > 0) {
+            const Index count = require_index(saturating_product(header.rows, header.rhs_count),
+                                              "values of the right-hand sides");
+            const Vector all = header.full_rhs
+                                   ? read_values(header.formats.back(), text, count, complex, monitor)
+                                   : read_sparse_rhs(header, text, contents.warnings, monitor);
+            contents.rhs = {split(all, static_cast<Index>(header.rhs_count)), "b"};
         }
     } catch (const InputError& error) {
         refuse("Line {}: {}", text.line_number(), error.what());
@@ -188,25 +189,34 @@ void write_rutherford_boeing(ByteSink& file, const Matrix& matrix, const WriteOp
     const bool complex = matrix.is_complex();
     const Count pointers = Count{matrix.cols()} + 1;
     const Count scalars = Count{pattern.nnz()} * (complex ? 2 : 1);
-    const std::array<Count, 3> lines{(pointers + 6) / 7, (Count{pattern.nnz()} + 6) / 7, (scalars + 2) / 3};
+    const Vector rhs = join(options.rhs);
+    const Count rhs_scalars = Count{rhs.size()} * (complex ? 2 : 1);
+    const std::array<Count, 4> lines{(pointers + 6) / 7, (Count{pattern.nnz()} + 6) / 7, (scalars + 2) / 3,
+                                     (rhs_scalars + 2) / 3};
     const char shape =
         matrix.rows() == matrix.cols() ? symmetry_letters[static_cast<std::size_t>(symmetry)] : 'r';
-    file.write(
-        fmt::format("{:<72}{:<8}\n{:14}{:14}{:14}{:14}\n{}{}a{:25}{:14}{:14}{:14}\n{:<16}{:<16}{:<20}\n",
-                    "Written by SparseScope", "A", lines[0] + lines[1] + lines[2], lines[0], lines[1],
-                    lines[2], complex ? 'c' : 'r', shape, matrix.rows(), matrix.cols(), pattern.nnz(), 0,
-                    "(7I11)", "(7I11)", "(3E26.16E3)"));
+    // Only Harwell-Boeing's longer header can announce right-hand sides.
+    const bool with_rhs = rhs_scalars > 0;
+    constexpr std::string_view real_format = "(3E26.16E3)";
+    file.write(fmt::format(
+        "{:<72}{:<8}\n{:14}{:14}{:14}{:14}{}\n{}{}a{:25}{:14}{:14}{:14}\n{:<16}{:<16}{:<20}{}\n",
+        "Written by SparseScope", "A", lines[0] + lines[1] + lines[2] + lines[3], lines[0], lines[1],
+        lines[2], with_rhs ? fmt::format("{:14}", lines[3]) : "", complex ? 'c' : 'r', shape, matrix.rows(),
+        matrix.cols(), pattern.nnz(), 0, "(7I11)", "(7I11)", real_format,
+        with_rhs ? fmt::format("{:<20}\n{:<14}{:14}{:14}", real_format, "F", options.rhs.size(), 0) : ""));
     write_fields(
         file, pointers, 7, [&](Count k) { return fmt::format("{:11}", Count{pattern.row_start[k]} + 1); },
         monitor);
     write_fields(
         file, pattern.nnz(), 7, [&](Count k) { return fmt::format("{:11}", pattern.columns[k] + 1); },
         monitor);
-    const auto scalar = [&](Count k) {
-        const Complex value = by_columns.values()[static_cast<Index>(complex ? k / 2 : k)];
-        return fmt::format("{:26.16E}", complex && k % 2 == 1 ? value.imag() : value.real());
-    };
-    write_fields(file, scalars, 3, scalar, monitor);
+    for (const Vector& values : {by_columns.values(), rhs}) {
+        const auto scalar = [&](Count k) {
+            const Complex value = values[static_cast<Index>(complex ? k / 2 : k)];
+            return fmt::format("{:26.16E}", complex && k % 2 == 1 ? value.imag() : value.real());
+        };
+        write_fields(file, Count{values.size()} * (complex ? 2 : 1), 3, scalar, monitor);
+    }
 }
 
 } // namespace sparsescope

@@ -81,7 +81,7 @@ Contents read_libsvm(Input& input, const ReadOptions& options, const Monitor& mo
     raw.values = Vector(std::move(values));
     contents.matrix = from_coordinates(raw, contents.warnings, monitor);
     if (std::ssize(labels) == raw.rows) {
-        contents.rhs = Vector(std::move(labels));
+        contents.rhs = {{Vector(std::move(labels))}, "the labels"};
     }
     return contents;
 }

@@ -5,7 +5,9 @@
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
 #include "engine/io/formats/matlab_checks.hpp"
+#include "engine/io/formats/matlab_variables.hpp"
 #include "engine/io/raw_arrays.hpp"
+#include "engine/io/right_hand_sides.hpp"
 
 #include <matio.h>
 
@@ -60,7 +62,7 @@ private:
     std::string path_;
 };
 
-Vector values_of(const matvar_t& variable, const void* data, Count count) {
+Vector values_of(const matvar_t& variable, const void* data, Count count, Warnings& warnings) {
     const matio_types stored = variable.data_type;
     const bool is_signed =
         stored == MAT_T_INT8 || stored == MAT_T_INT16 || stored == MAT_T_INT32 || stored == MAT_T_INT64;
@@ -69,7 +71,11 @@ Vector values_of(const matvar_t& variable, const void* data, Count count) {
                            static_cast<int>(Mat_SizeOf(stored)), std::endian::native};
     require_sound(type.bytes > 0 && (count == 0 || data != nullptr));
     const auto decode = [&](const void* part) {
-        return decode_values(Bytes(static_cast<const char*>(part), count * type.bytes), type);
+        Vector values = decode_values(Bytes(static_cast<const char*>(part), count * type.bytes), type);
+        if (type.kind != Kind::real) {
+            warn_of_long_integers(values, warnings);
+        }
+        return values;
     };
     if (variable.isComplex == 0 || count == 0) {
         return decode(data);
@@ -90,8 +96,8 @@ Matrix load(mat_t* file, matvar_t& variable, Warnings& warnings, const Monitor& 
     require_memory(values * Count{sizeof(double)} * (variable.isComplex != 0 ? 4 : 2), "The variable");
     require_sound(Mat_VarReadDataAll(file, &variable) == 0);
     if (variable.class_type != MAT_C_SPARSE) {
-        return from_dense(rows, cols, values_of(variable, variable.data, rows * cols), Order::by_columns,
-                          monitor);
+        return from_dense(rows, cols, values_of(variable, variable.data, rows * cols, warnings),
+                          Order::by_columns, monitor);
     }
     const auto* sparse = static_cast<const mat_sparse_t*>(variable.data);
     require_sound(sparse != nullptr && sparse->jc != nullptr && sparse->njc == cols + 1);
@@ -100,7 +106,7 @@ Matrix load(mat_t* file, matvar_t& variable, Warnings& warnings, const Monitor& 
     return from_coordinates(
         {rows, cols, Buffer<Count>(sparse->ir, sparse->ir + entries),
          expand_pointers(Buffer<Count>(sparse->jc, sparse->jc + cols + 1), cols, entries, 0, "column"),
-         entries == 0 ? Vector() : values_of(variable, sparse->data, entries)},
+         entries == 0 ? Vector() : values_of(variable, sparse->data, entries, warnings)},
         warnings, monitor);
 }
 
@@ -127,9 +133,9 @@ struct Catalogue {
                 add(Mat_VarGetCell(variable, cell), fmt::format("{}{{{}}}", name, cell + 1), depth + 1);
             }
         } else if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64) {
-            candidates.push_back({name, Candidate::rank_of(variable->class_type == MAT_C_SPARSE,
-                                                           static_cast<Count>(variable->dims[0]),
-                                                           static_cast<Count>(variable->dims[1]))});
+            candidates.push_back(Candidate::of(name, variable->class_type == MAT_C_SPARSE,
+                                               static_cast<Count>(variable->dims[0]),
+                                               static_cast<Count>(variable->dims[1])));
             variables[name] = variable;
         }
     }
@@ -143,7 +149,13 @@ Variable describe(const char* name, matio_classes kind, const Matrix& matrix, vo
             Mat_VarFree};
 }
 
-void write_variable(const std::string& path, const Matrix& matrix, bool dense) {
+void require_written(bool holds) {
+    if (!holds) {
+        refuse("The MAT file could not be written to the temporary folder. {}", logged_fault());
+    }
+}
+
+void write_variable(mat_t* file, const std::string& name, const Matrix& matrix, bool dense) {
     const Matrix by_columns = transpose(matrix);
     const Vector values = dense ? to_dense(matrix, Order::by_columns) : by_columns.values();
     std::vector<double> real(values.size() + 1); // matio skips an array that is null.
@@ -169,15 +181,9 @@ void write_variable(const std::string& path, const Matrix& matrix, bool dense) {
                         entries,
                         data};
 
-    // A variable of version 5 must stay under 2 GiB.
-    const bool large = bytes_of(real, imaginary, rows, starts) >= 2'000'000'000;
-    File file(Mat_CreateVer(path.c_str(), nullptr, large ? MAT_FT_MAT73 : MAT_FT_MAT5), Mat_Close);
-    const Variable variable = dense ? describe(matrix.cols() == 1 ? "x" : "A", MAT_C_DOUBLE, matrix, data)
-                                    : describe("A", MAT_C_SPARSE, matrix, &sparse);
-    if (!file || !variable || Mat_VarWrite(file.get(), variable.get(), MAT_COMPRESSION_NONE) != 0 ||
-        Mat_Close(file.release()) != 0 || std::filesystem::file_size(path) < values.size() * sizeof(double)) {
-        refuse("The MAT file could not be written to the temporary folder. {}", logged_fault());
-    }
+    const Variable variable = dense ? describe(name.c_str(), MAT_C_DOUBLE, matrix, data)
+                                    : describe(name.c_str(), MAT_C_SPARSE, matrix, &sparse);
+    require_written(variable && Mat_VarWrite(file, variable.get(), MAT_COMPRESSION_NONE) == 0);
 }
 
 } // namespace
@@ -212,22 +218,60 @@ Contents read_matlab(Input& input, const ReadOptions& options, const Monitor& mo
     }
     require_sound(true);
     const std::string name = choose_candidate(catalogue.candidates, options).name;
-    Contents contents{.matrix = {}, .format = "MATLAB, variable " + name};
+    Contents contents{.matrix = {}, .format = "MATLAB, variable " + name, .variable = name};
     contents.matrix = load(file.get(), *catalogue.variables.at(name), contents.warnings, monitor);
-    // The b that stands beside the matrix: Problem.b for Problem.A.
-    if (const std::string b = name.substr(0, name.rfind('.') + 1) + 'b';
-        b != name && catalogue.variables.contains(b)) {
-        offer_rhs(contents, load(file.get(), *catalogue.variables.at(b), contents.warnings, monitor));
+    if (!options.wants_vector) {
+        find_rhs_among(contents, name, catalogue.candidates, [&](const std::string& other) {
+            return load(file.get(), *catalogue.variables.at(other), contents.warnings, monitor);
+        });
     }
     return contents;
 }
 
 void write_matlab(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor) {
+    std::vector<std::string> names{options.variable};
+    names.resize(options.rhs.empty() ? 1 : 2, "b");
+    const Input earlier(open_bytes(options.earlier));
+    require_extensible(earlier);
+    const bool extends = is_matlab(earlier);
+    const bool extends_hdf5 = extends && earlier.head().starts_with("MATLAB 7.3");
+    const OtherVariables others =
+        extends && !extends_hdf5 ? OtherVariables(options.earlier, names) : OtherVariables();
+
+    // A variable of version 5 must stay under 2 GiB.
+    const Count values = options.dense ? Count{matrix.rows()} * matrix.cols() : matrix.nnz();
+    const Count largest =
+        std::max(values * (matrix.is_complex() ? 16 : 8) + (options.dense ? 0 : 4 * (values + matrix.cols())),
+                 16 * std::ssize(options.rhs) * matrix.rows());
+    const bool large = largest >= 2'000'000'000;
+    if (large && !others.empty()) {
+        refuse("The matrix needs version 7.3 of the MAT format, and the file's other variables are in "
+               "version 5. Choose another name.");
+    }
     const ScratchFile draft;
     monitor.report("Writing");
     start_log();
-    write_variable(draft.path(), matrix, options.dense);
+    if (extends_hdf5) {
+        write_bytes(draft.path(), {options.earlier.data(), options.earlier.size()});
+        remove_hdf5_variables(draft.path(), names);
+    }
+    File mat(extends_hdf5 ? Mat_Open(draft.path().c_str(), MAT_ACC_RDWR)
+                          : Mat_CreateVer(draft.path().c_str(), nullptr, large ? MAT_FT_MAT73 : MAT_FT_MAT5),
+             Mat_Close);
+    require_written(mat != nullptr);
+    write_variable(mat.get(), options.variable, matrix, options.dense);
+    if (!options.rhs.empty()) {
+        write_variable(mat.get(), "b", as_matrix(options.rhs), true);
+    }
+    require_written(Mat_Close(mat.release()) == 0 &&
+                    std::filesystem::file_size(draft.path()) >=
+                        (values + options.rhs.size() * matrix.rows()) * sizeof(double));
     Input written(open_file(draft.path()));
+    if (!others.empty()) { // They come first, under their own header.
+        std::array<char, 128> header{};
+        require_written(written.read(header) == header.size());
+        others.write(file);
+    }
     std::string piece(std::size_t{1} << 20, '\0');
     while (const std::size_t length = written.read(piece)) {
         monitor.report("Writing", written.fraction());

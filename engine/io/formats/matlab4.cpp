@@ -4,6 +4,7 @@
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
 #include "engine/io/raw_arrays.hpp"
+#include "engine/io/right_hand_sides.hpp"
 
 #include <map>
 
@@ -113,15 +114,24 @@ Contents read_matlab4(Input& input, const ReadOptions& options, const Monitor& m
                                 take_elements(rest, header->complex && header->shape != 2 ? count : 0,
                                               header->element.bytes, "values")};
         if (header->shape != 1) {
-            candidates.push_back({name, Candidate::rank_of(header->shape == 2, header->rows, header->cols)});
+            // A sparse variable's own size is that of its table.
+            candidates.push_back(header->shape == 2 ? Candidate{name, Candidate::Rank::sparse}
+                                                    : Candidate::of(name, false, header->rows, header->cols));
             variables.insert_or_assign(name, variable);
         }
     }
     const std::string name = choose_candidate(candidates, options).name;
     Contents contents{.matrix = {}, .format = "MATLAB version 4, variable " + name};
     contents.matrix = matrix_of(variables.at(name), contents.warnings, monitor);
-    if (name != "b" && variables.contains("b")) {
-        offer_rhs(contents, matrix_of(variables.at("b"), contents.warnings, monitor));
+    if (!options.wants_vector) {
+        const auto load = [&](const std::string& other) {
+            return matrix_of(variables.at(other), contents.warnings, monitor);
+        };
+        if (variables.contains("b") && name != "b" && variables.at("b").header.shape == 2) {
+            offer_rhs(contents, "b", load("b"));
+        } else {
+            find_rhs_among(contents, name, candidates, load);
+        }
     }
     return contents;
 }

@@ -118,4 +118,15 @@ void terminate_class_names(const std::string& path) {
     }
 }
 
+void remove_hdf5_variables(const std::string& path, const std::vector<std::string>& names) {
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT));
+    for (const std::string& name : names) {
+        const htri_t exists = H5Lexists(file.id(), name.c_str(), H5P_DEFAULT);
+        if (exists < 0 || (exists > 0 && H5Ldelete(file.id(), name.c_str(), H5P_DEFAULT) < 0)) {
+            refuse("The MAT file that would be written to is damaged. Choose another name.");
+        }
+    }
+}
+
 } // namespace sparsescope

@@ -13,4 +13,7 @@ void check_mat5(Bytes file, const Monitor& monitor);
 /// letter. Rewrites them in the file, which must be a copy.
 void terminate_class_names(const std::string& path);
 
+/// From a file of version 7.3. Names that it lacks are passed over.
+void remove_hdf5_variables(const std::string& path, const std::vector<std::string>& names);
+
 } // namespace sparsescope

@@ -195,7 +195,7 @@ void check_integers(const Vector& values, Warnings& warnings) {
     if (k < values.size()) {
         warnings.emplace_back(
             std::abs(values[k]) >= 0x1p53
-                ? "Some integers have more digits than double precision holds, and may be rounded."
+                ? long_integer_warning
                 : "The banner says integer, but some values are not whole. They were read as written.");
     }
 }

@@ -6,7 +6,9 @@
 #include "engine/io/candidates.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
+#include "engine/io/right_hand_sides.hpp"
 
+#include <array>
 #include <map>
 
 namespace sparsescope {
@@ -53,7 +55,18 @@ public:
     Array& operator=(const Array&) = delete;
 
     [[nodiscard]] const std::vector<Count>& shape() const { return shape_; }
-    [[nodiscard]] Vector values() const { return decode_values(data_, type()); }
+    [[nodiscard]] Vector values(Warnings& warnings) const {
+        Vector values = decode_values(data_, type());
+        if (descr_[1] == 'i' || descr_[1] == 'u') {
+            warn_of_long_integers(values, warnings);
+        }
+        return values;
+    }
+    [[nodiscard]] Candidate candidate(const std::string& name) const {
+        const bool numbers = descr_[1] != 'S' && descr_[1] != 'U' && !shape_.empty() && shape_.size() <= 2;
+        return numbers ? Candidate::of(name, false, shape_[0], shape_.size() == 2 ? shape_[1] : 1)
+                       : Candidate{name, Candidate::Rank::scalar};
+    }
     [[nodiscard]] Buffer<Count> indices() const { return decode_indices(data_, type()); }
     [[nodiscard]] bool by_columns() const { return header_.find("True") != std::string::npos; }
 
@@ -64,11 +77,11 @@ public:
         return text;
     }
 
-    [[nodiscard]] Matrix matrix(const Monitor& monitor) const {
+    [[nodiscard]] Matrix matrix(Warnings& warnings, const Monitor& monitor) const {
         if (shape_.empty() || shape_.size() > 2) {
             refuse("The array has {} dimensions, and a matrix has 2.", shape_.size());
         }
-        return from_dense(shape_[0], shape_.size() == 2 ? shape_[1] : 1, values(),
+        return from_dense(shape_[0], shape_.size() == 2 ? shape_[1] : 1, values(warnings),
                           by_columns() ? Order::by_columns : Order::by_rows, monitor);
     }
 
@@ -105,6 +118,12 @@ private:
     Bytes data_;
 };
 
+bool belongs_to_sparse_matrix(std::string_view name) {
+    constexpr std::array names{"format", "shape", "data",   "indices", "indptr",
+                               "row",    "col",   "coords", "offsets", "_is_array"};
+    return std::ranges::count(names, name) > 0;
+}
+
 using Arrays = std::map<std::string, Array>;
 
 const Array& named(const Arrays& arrays, const char* name) {
@@ -131,7 +150,7 @@ void place_nonzeros(RawArrays& raw, const Vector& padded, const Position& positi
     });
 }
 
-void place_blocks(RawArrays& raw, const Arrays& arrays) {
+void place_blocks(RawArrays& raw, const Arrays& arrays, Warnings& warnings) {
     const Array& data = named(arrays, "data");
     const std::vector<Count>& shape = data.shape();
     const Buffer<Count> block_column = named(arrays, "indices").indices();
@@ -141,7 +160,7 @@ void place_blocks(RawArrays& raw, const Arrays& arrays) {
     const Buffer<Count> block_row =
         expand_pointers(named(arrays, "indptr").indices(), raw.rows / shape[1], shape[0], 0, "block row");
     const bool by_columns = data.by_columns();
-    place_nonzeros(raw, data.values(), [&](Count k) {
+    place_nonzeros(raw, data.values(warnings), [&](Count k) {
         const Count block = by_columns ? k % shape[0] : k / (shape[1] * shape[2]);
         const Count r = (by_columns ? k / shape[0] : k / shape[2]) % shape[1];
         const Count c = by_columns ? k / (shape[0] * shape[1]) : k % shape[2];
@@ -150,14 +169,14 @@ void place_blocks(RawArrays& raw, const Arrays& arrays) {
     });
 }
 
-void place_diagonals(RawArrays& raw, const Arrays& arrays) {
+void place_diagonals(RawArrays& raw, const Arrays& arrays, Warnings& warnings) {
     const Array& data = named(arrays, "data");
     const Buffer<Count> offsets = named(arrays, "offsets").indices();
     if (data.shape().size() != 2 || data.shape()[0] != std::ssize(offsets)) {
         refuse("The diagonals of a DIA matrix do not match its offsets.");
     }
     const bool by_columns = data.by_columns();
-    place_nonzeros(raw, data.values(), [&](Count k) {
+    place_nonzeros(raw, data.values(warnings), [&](Count k) {
         const Count j = by_columns ? k / std::ssize(offsets) : k % data.shape()[1];
         const Count offset = offsets[by_columns ? k % std::ssize(offsets) : k / data.shape()[1]];
         return j < raw.cols && offset <= j && offset > j - raw.rows ? std::optional(std::pair{j - offset, j})
@@ -165,7 +184,7 @@ void place_diagonals(RawArrays& raw, const Arrays& arrays) {
     });
 }
 
-RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
+RawArrays sparse_arrays(const Arrays& arrays, const std::string& format, Warnings& warnings) {
     Buffer<Count> shape = named(arrays, "shape").indices();
     const bool vector = shape.size() == 1;
     if (vector) {
@@ -177,10 +196,10 @@ RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
     check_size(shape[0], shape[1]);
     RawArrays raw{shape[0], shape[1]};
     if (format == "bsr" || format == "dia") {
-        (format == "bsr" ? place_blocks : place_diagonals)(raw, arrays);
+        (format == "bsr" ? place_blocks : place_diagonals)(raw, arrays, warnings);
         return raw;
     }
-    raw.values = named(arrays, "data").values();
+    raw.values = named(arrays, "data").values(warnings);
     if (format == "coo" && vector) {
         raw.column = named(arrays, "coords").indices();
         raw.row.assign(raw.column.size(), 0);
@@ -202,8 +221,9 @@ RawArrays sparse_arrays(const Arrays& arrays, const std::string& format) {
 
 template <class Elements>
 ZipMember member(std::string_view name, std::string_view descr, const Elements& elements,
-                 const Monitor& monitor) {
-    const std::string header = npy_header(descr, descr[1] == 'S' ? "" : fmt::format("{},", elements.size()));
+                 const Monitor& monitor, const std::string& extents = {}) {
+    const std::string header = npy_header(
+        descr, descr[1] == 'S' || !extents.empty() ? extents : fmt::format("{},", elements.size()));
     return {fmt::format("{}.npy", name), std::ssize(header) + bytes_of(elements),
             [header, &elements, &monitor](ByteSink& sink) {
                 sink.write(header);
@@ -226,7 +246,9 @@ bool is_npy(const Input& input) {
 }
 
 Contents read_npy(Input& input, const ReadOptions& /*options*/, const Monitor& monitor) {
-    return {Array(read_all(input, monitor)).matrix(monitor), "NumPy, dense"};
+    Contents contents{.matrix = {}, .format = "NumPy, dense"};
+    contents.matrix = Array(read_all(input, monitor)).matrix(contents.warnings, monitor);
+    return contents;
 }
 
 bool is_npz(const Input& input) {
@@ -241,23 +263,37 @@ Contents read_npz(Input& input, const ReadOptions& options, const Monitor& monit
     std::vector<Candidate> candidates;
     for_each_member(input, Packing::zip, monitor, [&](const std::string& path, Input& file) {
         const std::string name = path.substr(0, path.rfind(".npy"));
-        const std::size_t dimensions =
-            arrays.try_emplace(name, read_all(file, monitor)).first->second.shape().size();
-        candidates.push_back({name, dimensions == 2 ? Candidate::Rank::dense : Candidate::Rank::vector});
+        candidates.push_back(arrays.try_emplace(name, read_all(file, monitor)).first->second.candidate(name));
     });
     Contents contents;
-    if (arrays.contains("format") && arrays.contains("shape")) {
-        const std::string format = arrays.at("format").word();
-        contents.matrix = from_coordinates(sparse_arrays(arrays, format), contents.warnings, monitor);
-        contents.format = "SciPy, " + format;
-        return contents;
-    }
-    if (arrays.contains("indptr") || arrays.contains("row")) {
+    const auto load = [&](const std::string& name) {
+        return arrays.at(name).matrix(contents.warnings, monitor);
+    };
+    const bool is_sparse = arrays.contains("format") && arrays.contains("shape");
+    if (!is_sparse && (arrays.contains("indptr") || arrays.contains("row"))) {
         refuse("The archive has sparse arrays but does not name their format. Write it with "
                "scipy.sparse.save_npz.");
     }
-    const std::string name = choose_candidate(candidates, options).name;
-    return {arrays.at(name).matrix(monitor), "NumPy, dense array " + name};
+    std::erase_if(candidates,
+                  [&](const Candidate& array) { return is_sparse && belongs_to_sparse_matrix(array.name); });
+    const bool wants_extra = options.wants_vector ? !candidates.empty()
+                                                  : arrays.contains(options.variable) &&
+                                                        !belongs_to_sparse_matrix(options.variable);
+    std::string name;
+    if (is_sparse && !wants_extra) {
+        const std::string format = arrays.at("format").word();
+        contents.matrix =
+            from_coordinates(sparse_arrays(arrays, format, contents.warnings), contents.warnings, monitor);
+        contents.format = "SciPy, " + format;
+    } else {
+        name = choose_candidate(candidates, options).name;
+        contents.matrix = load(name);
+        contents.format = "NumPy, dense array " + name;
+    }
+    if (!options.wants_vector) {
+        find_rhs_among(contents, name, candidates, load);
+    }
+    return contents;
 }
 
 void write_npy(ByteSink& file, const Matrix& matrix, const WriteOptions& /*options*/,
@@ -268,17 +304,44 @@ void write_npy(ByteSink& file, const Matrix& matrix, const WriteOptions& /*optio
     values.visit([&](const auto& all) { write_array(file, all, std::endian::little, monitor); });
 }
 
-void write_npz(ByteSink& file, const Matrix& matrix, const WriteOptions& /*options*/,
-               const Monitor& monitor) {
+void write_npz(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor) {
     const Pattern& pattern = matrix.pattern();
     const std::string format = "csr";
     const std::array<Count, 2> shape{pattern.rows, pattern.cols};
-    matrix.values().visit([&](const auto& values) {
-        write_zip(file, {member("indices", "<i4", pattern.columns, monitor),
-                         member("indptr", "<i4", pattern.row_start, monitor),
-                         member("format", "|S3", format, monitor), member("shape", "<i8", shape, monitor),
-                         member("data", matrix.is_complex() ? "<c16" : "<f8", values, monitor)});
-    });
+    const auto descr = [](const Vector& values) { return values.is_complex() ? "<c16" : "<f8"; };
+    std::vector members{member("indices", "<i4", pattern.columns, monitor),
+                        member("indptr", "<i4", pattern.row_start, monitor),
+                        member("format", "|S3", format, monitor), member("shape", "<i8", shape, monitor),
+                        matrix.values().visit([&](const auto& values) {
+                            return member("data", descr(matrix.values()), values, monitor);
+                        })};
+    const Vector rhs = options.rhs.empty() ? Vector() : to_dense(as_matrix(options.rhs), Order::by_rows);
+    if (!options.rhs.empty()) {
+        const std::string extents =
+            options.rhs.size() > 1 ? fmt::format("{}, {}", matrix.rows(), options.rhs.size()) : "";
+        members.push_back(
+            rhs.visit([&](const auto& values) { return member("b", descr(rhs), values, monitor, extents); }));
+    }
+    if (Input earlier(open_bytes(options.earlier)); is_npz(earlier)) {
+        std::map<std::string, Buffer<char>> arrays;
+        for_each_member(earlier, Packing::zip, monitor, [&](const std::string& path, Input& array) {
+            arrays[path] = read_all(array, monitor);
+        });
+
+        const bool was_sparse = arrays.contains("format.npy") && arrays.contains("shape.npy");
+        for (auto& [path, bytes] : arrays) {
+            const std::string name = path.substr(0, path.rfind(".npy"));
+            if (belongs_to_sparse_matrix(name) && !was_sparse) {
+                refuse("The archive's own array {} would be lost. Choose another name.", quote(name));
+            }
+            if (!belongs_to_sparse_matrix(name) && (name != "b" || options.rhs.empty())) {
+                const SharedBuffer<char> kept = share(std::move(bytes));
+                members.push_back({path, std::ssize(*kept),
+                                   [kept](ByteSink& sink) { sink.write({kept->data(), kept->size()}); }});
+            }
+        }
+    }
+    write_zip(file, members);
 }
 
 } // namespace sparsescope

@@ -5,6 +5,7 @@
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/candidates.hpp"
 #include "engine/io/raw_arrays.hpp"
+#include "engine/io/right_hand_sides.hpp"
 
 namespace sparsescope {
 
@@ -148,12 +149,16 @@ Contents read_petsc(Input& input, const ReadOptions& options, const Monitor& mon
         contents.warnings.push_back(
             fmt::format("The file holds {}. The first matrix was read.", list_names(candidates)));
     }
+    if (seen[1] > 1 && options.variable.empty() && chosen.vector) {
+        contents.warnings.push_back(
+            fmt::format("The file holds {}. The first vector was read.", list_names(candidates)));
+    }
     if (!fault.empty()) {
         contents.warnings.push_back("The end of the file was left out. " + fault);
     }
     contents.matrix = decode(chosen, integer, scalar, contents.warnings, monitor);
     if (const auto b = std::ranges::find_if(objects, &Object::vector); b != objects.end() && !chosen.vector) {
-        offer_rhs(contents, decode(*b, integer, scalar, contents.warnings, monitor));
+        offer_rhs(contents, "b", decode(*b, integer, scalar, contents.warnings, monitor));
     }
     return contents;
 }
@@ -177,6 +182,9 @@ void write_petsc(ByteSink& file, const Matrix& matrix, const WriteOptions& optio
     put(lengths);
     put(pattern.columns);
     matrix.values().visit(put);
+    for (const Vector& b : options.rhs) {
+        write_petsc_vector(file, matrix.is_complex() ? Vector(*b.as<Complex>()) : b, monitor);
+    }
 }
 
 } // namespace sparsescope

@@ -3,6 +3,7 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/formats/triplet_table.hpp"
+#include "engine/io/formats/vector_table.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/text/line_writer.hpp"
 
@@ -135,9 +136,17 @@ bool is_table(const Input& input) {
            (head.starts_with("row (of ") || std::ranges::any_of(split(text, '\n'), looks_like_data));
 }
 
-Contents read_table(Input& input, const ReadOptions& options, const Monitor& monitor) {
-    TextReader text(input);
+Contents read_table(Input& input, const ReadOptions& given, const Monitor& monitor) {
     Warnings warnings;
+    ReadOptions options = given;
+    if (options.length > 0 && options.decimal_mark == DecimalMark::automatic) {
+        // A line with a label is never one number.
+        options.wants_vector = options.labels != Labels::rows && options.labels != Labels::both;
+        options.decimal_mark = options.wants_vector
+                                   ? read_commas_in(TextReader::decoded_head(input), options.length, warnings)
+                                   : options.decimal_mark;
+    }
+    TextReader text(input);
     NumberTable table = read_number_table(text, options, warnings, monitor);
     TableLayout layout = options.layout == TableLayout::automatic ? stated_layout(table) : options.layout;
     if (layout != TableLayout::dense && follow_triplet_heading(table, warnings)) {
@@ -146,6 +155,10 @@ Contents read_table(Input& input, const ReadOptions& options, const Monitor& mon
     if (table.lines() == 0) {
         refuse("This text has no line of numbers alone. If each line starts with a label, say so (--labels "
                "rows).");
+    }
+    if (options.length > 0 && layout == TableLayout::automatic && table.opening.empty() &&
+        settle_as_vectors(table, options, warnings)) {
+        return read_dense(table, std::move(warnings), monitor);
     }
     if (options.labels == Labels::automatic && stated_layout(table) == TableLayout::automatic &&
         table.opening.empty()) {

@@ -7,6 +7,7 @@
 #include "engine/io/formats/triplet_table.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
+#include "engine/io/right_hand_sides.hpp"
 #include "engine/io/text/text_reader.hpp"
 
 #include <map>
@@ -110,7 +111,7 @@ Contents read_archive(Input& input, Packing packing, const ReadOptions& options,
     std::filesystem::path rhs(main_path);
     rhs.replace_filename(rhs.stem().string() + "_b" + rhs.extension().string());
     if (others.contains(rhs)) {
-        offer_rhs(*main, read_other(rhs).matrix);
+        offer_rhs(*main, rhs.filename(), read_other(rhs).matrix);
     }
     main->format += ", from " + main_path;
     return *main;

@@ -63,7 +63,7 @@ void judge_decimal_mark(const Evidence& seen, Warnings& warnings) {
             "Set the decimal mark (--decimal-mark comma, or point).",
             comma);
     }
-    warnings.emplace_back("Values are written with a decimal comma, and were read so.");
+    warnings.emplace_back(decimal_comma_warning);
 }
 
 bool counts_from_zero(const Evidence& seen, IndexBase base, Warnings& warnings) {

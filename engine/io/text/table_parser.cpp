@@ -66,6 +66,9 @@ public:
 
     NumberTable finish(Warnings& warnings) && {
         judge_spelling(evidence_, warnings);
+        if (has_long_integers_) {
+            warnings.emplace_back(long_integer_warning);
+        }
         for (TableColumn& column : table_.columns) {
             column.imaginary.resize(column.imaginary.empty() ? 0 : column.real.size(), 0.0);
         }
@@ -104,7 +107,7 @@ private:
         // In a vector's file, "2,5" is one number and not two.
         const bool one_number = options_.wants_vector && options_.decimal_mark != DecimalMark::point &&
                                 table_.heading.size() < 2 && data.find('.') == std::string_view::npos &&
-                                std::ranges::count(data, ',') == 1;
+                                std::ranges::count(data, ',') == 1 && is_number(data);
         separator_ = guess_separator(data, options_.decimal_mark == DecimalMark::comma || one_number ? 1 : 0);
         // In a heading, blanks lie within the cells.
         if (separator_ == blank_separator && std::ranges::count(data, ',') > 1 && !numbers_in(data)) {
@@ -138,7 +141,19 @@ private:
         return labelled_rows_ ? numbers_follow && !fields_.front().empty() : numbers_in(data).has_value();
     }
 
+    /// A line such as "-,kN" or ",[m]" under a heading of the same width.
+    [[nodiscard]] bool gives_units() const {
+        const auto is_unit = [](std::string_view cell) {
+            return cell == "-" || cell.starts_with('[') || cell.starts_with('(');
+        };
+        return fields_.size() == table_.heading.size() && std::ranges::count(table_.heading, "") == 0 &&
+               std::ranges::any_of(fields_, is_unit) && std::ranges::none_of(fields_, is_number);
+    }
+
     void take_heading() {
+        if (gives_units()) {
+            return;
+        }
         table_.heading.clear();
         std::ranges::transform(fields_, std::back_inserter(table_.heading), lower_case);
         // pandas numbers its headings from 0.
@@ -191,6 +206,8 @@ private:
         }
         column.real.push_back(cell->real.value);
         const bool decimals = field.find_first_of(".,eEdD") != std::string_view::npos;
+        has_long_integers_ |=
+            !decimals && std::isfinite(cell->real.value) && std::abs(cell->real.value) >= 0x1p53;
         column.with_decimals += decimals ? 1 : 0;
         table_.first_line_is_plain = table_.first_line_is_plain && (lines_ > 1 || !decimals);
         if (const std::size_t point = field.find('.'); point != std::string_view::npos) {
@@ -221,6 +238,7 @@ private:
     bool labelled_rows_;
     bool heading_is_due_;
     bool heading_counts_up_ = false;
+    bool has_long_integers_ = false;
     std::string suspect_;
     Count suspect_fields_ = 0;
     Count suspect_numbers_ = 0;

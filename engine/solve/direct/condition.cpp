@@ -1,5 +1,6 @@
 #include "engine/solve/direct/condition.hpp"
 
+#include "engine/ordering/scaling.hpp"
 #include "engine/solve/eigen_view.hpp"
 
 #include <utility>
@@ -61,6 +62,22 @@ double estimate_condition(const Matrix& a, const InverseProduct& inverse) {
     }
     const Vector last(std::move(x));
     return one_norm(a) * std::max(estimate, one_norm(inverse(last, Operation::plain)) / one_norm(last));
+}
+
+double estimate_row_scaled_condition(const Matrix& a, const InverseProduct& inverse) {
+    const Scales scales = compute_scales(a, Scaling::rows, Keeping::nothing);
+    const auto unscaled = [&](const Vector& x) {
+        return x.visit([&]<class T>(Buffer<T> values) {
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                values[i] /= (*scales.rows)[i];
+            }
+            return Vector(std::move(values));
+        });
+    };
+    return estimate_condition(scaled(a, scales), [&](const Vector& b, Operation operation) {
+        return operation == Operation::plain ? inverse(unscaled(b), operation)
+                                             : unscaled(inverse(b, operation));
+    });
 }
 
 InverseProduct inverse_of(const Factors& factors) {

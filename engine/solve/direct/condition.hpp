@@ -12,6 +12,9 @@ using InverseProduct = std::function<Vector(const Vector&, Operation)>;
 /// lower bound, and seldom low by more than a factor of 3. A rectangular A needs its pseudo-inverse.
 double estimate_condition(const Matrix& a, const InverseProduct& inverse);
 
+/// The same for the square A with each row divided by its size, which takes the rows' units out of it.
+double estimate_row_scaled_condition(const Matrix& a, const InverseProduct& inverse);
+
 /// The inverse of the factors' product, by substitution on the CPU.
 InverseProduct inverse_of(const Factors& factors);
 

@@ -17,6 +17,8 @@ struct DirectSettings {
     bool keep_order = false; ///< Otherwise a sparse solver orders the matrix for little fill.
     Index block = 1;         ///< Substitution on the GPU works on blocks of this size.
     Scales scales{};         ///< A dense method applies them itself. The others get a scaled matrix.
+    /// UMFPACK splits dense rows into partial sums. Its factors then serve only for solving.
+    bool stretches = false;
 
     // Facts of the matrix.
     bool symmetric = false;

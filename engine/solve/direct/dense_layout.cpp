@@ -2,7 +2,7 @@
 
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 namespace sparsescope {
 namespace {

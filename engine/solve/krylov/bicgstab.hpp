@@ -3,6 +3,7 @@
 #include "engine/solve/krylov/inverse.hpp"
 
 // BiCGStab (van der Vorst, 1992), preconditioned on the right, so that r is the system's own residual.
+// Every inner product has the rows' weights, so it runs as on a system whose rows are scaled by them.
 namespace sparsescope::krylov {
 namespace bicgstab {
 
@@ -14,10 +15,11 @@ struct Start {
     T* shadow;
     T* p;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* sums) const {
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
         const T r_i = r[i];
-        sums[0] += squared_magnitude(r_i);
-        shadow[i] = r_i;
+        const T shadow_i = scalar_cast<T>(state.weighted(r_i, i));
+        sums[0] += squared_magnitude(shadow_i);
+        shadow[i] = shadow_i;
         p[i] = r_i;
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const { state.rho = sums[0]; }
@@ -29,8 +31,8 @@ struct StepLength {
     static constexpr int sum_count = dot_width<T>;
     const T* shadow;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T v, double* sums) const {
-        add_dot(sums, shadow[i], v);
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, T v, double* sums) const {
+        add_dot(sums, scalar_cast<Wide<T>>(shadow[i]), state.weighted(v, i));
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         state.alpha = state.divide(state.rho, read_dot<T>(sums));
@@ -46,7 +48,7 @@ struct HalfStep {
 
     SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
         const T s = r[i] - scalar_cast<T>(state.alpha) * v[i];
-        sums[0] += squared_magnitude(s);
+        sums[0] += squared_magnitude(state.weighted(s, i));
         r[i] = s;
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
@@ -63,9 +65,10 @@ struct Smoothing {
     static constexpr int sum_count = 1 + dot_width<T>;
     const T* s;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T t, double* sums) const {
-        sums[0] += squared_magnitude(t);
-        add_dot(sums + 1, t, s[i]);
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, T t, double* sums) const {
+        const Wide<T> t_i = state.weighted(t, i);
+        sums[0] += squared_magnitude(t_i);
+        add_dot(sums + 1, t_i, state.weighted(s[i], i));
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         state.omega = state.divide(read_dot<T>(sums + 1), sums[0]);
@@ -87,8 +90,9 @@ struct FullStep {
         const T omega = scalar_cast<T>(state.omega);
         const T x_i = x[i] + scalar_cast<T>(state.alpha) * y[i] + omega * z[i];
         const T r_i = r[i] - omega * t[i];
-        sums[0] += squared_magnitude(r_i);
-        add_dot(sums + 1, shadow[i], r_i);
+        const Wide<T> weighted = state.weighted(r_i, i);
+        sums[0] += squared_magnitude(weighted);
+        add_dot(sums + 1, scalar_cast<Wide<T>>(shadow[i]), weighted);
         x[i] = x_i;
         r[i] = r_i;
     }

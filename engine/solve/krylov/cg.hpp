@@ -70,7 +70,7 @@ struct UpdateResidual {
 
     SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
         const T r_i = r[i] - static_cast<Real<T>>(real_part(state.alpha)) * q[i];
-        sums[0] += squared_magnitude(r_i);
+        sums[0] += squared_magnitude(state.weighted(r_i, i));
         add_real_dot(sums + 1, r_i, z.from(r_i, i));
         r[i] = r_i;
     }

@@ -63,7 +63,7 @@ struct Update {
         const T alpha = scalar_cast<T>(state.alpha);
         const T x_i = x[i] + alpha * p[i];
         const T r_i = r[i] - alpha * q[i];
-        sums[0] += squared_magnitude(r_i);
+        sums[0] += squared_magnitude(state.weighted(r_i, i));
         x[i] = x_i;
         r[i] = r_i;
     }

@@ -22,9 +22,10 @@ namespace sparsescope::krylov {
 inline constexpr double seconds_between_reports = 0.025;
 
 /// Looks at x come at intervals that grow with the run, and at the end of a period, when x is up to date.
-inline int steps_to_next_look(int done, int period) {
-    const int steps = std::max(1, done / 6);
-    return steps + (period - (done + steps) % period) % period;
+/// They do not depend on the clock, since a look may end the run.
+inline int next_look_after(int done, int period) {
+    const int earliest = done + std::max(1, done / 6);
+    return earliest + (period - earliest % period) % period;
 }
 
 template <class Executor, class Solver, class T>
@@ -33,13 +34,14 @@ IterationEnd run_to_end(Executor& executor, Solver solver, const T* x, const Ite
     State<T> state;
     std::vector<double> norms;
     bool wanted = true;
+    int next_look = iteration.on_iterate ? next_look_after(0, solver.period()) : iteration.limit;
     while (state.running() && wanted && !stop.stop_requested()) {
-        executor.advance(solver, iteration.on_iterate ? steps_to_next_look(state.iteration, solver.period())
-                                                      : iteration.limit);
+        executor.advance(solver, next_look - state.iteration);
         state = executor.read_state(norms);
         wanted = !iteration.on_norms || iteration.on_norms(norms);
-        if (iteration.on_iterate && state.running() && state.columns == 0) {
-            iteration.on_iterate([&] { return executor.fetch(x); });
+        if (wanted && state.running() && state.iteration == next_look) {
+            wanted = iteration.on_iterate([&] { return executor.fetch(x); });
+            next_look = next_look_after(next_look, solver.period());
         }
     }
     const Outcome interrupted = stop.stop_requested() ? Outcome::cancelled : Outcome::given_up;
@@ -56,7 +58,9 @@ template <class Executor, class T>
 IterationEnd drive(Executor& executor, T* b, T* x, const Iteration& iteration, const std::stop_token& stop) {
     executor.write_state({.limit = iteration.limit,
                           .target = iteration.target,
-                          .history = executor.template allocate<double>(iteration.limit)});
+                          .history = executor.template allocate<double>(iteration.limit),
+                          .weights = iteration.weights ? executor.place(*iteration.weights) : nullptr});
+    const bool weighted = iteration.weights != nullptr;
     const auto run = [&](auto solver) { return run_to_end(executor, solver, x, iteration, stop); };
     const int restart = std::min({iteration.restart, executor.size(), iteration.limit});
     switch (iteration.method) {
@@ -71,9 +75,9 @@ IterationEnd drive(Executor& executor, T* b, T* x, const Iteration& iteration, c
     case Method::lsmr:
         return run(Lsmr(executor, b, x, iteration.slope_target));
     case Method::fgmres:
-        return run(Gmres(executor, b, x, restart, iteration.inner_steps));
+        return run(Gmres(executor, b, x, restart, weighted, iteration.inner_steps));
     default:
-        return run(Gmres(executor, b, x, restart, std::nullopt));
+        return run(Gmres(executor, b, x, restart, weighted, std::nullopt));
     }
 }
 

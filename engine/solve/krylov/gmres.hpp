@@ -7,6 +7,7 @@
 // Restarted GMRES (Saad and Schultz, 1986) with modified Gram-Schmidt and Givens rotations.
 // It is preconditioned on the right, so the least-squares residual is the system's own.
 // The flexible form (Saad, 1993) keeps each preconditioned vector, so that the preconditioner may vary.
+// With weights W for the rows, the basis is that of W A M⁻¹ W⁻¹, and |W r| is what it minimises.
 namespace sparsescope::krylov {
 namespace gmres {
 
@@ -56,7 +57,7 @@ struct Projection {
     }
 };
 
-/// w = b - A x; beta = 1 / |w|
+/// w = W (b - A x); beta = 1 / |w|
 template <class T>
 struct OpenCycle {
     static constexpr int sum_count = 1;
@@ -64,8 +65,8 @@ struct OpenCycle {
     T* w;
     Projection<T> projection;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, T product, double* sums) const {
-        const T residual = b[i] - product;
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, T product, double* sums) const {
+        const T residual = scalar_cast<T>(state.weighted(b[i] - product, i));
         sums[0] += squared_magnitude(residual);
         w[i] = residual;
     }
@@ -79,15 +80,20 @@ struct OpenCycle {
     }
 };
 
-/// v = beta w
+/// v = beta w; and W⁻¹ v, if there are weights.
 template <class T>
 struct Normalise {
     static constexpr int sum_count = 0;
     const T* w;
     T* v;
+    T* unweighted;
 
     SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
-        v[i] = scalar_cast<T>(real_part(state.beta) * scalar_cast<Wide<T>>(w[i]));
+        const T v_i = scalar_cast<T>(real_part(state.beta) * scalar_cast<Wide<T>>(w[i]));
+        v[i] = v_i;
+        if (unweighted != nullptr) {
+            unweighted[i] = scalar_cast<T>(state.unweighted(v_i, i));
+        }
     }
 };
 
@@ -103,6 +109,19 @@ struct Project {
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         state.alpha = *h = read_dot<T>(sums);
+    }
+};
+
+/// w = W A z, and the first projection.
+template <class T>
+struct WeighAndProject : Project<T> {
+    T* w;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, T product, double* sums) const {
+        if (state.weights != nullptr) {
+            w[i] = product = scalar_cast<T>(state.weighted(product, i));
+        }
+        Project<T>::operator()(state, i, product, sums);
     }
 };
 
@@ -160,13 +179,14 @@ struct SolveProjection {
     }
 };
 
-/// w = V y
+/// w = W⁻¹ V y, or Z y in the flexible form.
 template <class T>
 struct Combine {
     static constexpr int sum_count = 0;
     const T* basis;
     Count stride;
     const Wide<T>* y;
+    bool flexible;
     T* w;
 
     SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
@@ -174,7 +194,7 @@ struct Combine {
         for (int k = 0; k < state.solved_columns; ++k) {
             sum += scalar_cast<T>(y[k]) * basis[k * stride + i];
         }
-        w[i] = sum;
+        w[i] = flexible ? sum : scalar_cast<T>(state.unweighted(sum, i));
     }
 };
 
@@ -186,7 +206,7 @@ class Gmres {
 
 public:
     /// `x` must be zero. With `inner_steps`, even 0, it is the flexible form.
-    Gmres(Executor& executor, const T* b, T* x, int restart, std::optional<int> inner_steps)
+    Gmres(Executor& executor, const T* b, T* x, int restart, bool weighted, std::optional<int> inner_steps)
         : executor_(executor),
           inverse_(executor),
           restart_(restart),
@@ -196,6 +216,7 @@ public:
           x_(x),
           basis_(executor.template allocate<T>(stride_ * restart)),
           w_(executor.template allocate<T>(stride_)),
+          unweighted_(weighted ? new_vector(executor) : nullptr),
           z_(flexible_ ? executor.template allocate<T>(stride_ * restart) : inverse_.twin_of(w_)),
           projection_{executor.template allocate<Wide<T>>(restart * (restart + 1) / 2),
                       executor.template allocate<Wide<T>>(restart + 1),
@@ -212,11 +233,12 @@ public:
         if (j == 0) {
             executor_.multiply(x_, w_, gmres::OpenCycle<T>{b_, w_, projection_});
         }
-        executor_.run(gmres::Normalise<T>{w_, v(j)});
+        executor_.run(gmres::Normalise<T>{w_, v(j), unweighted_});
+        const T* const u = unweighted_ != nullptr ? unweighted_ : v(j);
         T* const room = flexible_ ? z_ + j * stride_ : z_;
-        const T* const z = inner_ ? inner_->apply(inverse_, v(j), room) : inverse_.apply(v(j), room);
+        const T* const z = inner_ ? inner_->apply(inverse_, u, room) : inverse_.apply(u, room);
         Wide<T>* const h = projection_.column(j);
-        executor_.multiply(z, w_, gmres::Project<T>{v(0), h});
+        executor_.multiply(z, w_, gmres::WeighAndProject<T>{{v(0), h}, w_});
         for (int k = 1; k <= j; ++k) {
             executor_.run(gmres::SubtractAndProject<T>{{v(k), h + k}, v(k - 1), w_});
         }
@@ -238,7 +260,7 @@ private:
     /// x += M⁻¹ V y
     void update_solution() {
         executor_.run(gmres::SolveProjection<T>{projection_});
-        executor_.run(gmres::Combine<T>{flexible_ ? z_ : basis_, stride_, projection_.g, w_});
+        executor_.run(gmres::Combine<T>{flexible_ ? z_ : basis_, stride_, projection_.g, flexible_, w_});
         executor_.run(TakeStep<T>{flexible_ ? w_ : inverse_.apply(w_, z_), x_});
     }
 
@@ -252,6 +274,7 @@ private:
     T* x_;
     T* basis_;
     T* w_;
+    T* unweighted_;
     T* z_; ///< M⁻¹ v; in the flexible form, of every v.
     gmres::Projection<T> projection_;
 };

@@ -13,9 +13,10 @@ struct StepLength {
     const T* t;
     const T* r;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* sums) const {
-        sums[0] += squared_magnitude(t[i]);
-        add_dot(sums + 1, t[i], r[i]);
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
+        const Wide<T> t_i = state.weighted(t[i], i);
+        sums[0] += squared_magnitude(t_i);
+        add_dot(sums + 1, t_i, state.weighted(r[i], i));
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         state.omega = sums[0] > 0 ? read_dot<T>(sums + 1) / sums[0] : Wide<T>{};

@@ -144,12 +144,12 @@ struct Update {
     T* x;
     T* r;
 
-    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* sums) const {
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* sums) const {
         const Scalars& s = *scalars;
         const T w_i = times(s.inverse_gamma, v[i] - times(s.epsilon, older_w[i]) - times(s.delta, w[i]));
         const T x_i = x[i] + times(s.phi, w_i);
         const T r_i = times(s.sine * s.sine, r[i]) - times(s.phi * s.inverse_gamma, q[i]);
-        sums[0] += squared_magnitude(r_i);
+        sums[0] += squared_magnitude(state.weighted(r_i, i));
         older_w[i] = w_i;
         x[i] = x_i;
         r[i] = r_i;

@@ -15,6 +15,7 @@
 // An executor supplies
 //   Scalar, size(), columns()  the vectors' type, and the lengths of b and of x;
 //   allocate<U>(count)         zeroed memory that lives as long as the executor;
+//   place(values)              the host's doubles, where the passes can read them;
 //   run(pass[, length])
 //   multiply(x, y[, pass])     y = A x, and then the pass, which may change y. A stop may not spare y;
 //   multiply_adjoint(x, y)     y = A'x, for LSMR;
@@ -28,8 +29,9 @@ struct State {
     Outcome outcome = Outcome::running;
     int iteration = 0;
     int limit = 0;
-    double target = 0;         ///< The residual norm at which to stop.
-    double* history = nullptr; ///< The residual norm after each iteration; room for `limit` of them.
+    double target = 0;               ///< The residual norm at which to stop.
+    double* history = nullptr;       ///< The residual norm after each iteration; room for `limit` of them.
+    const double* weights = nullptr; ///< Of the rows, in every norm of a residual. Null means ones.
 
     Wide<T> rho{};
     Wide<T> alpha{};
@@ -40,6 +42,16 @@ struct State {
     int solved_columns = 0;
 
     [[nodiscard]] SPARSESCOPE_PORTABLE bool running() const { return outcome == Outcome::running; }
+
+    /// Element i of a residual, as its norm counts it.
+    [[nodiscard]] SPARSESCOPE_PORTABLE Wide<T> weighted(T value, Index i) const {
+        const auto wide = scalar_cast<Wide<T>>(value);
+        return weights != nullptr ? weights[i] * wide : wide;
+    }
+    [[nodiscard]] SPARSESCOPE_PORTABLE Wide<T> unweighted(T value, Index i) const {
+        const auto wide = scalar_cast<Wide<T>>(value);
+        return weights != nullptr ? wide / weights[i] : wide;
+    }
 
     /// Ends an iteration.
     SPARSESCOPE_PORTABLE void record(double residual_norm) {

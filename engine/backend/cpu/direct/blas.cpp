@@ -1,13 +1,16 @@
 #include "engine/backend/cpu/direct/blas.hpp"
 
 #include "engine/core/parallel.hpp"
+#include "engine/core/timings.hpp"
 
 #include <dlfcn.h>
 #include <omp.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 namespace sparsescope {
@@ -17,6 +20,41 @@ namespace {
 template <class Function>
 Function* openblas(const char* name) {
     return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+/// The cores that no other program keeps busy. OpenBLAS's threads wait for each other by yielding, so one
+/// that shares its core loses a whole time slice in every call.
+int count_free_cores() {
+    const auto own_seconds = [] {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+    };
+    std::atomic<int> found = 0;
+    const auto probe = [&](int core) {
+        cpu_set_t only{};
+        CPU_SET(core, &only);
+        const Stopwatch watch;
+        const double before = own_seconds();
+        if (sched_setaffinity(0, sizeof only, &only) == 0) {
+            while (watch.seconds() < 0.003) {
+                std::this_thread::yield();
+            }
+        }
+        found += own_seconds() - before > 0.3 * watch.seconds() ? 1 : 0;
+    };
+    cpu_set_t allowed{};
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        return thread_count();
+    }
+    std::vector<std::jthread> probes;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+        if (CPU_ISSET(core, &allowed)) {
+            probes.emplace_back(probe, core);
+        }
+    }
+    probes.clear();
+    return found;
 }
 
 /// OpenBLAS's threads, if it has some of its own. An abandoned call may be using them beside a new one.
@@ -35,8 +73,15 @@ public:
 
     void enter(int threads) {
         const std::scoped_lock lock(mutex_);
-        if (users_++ == 0 && exists_ && threads > 1) {
-            resize_(threads);
+        if (users_++ > 0 || !exists_ || threads == 1) {
+            return;
+        }
+        if (free_cores_ < 0 || since_probe_.seconds() > 1) {
+            free_cores_ = count_free_cores();
+            since_probe_ = {};
+        }
+        if (free_cores_ > 1) {
+            resize_(std::min(threads, free_cores_));
             running_ = true;
         }
     }
@@ -61,6 +106,8 @@ private:
     bool exists_ = false;
     bool running_ = false;
     int users_ = 0;
+    int free_cores_ = -1;
+    Stopwatch since_probe_;
     std::mutex mutex_;
 };
 
@@ -100,6 +147,7 @@ void choose_blas_kernels() {
             better != nullptr && setenv(variable, better, 0) == 0) {
             forget();
             choose();
+            unsetenv(variable); // MPI ranks would inherit it, and may run on other processors.
         }
     });
 }

@@ -5,7 +5,7 @@
 namespace sparsescope {
 
 /// An old OpenBLAS takes a processor that it does not know for a far slower one. This corrects it, unless
-/// OPENBLAS_CORETYPE is set. It changes the environment, so it must come before other threads start.
+/// OPENBLAS_CORETYPE is set. It sets that variable for a moment, so it must come before other threads start.
 void choose_blas_kernels();
 
 /// Its name, version and kernels, as far as it tells them.

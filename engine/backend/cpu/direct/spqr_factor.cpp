@@ -5,7 +5,7 @@
 #include "engine/ordering/orderings.hpp"
 #include "engine/ordering/symbolic.hpp"
 #include "engine/solve/eigen_view.hpp"
-#include "engine/solve/verdict.hpp"
+#include "engine/solve/residual.hpp"
 
 #include <SuiteSparseQR.hpp>
 
@@ -279,7 +279,7 @@ private:
             .order = on_shorter_side(composed(order_, qr_->order())), .nnz = r.nnz(), .flops = qr_->flops()};
         const Matrix m = flipped_ ? adjoint(permuted(a, set.order)) : permuted(a, set.order);
         set.error = probe_error(m, [&](const Vector& z) {
-            return judge(m, z, Vector(qr_->rotate(*reference_product(r, z).template as<T>()))).residual_norm;
+            return norm(residual_of(m, z, Vector(qr_->rotate(*reference_product(r, z).template as<T>()))));
         });
         if (set.nnz <= most_entries) {
             set.parts = {flipped_ ? NamedMatrix{"L", adjoint(r)} : NamedMatrix{"R", r}};

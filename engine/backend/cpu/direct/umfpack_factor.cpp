@@ -3,6 +3,7 @@
 #include "engine/backend/cpu/direct/suitesparse.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
+#include "engine/ordering/dense_rows.hpp"
 #include "engine/solve/cost.hpp"
 
 #include <umfpack.h>
@@ -29,9 +30,13 @@ auto spread(Argument argument) {
 template <class T>
 class UmfpackFactor final : public Decomposition {
 public:
-    UmfpackFactor(const Matrix& a, const DirectSettings& settings, const Monitor& monitor)
-        : Decomposition(a, settings, "UMFPACK"), size_(a.rows()) {
+    UmfpackFactor(const Matrix& given, const DirectSettings& settings, const Monitor& monitor)
+        : Decomposition(given, settings, "UMFPACK"), given_size_(given.rows()) {
         watch_suitesparse_memory();
+        const Matrix a = settings.stretches
+                             ? timings_.measure(Phase::analysis, [&] { return stretch_dense_rows(given); })
+                             : given;
+        size_ = a.rows();
         const LongColumns<T> columns =
             timings_.measure(Phase::convert, [&] { return LongColumns<T>::adjoint_of(adjoint(a)); });
         UMFPACK(defaults)(control_.data());
@@ -158,9 +163,13 @@ private:
         const SharedBuffer<T> values = b.as<T>();
         Buffer<T> x(values->size());
         parallel_tasks(count, [&](int k) {
+            Buffer<T> right(size_, T{});
+            Buffer<T> solution(size_);
+            std::copy_n(values->data() + Count{k} * given_size_, given_size_, right.data());
             call(UMFPACK(solve), adjoint ? UMFPACK_At : UMFPACK_A, no_indices, no_indices, no_values,
-                 x.data() + Count{k} * size_, values->data() + Count{k} * size_, numeric_.get(),
-                 control_.data(), static_cast<double*>(nullptr));
+                 solution.data(), right.data(), numeric_.get(), control_.data(),
+                 static_cast<double*>(nullptr));
+            std::copy_n(solution.data(), given_size_, x.data() + Count{k} * given_size_);
         });
         return Vector(std::move(x));
     }
@@ -191,7 +200,8 @@ private:
         return set;
     }
 
-    Index size_;
+    Index given_size_;
+    Index size_ = 0; ///< With the partial sums.
     std::array<double, UMFPACK_CONTROL> control_{};
     std::array<double, UMFPACK_INFO> info_{};
     Object numeric_;

@@ -1,6 +1,7 @@
 #include "engine/backend/cuda/device_csr.hpp"
 #include "engine/backend/cuda/direct/cudss_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
+#include "engine/core/memory.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/ordering/symbolic.hpp"
 
@@ -32,10 +33,11 @@ public:
         timings_.measure(Phase::analysis, [&] { configure(a); });
         run(Stage::reorder, Phase::analysis, "Ordering");
         run(Stage::analyse, Phase::analysis, "Analysing");
-        constexpr Index estimates = 16; // The first two are what stays on the device, and the peak.
+        constexpr Index estimates = 16; // What stays and the peak, on the device and then on the host.
         const Buffer<Count> bytes = solver_->get<Count>(Datum::memory_estimates, estimates);
         require_room_for_factor(settings, solver_->get<Count>(Datum::factor_entries)[0], bytes[1],
                                 free_device_memory(), true);
+        require_memory(bytes[3], "The host's share of the factorization");
         run(Stage::factor, Phase::factor, "Factoring");
         report_.bytes = bytes[0] + a_->bytes();
         timings_.measure(Phase::download, [&] { examine(); });

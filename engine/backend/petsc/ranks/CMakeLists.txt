@@ -17,7 +17,7 @@ if(NOT petsc_FOUND OR NOT MPI_CXX_FOUND)
     return()
 endif()
 
-add_executable(sparsescope-petsc events.cpp judge.cpp main.cpp solver.cpp system.cpp)
+add_executable(sparsescope-petsc equations.cpp events.cpp judge.cpp main.cpp solver.cpp system.cpp)
 target_compile_features(sparsescope-petsc PRIVATE cxx_std_17)
 target_link_libraries(sparsescope-petsc PRIVATE PkgConfig::petsc MPI::MPI_CXX)
 set_target_properties(sparsescope-petsc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

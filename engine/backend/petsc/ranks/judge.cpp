@@ -89,7 +89,8 @@ PetscReal least_squares_error(Mat a, Vec residual, Vec x) {
 
 } // namespace
 
-bool judge(const std::string& matrix_file, const System& system, PetscReal tolerance) {
+bool judge(const std::string& matrix_file, const System& system, const Equations& equations,
+           const std::vector<Ending>& endings, PetscReal tolerance) {
     const Matrix a = load_plain_matrix(matrix_file, system.x.front(), system.b.front());
     MatInfo info;
     check(MatGetInfo(a, MAT_GLOBAL_SUM, &info));
@@ -107,22 +108,23 @@ bool judge(const std::string& matrix_file, const System& system, PetscReal toler
         const Vector& x = system.x[k];
         const Vector& b = system.b[k];
         const Vector residual = residual_of(a, x, b);
-        // An empty column would hide an x that is not finite.
-        const PetscReal relative = std::isfinite(norm_of(x)) ? ratio(norm_of(residual), norm_of(b))
-                                                             : std::numeric_limits<PetscReal>::infinity();
+        const Fit fit = equations.fit(x, b, residual, tolerance);
         Event verdict("verdict");
-        verdict.number("relative_residual", relative);
+        verdict.number("relative_residual", fit.relative).number("scaled_residual", fit.scaled);
         verdict.number("backward_error", ratio(largest_of(residual), a_norm * largest_of(x) + largest_of(b)));
-        bool good = relative <= tolerance;
-        if (!good && rows != cols && std::isfinite(relative)) {
+        bool solved = fit.scaled <= tolerance;
+        if (const std::optional<PetscReal> error = endings[k].error; error && fit.is_final) {
+            const int digits = *error < 0.1 ? static_cast<int>(-std::log10(std::max(3 * *error, 1e-15))) : 0;
+            verdict.number("correct_digits", digits);
+            solved = solved || digits > 0;
+        }
+        bool good = solved;
+        if (!good && rows != cols && std::isfinite(fit.relative)) {
             const PetscReal slope = least_squares_error(a, residual, x);
             verdict.number("least_squares_error", slope);
-            good = slope <= tolerance;
+            good = slope <= tolerance && endings[k].converged;
         }
-        verdict.text("status", !good                   ? "not_solved"
-                               : relative <= tolerance ? "solved"
-                                                       : "least_squares")
-            .send();
+        verdict.text("status", solved ? "solved" : good ? "least_squares" : "not_solved").send();
         all_good = all_good && good;
     }
     return all_good;

@@ -13,13 +13,15 @@ namespace ranks {
 namespace {
 
 constexpr const char* usage =
-    "Solves A x = b with PETSc's KSP, which takes its usual options. -ksp_rtol bounds the true residual.\n"
+    "Solves A x = b with PETSc's KSP, which takes its usual options. -ksp_rtol bounds the scaled residual.\n"
     "  -f FILE          A, in PETSc's binary format\n"
-    "  -rhs FILE        one b or several. Without it, b follows A in its file, or is A times ones\n"
+    "  -rhs FILE        one b or several. Without it, b follows A in its file, or is made up\n"
     "  -guess FILE      the x to start from\n"
     "  -solution FILE   for x. One that is no good answer goes to FILE.unsolved\n"
     "  -true_residuals  takes the true residual now and then\n"
-    "Exit status: 0 solved; 1 no good answer; 2 bad input; 3 an unsuitable PETSc, or too little memory.\n";
+    "  -expected_ranks N  fails unless the launcher has started it on so many\n"
+    "Exit status: 0 solved; 1 no good answer; 2 bad input; 3 an unsuitable PETSc or launcher, or too little "
+    "memory.\n";
 
 std::string text_option(const char* name) {
     std::array<char, PETSC_MAX_PATH_LEN> text{};
@@ -60,6 +62,14 @@ void introduce() {
         .number("hosts", hosts[0])
         .number("crowded_hosts", hosts[1])
         .send();
+    // A launcher of another MPI starts so many programs of one rank each.
+    PetscInt expected = size;
+    check(PetscOptionsGetInt(nullptr, nullptr, "-expected_ranks", &expected, nullptr), Fault::input);
+    if (expected != size) {
+        fail(Fault::setting, "The program was started on " + std::to_string(size) + " instead of " +
+                                 std::to_string(expected) +
+                                 " ranks. The launcher must belong to the MPI that PETSc was built with.");
+    }
     if (sizeof(PetscReal) != sizeof(double)) {
         fail(Fault::setting,
              "This PETSc was not built for double precision. Build sparsescope-petsc against one that was.");
@@ -76,6 +86,7 @@ void announce(const System& system) {
         .number("nnz", system.entries)
         .text("field", is_complex ? "complex" : "real")
         .number("columns", system.b.size())
+        .text("made_up_rhs", system.made_up_rhs)
         .send();
 }
 
@@ -109,10 +120,12 @@ int run() {
     announce(system);
     PetscReal tolerance = 0;
     bool stopped = false;
+    const Equations equations(system, files.matrix);
+    std::vector<Ending> endings;
     {
-        Solver solver(system.a, stop_file, flag_option("-true_residuals"));
+        Solver solver(system.a, equations, stop_file, flag_option("-true_residuals"));
         for (std::size_t k = 0; k < system.b.size(); ++k) {
-            solver.solve(k, system.b[k], system.x[k]);
+            endings.push_back(solver.solve(k, system.b[k], system.x[k], judges));
         }
         tolerance = solver.tolerance();
         stopped = solver.was_stopped();
@@ -124,7 +137,7 @@ int run() {
         write_vectors(draft, system.x);
         Event("written").send();
     }
-    const bool good = judges && !stopped && judge(files.matrix, system, tolerance);
+    const bool good = judges && !stopped && judge(files.matrix, system, equations, endings, tolerance);
     if (good && !solution.empty() && is_first_rank() && std::rename(draft.c_str(), solution.c_str()) != 0) {
         fail(Fault::setting, draft + " could not be renamed to " + solution + '.');
     }

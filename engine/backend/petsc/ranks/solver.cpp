@@ -8,8 +8,8 @@
 
 namespace ranks {
 
-Solver::Solver(Mat a, std::string stop_file, bool takes_truth)
-    : a_(a), stop_file_(std::move(stop_file)), takes_truth_(takes_truth) {
+Solver::Solver(Mat a, const Equations& equations, std::string stop_file, bool takes_truth)
+    : a_(a), equations_(equations), stop_file_(std::move(stop_file)), takes_truth_(takes_truth) {
     const double start = MPI_Wtime();
     PetscBool workspace_is_set = PETSC_FALSE;
     check(PetscOptionsHasName(nullptr, nullptr, "-mat_mumps_icntl_14", &workspace_is_set));
@@ -58,6 +58,7 @@ void Solver::set_up() {
     // One rank's block can fail at once, and its abort must not end the first rank before that is said.
     check(MPI_Barrier(PETSC_COMM_WORLD));
 
+    scale_rows_if_needed();
     check(KSPSetUp(ksp_));
     check(KSPSetUpOnBlocks(ksp_));
 }
@@ -79,68 +80,129 @@ bool Solver::is_among(std::initializer_list<const char*> types) const {
     return std::count(types.begin(), types.end(), std::string(type)) > 0;
 }
 
-PetscReal Solver::residual_of(Vec b, Vec x, Vec residual) const {
-    check(MatMult(a_, x, residual));
-    check(VecAYPX(residual, -1, b));
-    return norm_of(residual) / b_norm_;
+// KSP stops by the plain norm, in which small rows do not count. A method that needs no symmetry can be given
+// the system with its rows scaled. The others converge alike in all rows.
+void Solver::scale_rows_if_needed() {
+    std::array<char, 64> own{};
+    std::array<char, 64> inner{};
+    MatType storage = nullptr;
+    check(PetscOptionsGetString(nullptr, nullptr, "-pc_type", own.data(), own.size(), nullptr));
+    check(PetscOptionsGetString(nullptr, nullptr, "-sub_pc_type", inner.data(), inner.size(), nullptr));
+    check(MatGetType(a_, &storage));
+    const auto is_symmetric = [](const std::string& name) { return name == PCICC || name == PCCHOLESKY; };
+    if (row_scales_ == nullptr && equations_.spread() > 1e4 && is_among({KSPGMRES, KSPFGMRES, KSPBCGS}) &&
+        !is_symmetric(own.data()) && !is_symmetric(inner.data()) &&
+        std::string(storage).find("sbaij") == std::string::npos) {
+        row_scales_ = equations_.row_scales();
+        check(MatDiagonalScale(a_, row_scales_, nullptr));
+    }
 }
 
-void Solver::solve(std::size_t column, Vec b, Vec x) {
+Fit Solver::fit_of(Vec b, Vec x, Vec residual) const {
+    check(MatMult(a_, x, residual));
+    check(row_scales_ != nullptr ? VecPointwiseDivide(residual, residual, row_scales_) : 0);
+    check(VecAYPX(residual, -1, b));
+    Fit fit = equations_.fit(x, b, residual, tolerance_);
+    if (is_among({KSPLSQR}) && fit.relative > tolerance_) { // Least squares keeps the user's weights.
+        fit = {fit.relative, fit.relative, fit.relative, false, false};
+    }
+    return fit;
+}
+
+KSPConvergedReason Solver::solve_once(Vec rhs, Vec y, PetscReal reduction, PetscInt limit) {
+    // A'r barely feels an error along a small singular vector, so LSQR goes on to about the tolerance
+    // squared.
+    const PetscReal deep = std::max(100 * tolerance_ * tolerance_, 1e-14);
+    check(KSPSetTolerances(ksp_, std::min(reduction, is_among({KSPLSQR}) ? deep : 0.5), PETSC_DEFAULT,
+                           PETSC_DEFAULT, limit));
+    last_iteration_ = -1;
+    check(row_scales_ != nullptr ? VecPointwiseMult(rhs, rhs, row_scales_) : 0);
+    unit_ = unit_for(rhs);
+    check(VecScale(rhs, 1 / unit_));
+    check(VecSet(y, 0));
+    check(KSPSolve(ksp_, rhs, y));
+    check(VecScale(y, unit_));
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    check(KSPGetConvergedReason(ksp_, &reason));
+    return reason;
+}
+
+Ending Solver::solve(std::size_t column, Vec b, Vec x, bool estimates) {
     column_ = column;
+    b_ = b;
     start_ = MPI_Wtime();
     seconds_aside_ = 0;
     steps_ = 0;
     next_truth_ = next_look_ = 1;
-    b_norm_ = norm_of(b);
-    if (!std::isfinite(b_norm_)) {
+    if (!std::isfinite(norm_of(b))) {
         fail(Fault::input, "The right-hand side, or the matrix that it was made from, is not finite.");
     }
     const Vector residual = vector_like(b);
     const Vector next = vector_like(x);
-    check(b_norm_ == 0 ? VecSet(x, 0) : 0);
-    PetscReal reached = b_norm_ == 0 ? 0 : residual_of(b, x, residual);
-    Event("start").number("column", column).number("residual", reached).queue();
+    check(norm_of(b) == 0 ? VecSet(x, 0) : 0);
+    Fit reached = fit_of(b, x, residual);
+    const auto shown = [&] { return shows_row_scaled() ? reached.row_scaled : reached.relative; };
+    Event("start").number("column", column).number("residual", shown()).queue();
+    const bool iterates = !is_among({KSPPREONLY, KSPLSQR});
+    if (iterates && equations_.is_square() && equations_.spread() > 100) {
+        equations_.settle_penalties(x, residual);
+        reached = fit_of(b, x, residual);
+    }
+    const auto worst = [](const Fit& fit) { return std::max(fit.scaled, fit.relative); };
+    const auto is_finished = [&] {
+        return reached.is_final && (reached.scaled > tolerance_ || reached.relative <= tolerance_);
+    };
 
     KSPConvergedReason reason = set_up_failed_ ? KSP_DIVERGED_PC_FAILED : KSP_CONVERGED_RTOL;
     PetscInt iterations = 0;
     int rounds = 0;
-    for (bool gains = true; gains && reason > 0 && reached > tolerance_ && iterations < limit_ && !stopped_;
+    int patience = 3;
+    for (bool gains = true; gains && reason > 0 && !is_finished() && iterations < limit_ && !stopped_;
          ++rounds) {
         const PetscReal aim = rounds == 0 ? 1 : 0.1; // So as not to miss by a hair again.
-        check(KSPSetTolerances(ksp_, aim * tolerance_ / reached, PETSC_DEFAULT, PETSC_DEFAULT,
-                               limit_ - iterations));
-        to_relative_ = reached;
-        last_iteration_ = -1;
-        unit_ = unit_for(residual);
-        check(VecScale(residual, 1 / unit_));
-        check(VecSet(next, 0));
-        check(KSPSolve(ksp_, residual, next));
+        to_relative_ = shown();
+        if (iterates) {
+            equations_.drop_rounding(x, b, residual);
+        }
+        reason = solve_once(residual, next, aim * tolerance_ / worst(reached), limit_ - iterations);
         PetscInt taken = 0;
         check(KSPGetIterationNumber(ksp_, &taken));
-        check(KSPGetConvergedReason(ksp_, &reason));
         iterations += taken;
 
-        check(VecAYPX(next, unit_, x));
-        const PetscReal now = residual_of(b, next, residual);
-        gains = now < reached / 2;
-        if (rounds == 0 ? std::isfinite(now) : now < reached) {
+        check(VecAXPY(next, 1, x));
+        const Fit now = fit_of(b, next, residual);
+        // While some rows are not yet resolved, a round may gain in one figure only, or visibly in none.
+        const bool resolving = !reached.is_final &&
+                               (now.is_final_in_norm || now.relative < reached.relative / 2) &&
+                               patience-- > 0;
+        gains = worst(now) < worst(reached) / 2 || resolving;
+        if (std::isfinite(now.relative) && (rounds == 0 || resolving || worst(now) < worst(reached))) {
             check(VecCopy(next, x));
             reached = now;
         }
         if (is_among({KSPPREONLY})) {
             Event("step")
                 .number("column", column)
-                .number("residual", reached)
+                .number("residual", shown())
                 .number("seconds", seconds())
                 .queue();
         }
+    }
+    Ending ending{reason > 0};
+    if (estimates && reached.is_final && reached.scaled > tolerance_ && equations_.is_square() && !stopped_) {
+        records_ = false;
+        if (solve_once(equations_.rounding_probe(x, b), next, 0.01, limit_) > 0) {
+            ending.error = largest_of(next) / largest_of(x);
+        }
+        records_ = true;
     }
     Event end("end");
     end.text("reason", KSPConvergedReasons[reason])
         .text("pc_failure", PCFailedReasons[preconditioner_failure()]);
     end.number("iterations", iterations).number("restarts", std::max(rounds - 1, 0));
-    end.number("residual", reached).number("tolerance", tolerance_);
+    end.number("residual", reached.scaled).number("tolerance", tolerance_);
     end.number("seconds", seconds()).number("seconds_aside", seconds_aside_).send();
+    return ending;
 }
 
 PetscErrorCode Solver::on_iteration(KSP /*ksp*/, PetscInt iteration, PetscReal norm, void* self) {
@@ -158,7 +220,7 @@ PetscErrorCode Solver::has_ended(KSP ksp, PetscInt iteration, PetscReal norm, KS
 }
 
 void Solver::record(PetscInt iteration, PetscReal norm) {
-    if (std::exchange(last_iteration_, iteration) == iteration) {
+    if (std::exchange(last_iteration_, iteration) == iteration || !records_) {
         return; // GMRES reports again when it restarts.
     }
     if (iteration == 0) {
@@ -171,7 +233,9 @@ void Solver::record(PetscInt iteration, PetscReal norm) {
         const double before = MPI_Wtime();
         Vector truth;
         check(KSPBuildResidual(ksp_, nullptr, nullptr, truth.place()));
-        step.number("true_residual", unit_ * norm_of(truth) / b_norm_);
+        check(row_scales_ != nullptr ? VecPointwiseDivide(truth, truth, row_scales_) : 0);
+        step.number("true_residual", unit_ * (shows_row_scaled() ? equations_.row_scaled(truth, b_)
+                                                                 : norm_of(truth) / norm_of(b_)));
         next_truth_ += 1 + steps_ / 2;
         seconds_aside_ += MPI_Wtime() - before;
     }

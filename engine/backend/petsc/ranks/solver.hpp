@@ -1,7 +1,8 @@
 #pragma once
 
-#include "system.hpp"
+#include "equations.hpp"
 
+#include <optional>
 #include <petscksp.h>
 #include <tuple>
 
@@ -11,19 +12,24 @@ namespace ranks {
 template <class... Parts>
 std::tuple<Parts...> convergence_test_for(PetscErrorCode (*set)(KSP, Parts...));
 
+struct Ending {
+    bool converged = false;           ///< By KSP's own account.
+    std::optional<PetscReal> error{}; ///< The largest in x, over the largest unknown.
+};
+
 /// A KSP as the options describe it, which streams its residuals.
 class Solver {
 public:
     /// It stops early once `stop_file` exists, if that has a name. With `takes_truth`, it takes the true
     /// residual at growing intervals.
-    Solver(Mat a, std::string stop_file, bool takes_truth);
+    Solver(Mat a, const Equations& equations, std::string stop_file, bool takes_truth);
     Solver(const Solver&) = delete;
     Solver& operator=(const Solver&) = delete;
     ~Solver();
 
-    /// Improves x. While KSP believes that it has converged and the true residual is beyond -ksp_rtol, it is
-    /// started again on that residual.
-    void solve(std::size_t column, Vec b, Vec x);
+    /// Improves x. While KSP believes that it has converged and the scaled residual is beyond -ksp_rtol, it
+    /// is started again on the true residual. With `estimates`, an x that rounding holds gets an error too.
+    Ending solve(std::size_t column, Vec b, Vec x, bool estimates);
 
     [[nodiscard]] PetscReal tolerance() const { return tolerance_; }
     [[nodiscard]] bool was_stopped() const { return stopped_; }
@@ -38,11 +44,17 @@ private:
     /// On any rank.
     [[nodiscard]] PCFailedReason preconditioner_failure() const;
     [[nodiscard]] bool is_among(std::initializer_list<const char*> types) const;
-    /// Leaves b - A x in `residual`, and gives its norm relative to b's.
-    PetscReal residual_of(Vec b, Vec x, Vec residual) const;
+    /// Leaves b - A x in `residual`.
+    Fit fit_of(Vec b, Vec x, Vec residual) const;
+    /// Solves A y = `rhs` from zero, and overwrites `rhs`.
+    KSPConvergedReason solve_once(Vec rhs, Vec y, PetscReal reduction, PetscInt limit);
+    void scale_rows_if_needed();
+    [[nodiscard]] bool shows_row_scaled() const { return equations_.spread() > 32 && !is_among({KSPLSQR}); }
     [[nodiscard]] double seconds() const { return MPI_Wtime() - start_ - seconds_aside_; }
 
     Mat a_;
+    const Equations& equations_;
+    Vector row_scales_; ///< Null unless `a_` was scaled by them.
     Owned<KSP, KSPDestroy> ksp_;
     decltype(convergence_test_for(KSPSetConvergenceTest)) usual_test_{};
     std::string stop_file_;
@@ -54,7 +66,8 @@ private:
 
     // Of the right-hand side at hand.
     std::size_t column_ = 0;
-    PetscReal b_norm_ = 0;
+    Vec b_ = nullptr;
+    bool records_ = true;
     double start_ = 0;
     double seconds_aside_ = 0;
     PetscInt steps_ = 0;

@@ -157,6 +157,28 @@ void load_guesses(System& system, const std::string& path, Vec model) {
     }
 }
 
+/// A times ones, or times a vector that varies if that cancels. It overwrites `x`, and returns the name.
+std::string make_up_rhs(Mat a, Vec x, Vec b) {
+    PetscInt first = 0;
+    PetscInt end = 0;
+    PetscScalar* values = nullptr;
+    check(VecGetOwnershipRange(x, &first, &end));
+    check(VecGetArray(x, &values));
+    for (PetscInt j = first; j < end; ++j) {
+        values[j - first] = 1 + std::sin(static_cast<double>(j) + 1) / 2;
+    }
+    check(VecRestoreArray(x, &values));
+    const Vector varied = vector_like(b);
+    check(MatMult(a, x, varied));
+    check(VecSet(x, 1));
+    check(MatMult(a, x, b));
+    if (largest_of(b) > 1e-6 * largest_of(varied)) {
+        return "A × ones";
+    }
+    check(VecCopy(varied, b));
+    return "A × (1 + sin(j) / 2)";
+}
+
 } // namespace
 
 Vector vector_like(Vec model) {
@@ -214,8 +236,7 @@ System load_system(const Files& files) {
     } else if (from_layout(files.matrix, has_b) == 1) {
         check(VecLoad(system.b.emplace_back(std::move(b)), viewer), Fault::input);
     } else {
-        check(VecSet(x, 1));
-        check(MatMult(system.a, x, system.b.emplace_back(std::move(b))));
+        system.made_up_rhs = make_up_rhs(system.a, x, system.b.emplace_back(std::move(b)));
     }
     load_guesses(system, files.guess, x);
     return system;

@@ -14,7 +14,7 @@ using Vector = Owned<Vec, VecDestroy>;
 
 struct Files {
     std::string matrix;
-    std::string rhs;   ///< If empty, b is the first vector after the matrix, or A times ones.
+    std::string rhs;   ///< If empty, b is the first vector after the matrix, or is made up.
     std::string guess; ///< If empty, x starts as zero.
 };
 
@@ -23,6 +23,7 @@ struct System {
     std::int64_t entries = 0;
     std::vector<Vector> b;
     std::vector<Vector> x;
+    std::string made_up_rhs; ///< Its name, if there was no b.
 };
 
 System load_system(const Files& files);

@@ -1,0 +1,146 @@
+#include "ui/document/outcomes.hpp"
+#include "ui/jobs/job_inputs.hpp"
+#include "ui/jobs/workbench.hpp"
+#include "ui/workspace/workspace.hpp"
+
+#include <QFileInfo>
+#include <fmt/ranges.h>
+
+// The workbench's jobs that open files and pasted text.
+namespace sparsescope::ui {
+namespace {
+
+struct OpenedFile {
+    QString source;
+    std::optional<MatrixItem> item{};
+    bool restores = false; ///< It brings back a matrix whose file was missing.
+    bool isAmbiguous = false;
+    bool isRhs = false;
+    QString fault{};
+
+    /// A table may be misread as a matrix until the length of b is known.
+    [[nodiscard]] bool mayBeRhs() const {
+        return !restores && (!item || item->facts.rows == 1 || item->facts.cols < item->facts.rows ||
+                             item->origin.contains(u"table", Qt::CaseInsensitive) ||
+                             item->origin.contains(u"triplets", Qt::CaseInsensitive));
+    }
+};
+
+OpenedFile openFile(Engine& engine, const QString& source, const ReadOptions& options,
+                    const std::vector<MatrixItem>& missing, const Monitor& monitor) {
+    OpenedFile opened{source};
+    try {
+        const std::shared_ptr<const SourceFile> file = SourceFile::at(source);
+        for (MatrixItem item : missing) {
+            if (file && file->holdsSameAs(*item.file, monitor)) {
+                readAgain(item, file, monitor);
+                return {source, item, true};
+            }
+        }
+        const LoadedMatrix loaded = load_matrix(source.toStdString(), options, monitor);
+        opened.item = itemFor(loaded, engine.facts(loaded.matrix, monitor), options, file);
+    } catch (const AmbiguousInput&) {
+        opened.isAmbiguous = true;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        opened.fault = toQt(error.what());
+    }
+    return opened;
+}
+
+/// Several columns beside a tall matrix are rather another such matrix.
+bool fitsAsRhs(MatrixItem system, const VectorPlace& place, const Monitor& monitor) {
+    system.rhs = {.chosen = place};
+    Warnings unheard;
+    const auto columns = std::ssize(usableRhs(system, unheard, monitor));
+    return columns > 0 && columns < system.facts.cols;
+}
+
+/// Gives each matrix the right-hand side that was opened with it. Among several, the name decides, or the
+/// user.
+void pairUp(std::vector<OpenedFile>& files, const Monitor& monitor) {
+    for (OpenedFile& system : files) {
+        if (!system.item || system.restores || system.isRhs || system.item->facts.rows < 2) {
+            continue;
+        }
+        std::vector<VectorPlace> fitting;
+        std::vector<std::string> names;
+        for (OpenedFile& other : files) {
+            const VectorPlace place{QFileInfo(other.source).absoluteFilePath().toStdString()};
+            if (&other != &system && other.mayBeRhs() && SourceFile::at(other.source) &&
+                fitsAsRhs(*system.item, place, monitor)) {
+                other.isRhs = true;
+                fitting.push_back(place);
+                names.push_back(name_of(place));
+            }
+        }
+        RightHandSide& rhs = system.item->rhs;
+        if (fitting.size() == 1) {
+            rhs.chosen = fitting.front();
+        } else if (!fitting.empty()) {
+            rhs.own = {.doubt = fmt::format("Several files could be the right-hand side: {}.",
+                                            fmt::join(names, ", ")),
+                       .choices = fitting};
+        }
+    }
+}
+
+} // namespace
+
+void Workbench::open(const QString& source, const ReadOptions& options) {
+    openTogether({source}, options);
+}
+
+void Workbench::openTogether(const QStringList& sources, const ReadOptions& options) {
+    QStringList matrices;
+    for (const QString& source : sources) {
+        isWorkspace(source) ? emit workspaceChosen(source) : matrices.append(source);
+    }
+    if (matrices.isEmpty()) {
+        return;
+    }
+    std::vector<MatrixItem> missing;
+    std::ranges::copy_if(m_document.matrices(), std::back_inserter(missing),
+                         [](const MatrixItem& item) { return item.missing && item.file && !item.storage; });
+    const auto titleFor = [](const QString& source) {
+        return tr("Opening %1").arg(QFileInfo(source).fileName());
+    };
+    const auto deliver = [this, titleFor](const OpenedFile& file) {
+        if (file.isRhs) {
+            return;
+        }
+        if (file.item) {
+            file.restores ? m_document.restoreMatrix(*file.item) : adopt(*file.item);
+        } else {
+            file.isAmbiguous ? emit needsOptions(file.source)
+                             : emit m_lane.failed(titleFor(file.source), file.fault);
+        }
+    };
+    const auto work = [this, matrices, options, missing, deliver](const Monitor& monitor) -> Job::Delivery {
+        std::vector<OpenedFile> files;
+        for (const QString& source : matrices) {
+            files.push_back(openFile(m_engine, source, options, missing, monitor));
+        }
+        pairUp(files, monitor);
+        return [files, deliver] { std::ranges::for_each(files, deliver); };
+    };
+    m_lane.submit({titleFor(matrices.front()), work});
+}
+
+void Workbench::openText(const QString& text) {
+    const auto work = [this, text, name = tr("Pasted")](const Monitor& monitor) -> Job::Delivery {
+        const LoadedMatrix loaded = load_text(text.toStdString(), name.toStdString(), monitor);
+        return [this, item = itemFor(loaded, m_engine.facts(loaded.matrix, monitor), {}, nullptr)] {
+            adopt(item);
+        };
+    };
+    m_lane.submit({tr("Pasting"), work});
+}
+
+void Workbench::adopt(const MatrixItem& item) {
+    m_document.selectMatrix(m_document.addMatrix(item));
+    emit opened(toQt(item.source));
+}
+
+} // namespace sparsescope::ui
