@@ -124,13 +124,14 @@ private:
         std::string text = diagnosis.findings.empty() ? "No fault was found.\n" : "";
         for (const Finding& finding : diagnosis.findings) {
             const std::string_view id = row_for(finding_ids(), finding.id).name;
-            const Arrangement& arrangement = finding.arrangement;
+            const Preprocessing& preprocessing = finding.preprocessing;
             const std::string flag =
                 finding.mend == Mend::none        ? ""
                 : finding.mend != Mend::rearrange ? fmt::format(" (--mend {})", id)
-                : arrangement.scaling != Scaling::none
-                    ? fmt::format(" (solve --scaling {})", row_for(scalings(), arrangement.scaling).name)
-                    : fmt::format(" (solve --ordering {})", row_for(orderings(), arrangement.ordering).name);
+                : preprocessing.scaling != Scaling::none
+                    ? fmt::format(" (solve --scaling {})", row_for(scalings(), preprocessing.scaling).name)
+                    : fmt::format(" (solve --ordering {})",
+                                  row_for(orderings(), preprocessing.ordering).name);
             text += fmt::format("{}{}: {}\n  {}\n  {}{}\n", text.empty() ? "" : "\n",
                                 row_for(severities(), finding.severity).name, id, finding.message(naming),
                                 finding.remedy, flag);
@@ -200,7 +201,7 @@ private:
             const RaceRun& run = result.runs[k];
             text +=
                 fmt::format("{:<52}{:>10}{:>8}{:>10.1e}\n", run.title(), format_seconds(run.seconds),
-                            is_direct(run.settings.recipe.method) ? "" : format_count(run.result.iterations),
+                            is_direct(run.settings.solver.method) ? "" : format_count(run.result.iterations),
                             run.result.residual());
             text += run.finished ? "" : fmt::format("    {}\n", run.explanation);
         }

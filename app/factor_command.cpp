@@ -27,7 +27,7 @@ public:
                                                     : std::vector{source_, permutation_.path});
         }
         const LoadedMatrix loaded = session.load(source_);
-        permutation_.apply_to(request_.arrangement, monitor);
+        permutation_.apply_to(request_.preprocessing, monitor);
         request_.execution = session.execution;
         request_.most_entries = folder_.empty() ? 5'000'000 : max_index;
         const auto made =

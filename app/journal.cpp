@@ -32,7 +32,7 @@ void make_paths_absolute(std::vector<std::string>& words) {
 void refresh(ui::MatrixItem& old, ui::MatrixItem fresh) {
     fresh.id = old.id;
     fresh.name = old.name;
-    fresh.insight = old.insight;
+    fresh.analysis = old.analysis;
     fresh.naming = fresh.naming ? fresh.naming : old.naming;
     if (!fresh.rhs.isChosen()) {
         fresh.rhs = {fresh.rhs.own, old.rhs.chosen, old.rhs.keptFrom, old.rhs.kept, old.rhs.madeUp};

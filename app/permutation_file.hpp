@@ -13,18 +13,18 @@ struct PermutationFile {
                 "A file with your own ordering: indices from 0 or from 1, or a permutation matrix.", path};
     }
 
-    void apply_to(Arrangement& arrangement, const Monitor& monitor) const {
-        if (path.empty() && arrangement.ordering == Ordering::file) {
+    void apply_to(Preprocessing& preprocessing, const Monitor& monitor) const {
+        if (path.empty() && preprocessing.ordering == Ordering::file) {
             refuse("--ordering file needs --permutation.");
         }
         if (path.empty()) {
             return;
         }
-        if (arrangement.ordering != Ordering::automatic && arrangement.ordering != Ordering::file) {
+        if (preprocessing.ordering != Ordering::automatic && preprocessing.ordering != Ordering::file) {
             refuse("--permutation is an ordering itself. Leave --ordering out.");
         }
-        arrangement.ordering = Ordering::file;
-        arrangement.permutation = load_permutation(path, monitor);
+        preprocessing.ordering = Ordering::file;
+        preprocessing.permutation = load_permutation(path, monitor);
     }
 };
 

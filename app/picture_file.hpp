@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/command.hpp"
-#include "engine/analysis/tone.hpp"
+#include "engine/analysis/shade.hpp"
 
 namespace sparsescope {
 class Naming;

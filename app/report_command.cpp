@@ -45,11 +45,11 @@ public:
         Session::protect_inputs(output_, {source_, rhs_.path, naming_.file()});
         ui::isWorkspace(ui::toQt(source_)) ? take_workspace(session) : take_matrix(session);
 
-        ui::Study study = ui::outline(session.journal.document(), ui::noId, omitted_);
-        study.notes = (study.notes + QStringLiteral("\n\n") + ui::toQt(note_)).trimmed();
-        complete(study, session.engine, session.execution, monitor);
+        ui::ReportContents contents = ui::outline(session.journal.document(), ui::noId, omitted_);
+        contents.notes = (contents.notes + QStringLiteral("\n\n") + ui::toQt(note_)).trimmed();
+        complete(contents, session.engine, session.execution, monitor);
         const ui::Application application(ui::Application::WithoutDisplay);
-        const auto files = ui::renderReport(study, ui::toQt(output_));
+        const auto files = ui::renderReport(contents, ui::toQt(output_));
         Json written = Json::array();
         std::string text;
         for (const auto& [name, bytes] : files) {

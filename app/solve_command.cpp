@@ -69,7 +69,7 @@ private:
 
     LoadedMatrix load_system(Session& session) {
         LoadedMatrix loaded = session.load(source_);
-        permutation_.apply_to(request_.arrangement, session.console.monitor());
+        permutation_.apply_to(request_.preprocessing, session.console.monitor());
         const NamedColumns rhs = rhs_.read_rhs(loaded, session);
         request_.rhs = rhs.columns;
         request_.rhs_name = rhs.name;

@@ -36,8 +36,8 @@ public:
                     permutation_.argument()} +
                     rhs_.as_rhs("A file with b, to reorder with the matrix. Without it, the one that comes "
                                 "with the matrix."),
-                Parameters{ordering_parameter(request_.arrangement, false),
-                           scaling_parameter(request_.arrangement, false)} +
+                Parameters{ordering_parameter(request_.preprocessing, false),
+                           scaling_parameter(request_.preprocessing, false)} +
                     rhs_.rhs_parameters()};
     }
 
@@ -55,7 +55,7 @@ public:
         }
         LoadedMatrix loaded = session.load(source_);
         const Columns rhs = output_.empty() ? Columns() : rhs_.read_rhs_if_clear(loaded, session).columns;
-        permutation_.apply_to(request_.arrangement, monitor);
+        permutation_.apply_to(request_.preprocessing, monitor);
         request_.execution = session.execution;
         const ReorderResult result = reorder(session.engine, loaded.matrix, request_, monitor);
         session.journal.keep([&] { return ui::outcomeOf(result).with("--permutation", permutation_.path); });
@@ -63,14 +63,14 @@ public:
             session.console.message("note", note);
         }
         if (!output_.empty()) {
-            write_system(output_, result.arranged.matrix, {.rhs = result.arranged.to_rhs(rhs)}, taken,
+            write_system(output_, result.preprocessed.matrix, {.rhs = result.preprocessed.to_rhs(rhs)}, taken,
                          session);
         }
         if (!rows_.empty()) {
-            write_permutation(rows_, result.arranged.order->rows, loaded.matrix.rows(), monitor);
+            write_permutation(rows_, result.preprocessed.order->rows, loaded.matrix.rows(), monitor);
         }
         if (!columns_.empty()) {
-            write_permutation(columns_, result.arranged.order->cols, loaded.matrix.cols(), monitor);
+            write_permutation(columns_, result.preprocessed.order->cols, loaded.matrix.cols(), monitor);
         }
         session.console.result(merged(to_json(loaded), to_json(result)),
                                as_table(result.compared) + as_text(summarise(result)));

@@ -61,9 +61,9 @@ BinAxis BinAxis::covering(double low, double high, Index size, double least_step
     return {within(std::floor(low / step)), within(std::ceil(high / step)), static_cast<Index>(step)};
 }
 
-BinnedPattern BinnedPattern::blank(BinAxis rows, BinAxis cols, bool with_tones) {
+BinnedPattern BinnedPattern::blank(BinAxis rows, BinAxis cols, bool with_shades) {
     const std::size_t size = static_cast<std::size_t>(rows.bins()) * cols.bins();
-    return {rows, cols, std::vector<Index>(size), std::vector<Tone>(with_tones ? size : 0)};
+    return {rows, cols, std::vector<Index>(size), std::vector<BinShade>(with_shades ? size : 0)};
 }
 
 BinnedPattern bin_pattern(const Pattern& pattern, BinAxis rows, BinAxis cols, const Monitor& monitor) {
@@ -86,19 +86,19 @@ BinnedPattern bin_pattern(const Pattern& pattern, BinAxis rows, BinAxis cols, co
 
 BinnedPattern bin_subject(const Subject& subject, BinAxis rows, BinAxis cols, const Monitor& monitor) {
     const Pattern& pattern = subject.matrix.pattern();
-    if (!subject.has_tones()) {
+    if (!subject.has_shades()) {
         return bin_pattern(pattern, rows, cols, monitor);
     }
     BinnedPattern picture = BinnedPattern::blank(rows, cols, true);
     for_each_row_bin(picture, monitor, [&](RowRange band, std::size_t offset) {
         const auto add = [bin_of = ColumnBins(cols), counts = picture.counts.data() + offset,
-                          tones = picture.tones.data() + offset](Index column, Tone tone) {
+                          shades = picture.shades.data() + offset](Index column, BinShade shade) {
             ++counts[bin_of(column)];
-            tones[bin_of(column)].add(tone);
+            shades[bin_of(column)].add(shade);
         };
-        std::vector<Tone> scratch;
+        std::vector<BinShade> scratch;
         for_each_run(pattern, band, cols, [&](Index i, Index first, Index last) {
-            for_each_tone(subject, i, first, last, scratch, add);
+            for_each_shade(subject, i, first, last, scratch, add);
         });
     });
     return picture;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/index_set.hpp"
-#include "engine/analysis/tone.hpp"
+#include "engine/analysis/shade.hpp"
 #include "engine/core/monitor.hpp"
 
 namespace sparsescope {
@@ -29,10 +29,10 @@ struct BinAxis {
 struct BinnedPattern {
     BinAxis rows;
     BinAxis cols;
-    std::vector<Index> counts{}; ///< Entries in each bin, row by row.
-    std::vector<Tone> tones{};   ///< Likewise, if the subject has tones.
+    std::vector<Index> counts{};    ///< Entries in each bin, row by row.
+    std::vector<BinShade> shades{}; ///< Likewise, if the subject has shades.
 
-    static BinnedPattern blank(BinAxis rows, BinAxis cols, bool with_tones);
+    static BinnedPattern blank(BinAxis rows, BinAxis cols, bool with_shades);
 
     [[nodiscard]] std::size_t at(int row_bin, int column_bin) const {
         return static_cast<std::size_t>(row_bin) * cols.bins() + column_bin;
@@ -45,10 +45,10 @@ BinnedPattern bin_subject(const Subject& subject, BinAxis rows, BinAxis cols, co
 
 /// Calls `take(column, tone)` for the entries at positions [first, last) of row i.
 template <class Take>
-void for_each_tone(const Subject& subject, Index i, Index first, Index last, std::vector<Tone>& scratch,
-                   const Take& take) {
+void for_each_shade(const Subject& subject, Index i, Index first, Index last, std::vector<BinShade>& scratch,
+                    const Take& take) {
     scratch.resize(std::max<std::size_t>(scratch.size(), last - first));
-    find_tones(subject, i, first, last, scratch.data());
+    find_shades(subject, i, first, last, scratch.data());
     const Index* const columns = subject.matrix.pattern().columns.data();
     for (Index k = first; k < last; ++k) {
         take(columns[k], scratch[k - first]);

@@ -31,13 +31,13 @@ class BandSum {
 public:
     explicit BandSum(Index width) : cells_(width) {}
 
-    void add(Index column, Index count, Tone tone) {
+    void add(Index column, Index count, BinShade shade) {
         Cell& cell = cells_[column];
         if (cell.count == 0) {
             touched_.push_back(column);
         }
         cell.count += count;
-        cell.tone.add(tone);
+        cell.shade.add(shade);
     }
 
     void add_rows(const Subject& subject, const Level& level, Index band) {
@@ -45,12 +45,12 @@ public:
         const Index begin = band << level.row_shift;
         const auto end =
             static_cast<Index>(std::min<Count>(begin + (Count{1} << level.row_shift), pattern.rows));
-        const auto take = [this, shift = level.column_shift](Index column, Tone tone) {
-            add(column >> shift, 1, tone);
+        const auto take = [this, shift = level.column_shift](Index column, BinShade shade) {
+            add(column >> shift, 1, shade);
         };
-        if (subject.has_tones()) {
+        if (subject.has_shades()) {
             for (Index i = begin; i < end; ++i) {
-                for_each_tone(subject, i, pattern.row_start[i], pattern.row_start[i + 1], scratch_, take);
+                for_each_shade(subject, i, pattern.row_start[i], pattern.row_start[i + 1], scratch_, take);
             }
             return;
         }
@@ -64,7 +64,7 @@ public:
         std::vector<Cell> band;
         band.reserve(touched_.size());
         for (const Index column : touched_) {
-            band.push_back({column, cells_[column].count, cells_[column].tone});
+            band.push_back({column, cells_[column].count, cells_[column].shade});
             cells_[column] = {};
         }
         touched_.clear();
@@ -74,7 +74,7 @@ public:
 private:
     std::vector<Cell> cells_;
     std::vector<Index> touched_;
-    std::vector<Tone> scratch_;
+    std::vector<BinShade> scratch_;
 };
 
 /// The coarsest shift below which a picture is quick anyway, even over the longest rows.
@@ -142,7 +142,7 @@ bool fill_from(Level& level, const Level& finer, const Pattern& pattern, Count b
     return fill(level, pattern, budget, monitor, [&](BandSum& sum, Index band) {
         for (Index part = band << merged; part >> merged == band && part < std::ssize(finer.bands); ++part) {
             for (const Cell& cell : finer.bands[part]) {
-                sum.add(cell.column >> (level.column_shift - finer.column_shift), cell.count, cell.tone);
+                sum.add(cell.column >> (level.column_shift - finer.column_shift), cell.count, cell.shade);
             }
         }
     });
@@ -202,21 +202,21 @@ BinnedPattern Overview::bin(BinAxis rows, BinAxis cols, const Monitor& monitor) 
     if (level == levels_.rend() || rows.bins() == 0 || cols.bins() == 0) {
         return bin_subject(subject_, rows, cols, monitor);
     }
-    BinnedPattern picture = BinnedPattern::blank(rows, cols, subject_.has_tones());
+    BinnedPattern picture = BinnedPattern::blank(rows, cols, subject_.has_shades());
     const Index first = cols.begin >> level->column_shift;
     const Index last = steps_in(cols.end, level->column_shift);
     const int merged = floor_log2(cols.step) - level->column_shift;
     parallel_tasks(rows.bins(), [&](int bin) {
         Index* const counts = &picture.counts[picture.at(bin, 0)];
-        Tone* const tones = picture.tones.empty() ? nullptr : &picture.tones[picture.at(bin, 0)];
+        BinShade* const shades = picture.shades.empty() ? nullptr : &picture.shades[picture.at(bin, 0)];
         for (Index band = rows.first(bin) >> level->row_shift;
              band < steps_in(rows.first(bin + 1), level->row_shift); ++band) {
             const std::vector<Cell>& cells = level->bands[band];
             for (auto cell = std::ranges::lower_bound(cells, first, {}, &Cell::column);
                  cell != cells.end() && cell->column < last; ++cell) {
                 counts[(cell->column - first) >> merged] += cell->count;
-                if (tones != nullptr) {
-                    tones[(cell->column - first) >> merged].add(cell->tone);
+                if (shades != nullptr) {
+                    shades[(cell->column - first) >> merged].add(cell->shade);
                 }
             }
         }

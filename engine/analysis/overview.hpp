@@ -20,7 +20,7 @@ public:
     struct Cell {
         Index column = 0; ///< In steps.
         Index count = 0;
-        Tone tone{};
+        BinShade shade{};
     };
 
     /// The bins that are not empty, by bands of rows. Steps are 2 to the power of the shifts.

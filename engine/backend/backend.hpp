@@ -45,12 +45,12 @@ struct ProductShape {
 /// The name of our kernel, which every storage has for every product.
 inline constexpr std::string_view own_kernel = "own";
 
-struct FormJob {
+struct StorageJob {
     Storage storage{};
     Precision precision = Precision::float64;
 };
 
-struct ProductJob : FormJob {
+struct ProductJob : StorageJob {
     Vector x{};      ///< The vectors, one after another.
     int samples = 0; ///< How many timings of the product to take.
     ProductShape shape{};
@@ -122,14 +122,15 @@ public:
                                                                 const ProductShape& shape) const = 0;
 
     /// A form's arrays, on the host.
-    virtual ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings,
+    virtual ArraySet arrays(const Matrix& a, const StorageJob& job, Timings& timings,
                             const Monitor& monitor) = 0;
     /// Converts a form back to CSR.
-    virtual Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) = 0;
+    virtual Matrix restore(const Matrix& a, const StorageJob& job, Timings& timings,
+                           const Monitor& monitor) = 0;
     /// Meant for a matrix that is nearly dense.
     virtual NonzeroCounts count_nonzeros(const Matrix& a, Timings& timings, const Monitor& monitor) = 0;
     /// One row with its zeros. The GPU needs the storage to be ELLPACK-R.
-    virtual Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& timings,
+    virtual Vector expand_row(const Matrix& a, Index row, const StorageJob& job, Timings& timings,
                               const Monitor& monitor) = 0;
     virtual ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                                    const Monitor& monitor) = 0;

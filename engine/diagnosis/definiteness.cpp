@@ -87,7 +87,7 @@ void search_for_curvature(const Examination& exam, Effort& effort, Signs& signs)
     const KrylovResult result =
         effort.engine().backend(Device::cpu).iterate(shifted, job, timings, effort.monitor());
     effort.monitor().check();
-    if (result.end.outcome == Outcome::indefinite) {
+    if (result.end.outcome == StopReason::indefinite) {
         signs.evidence = "CG met curvature of both signs";
     }
 }

@@ -11,7 +11,7 @@ int Effort::allowed_products(const Matrix& a) const {
 }
 
 bool Effort::allows_factoring(const Matrix& a) {
-    CostModel costs(engine_.facts(a, monitor_), usual_situation(engine_, a, {Device::cpu}, monitor_));
+    CostModel costs(engine_.facts(a, monitor_), usual_resources(engine_, a, {Device::cpu}, monitor_));
     return costs.can_factor_within(seconds_);
 }
 
@@ -21,12 +21,13 @@ std::optional<Factored> Effort::factor(const Matrix& a, Method method) {
             return std::nullopt;
         }
         RunRecord run;
-        return factor_directly(engine_.backend(Device::cpu),
-                               arrange(engine_, a, {}, {method, Preconditioner::none}, run.timings, monitor_),
-                               {.method = method,
-                                .stretches = method == Method::lu && engine_.facts(a, monitor_).row_nnz.max >
-                                                                         dense_row_length(a.pattern())},
-                               run, monitor_);
+        return factor_directly(
+            engine_.backend(Device::cpu),
+            preprocess(engine_, a, {}, {method, Preconditioner::none}, run.timings, monitor_),
+            {.method = method,
+             .stretches = method == Method::lu &&
+                          engine_.facts(a, monitor_).row_nnz.max > dense_row_length(a.pattern())},
+            run, monitor_);
     } catch (const MemoryError&) {
         return std::nullopt;
     }

@@ -74,7 +74,7 @@ std::string Finding::headline() const {
 
 std::string Finding::mend_title() const {
     if (mend == Mend::rearrange) {
-        return arrangement.scaling != Scaling::none ? "Equilibrate" : "Reorder: " + arrangement.title();
+        return preprocessing.scaling != Scaling::none ? "Equilibrate" : "Reorder: " + preprocessing.title();
     }
     return mend == Mend::none ? "" : std::string(row_for(mends(), mend).title);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/naming.hpp"
-#include "engine/operations/arrangement.hpp"
+#include "engine/operations/preprocessing.hpp"
 
 namespace sparsescope {
 
@@ -60,9 +60,9 @@ struct Finding {
     Index nullity = 0; ///< How many independent null vectors were found.
 
     Mend mend = Mend::none;
-    IndexSet pins{};           ///< For `pin`, and the fixed unknowns for `eliminate_fixed`.
-    bool conjugates = true;    ///< For `symmetrise` and `mirror`.
-    Arrangement arrangement{}; ///< For `rearrange`.
+    IndexSet pins{};               ///< For `pin`, and the fixed unknowns for `eliminate_fixed`.
+    bool conjugates = true;        ///< For `symmetrise` and `mirror`.
+    Preprocessing preprocessing{}; ///< For `rearrange`.
 
     /// "Error: Zero row"
     [[nodiscard]] std::string headline() const;

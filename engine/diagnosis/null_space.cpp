@@ -259,7 +259,7 @@ void search_square(const Examination& exam, const Columns& rhs, Effort& effort, 
 /// v less the x of least norm with A x = A v lies in the null space.
 void search_rectangular(const Examination& exam, const Columns& rhs, Effort& effort, NullSpace& found) {
     const Vector v = random_vector(exam.facts.cols);
-    SolveRequest request{.recipe = {Method::qr}, .execution = {Device::cpu}};
+    SolveRequest request{.solver = {Method::qr}, .execution = {Device::cpu}};
     request.rhs.push_back(reference_product(exam.a, v));
     request.rhs.insert(request.rhs.end(), rhs.begin(), rhs.end());
     const SolveResult result = solve(effort.engine(), exam.a, request, effort.monitor());

@@ -1,4 +1,4 @@
-#include "engine/analysis/envelope.hpp"
+#include "engine/analysis/range_extents.hpp"
 #include "engine/diagnosis/checks.hpp"
 
 namespace sparsescope {
@@ -153,7 +153,7 @@ void check_diagonal(const Examination& exam, Findings& findings) {
                        : "Use a method that searches for pivots, such as LU or QR.",
          .rows = rows,
          .mend = can_be_moved ? Mend::rearrange : Mend::none,
-         .arrangement = {Ordering::btf}});
+         .preprocessing = {Ordering::btf}});
 }
 
 void check_dense_rows(const Examination& exam, Findings& findings) {
@@ -162,7 +162,7 @@ void check_dense_rows(const Examination& exam, Findings& findings) {
     const double limit =
         std::max({std::min(10 * std::sqrt(facts.cols), facts.cols / 2.0), 6 * facts.row_nnz.mean, 16.0});
     const bool by_columns = facts.row_nnz.max <= limit && facts.square() && !facts.symmetric_pattern;
-    const Envelope lengths =
+    const RangeExtents lengths =
         by_columns ? column_lengths(exam.a.pattern()) : row_lengths(exam.a.shared_pattern());
     const double longest = lengths.between(0, facts.rows).high;
     if (longest <= limit) {
@@ -181,7 +181,7 @@ void check_dense_rows(const Examination& exam, Findings& findings) {
                         .rows = by_columns ? IndexSet() : lines,
                         .columns = by_columns ? lines : IndexSet(),
                         .mend = facts.square() ? Mend::rearrange : Mend::none,
-                        .arrangement = {Ordering::amd}});
+                        .preprocessing = {Ordering::amd}});
 }
 
 void check_connection(const Examination& exam, Findings& findings) {
@@ -212,7 +212,7 @@ void check_connection(const Examination& exam, Findings& findings) {
                          "condition of its own.",
          .rows = rows,
          .mend = only_fixed ? Mend::none : Mend::rearrange,
-         .arrangement = {Ordering::rcm}});
+         .preprocessing = {Ordering::rcm}});
 }
 
 } // namespace sparsescope

@@ -6,8 +6,8 @@ namespace sparsescope {
 
 Snippet as_petsc_options(const RaceRun& run) {
     const SolveRequest& settings = run.settings;
-    const Ordering ordering = settings.arrangement.ordering;
-    const std::optional<PetscAccount>& ran = run.result.petsc;
+    const Ordering ordering = settings.preprocessing.ordering;
+    const std::optional<PetscReport>& ran = run.result.petsc;
     Snippet snippet = ran ? Snippet{ran->options} : serial_petsc_options(settings);
     // Inside block Jacobi, the factor takes its options with a prefix.
     const std::string factor =
@@ -24,11 +24,11 @@ Snippet as_petsc_options(const RaceRun& run) {
     add(ordering == Ordering::btf, factor + "_nonzeros_along_diagonal",
         "PETSc has no block triangular ordering. It swaps rows to fill the diagonal.");
     add(ordering == Ordering::colour, "", "PETSc's factors have no multicolour ordering, so it is left out.");
-    add(settings.arrangement.scaling != Scaling::none, "",
+    add(settings.preprocessing.scaling != Scaling::none, "",
         "PETSc has no option for this scaling. Scale the system yourself, by MatDiagonalScale.");
     add(run.result.shift > 0, factor + "_shift_type positive_definite",
         "PETSc finds its own shift for the diagonal.");
-    add(run.uneven_rows && run.result.iterates() && !is_least_squares(settings.recipe.method), "",
+    add(run.uneven_rows && run.result.iterates() && !is_least_squares(settings.solver.method), "",
         "The rows differ greatly in size, and KSP stops by a residual that the largest ones own. Scale the "
         "rows, or start from the values that any penalties set.");
     add(run.result.run.device.gpu, "",

@@ -18,7 +18,7 @@ Matrix unseen_copy(const Matrix& matrix) {
             })};
 }
 
-/// The method's clock starts after the arrangement, and stops with the answer.
+/// The method's clock starts after the preprocessing, and stops with the answer.
 std::vector<Step> true_curve(const SolveResult& result, double seconds) {
     const double late = seconds - result.history.back().seconds;
     std::vector<Step> curve;
@@ -47,7 +47,7 @@ public:
           request_(request),
           monitor_(monitor),
           facts_(engine.facts(matrix, monitor)),
-          costs_(facts_, usual_situation(engine, matrix, request.execution, forecasting_)) {}
+          costs_(facts_, usual_resources(engine, matrix, request.execution, forecasting_)) {}
 
     RaceResult run() && {
         require_finite(matrix_, facts_);
@@ -65,7 +65,7 @@ public:
         const bool factors_last = 1e-6 * (facts_.nnz + 10.0 * facts_.rows) > request_.budget / 4;
         if (factors_last) {
             std::ranges::stable_partition(entries, [this](const SolveRequest& entry) {
-                return is_on_ranks() || !(needs_factor(entry.recipe.method) || entry.recipe.is_petscs());
+                return is_on_ranks() || !(needs_factor(entry.solver.method) || entry.solver.is_petscs());
             });
         }
         try {
@@ -110,7 +110,7 @@ private:
         std::vector<SolveRequest> entries = race_entries(matrix_, facts_, result_.run.device.gpu);
         if (request_.with_petsc) {
             std::vector<SolveRequest> guests = ranks_entries(matrix_, facts_);
-            std::erase_if(guests, [](const SolveRequest& guest) { return !guest.recipe.is_petscs(); });
+            std::erase_if(guests, [](const SolveRequest& guest) { return !guest.solver.is_petscs(); });
             // Last, since a launcher may wait in a queue for all the time that is left.
             entries.insert(entries.end(), guests.begin(), guests.end());
         }
@@ -205,7 +205,7 @@ private:
                 engine_, fresh, request,
                 {deadline.token(), {}, [&](int, std::span<const Step>) { deadline.bring_forward(limit); }});
         } catch (const Cancelled&) { // While ordering.
-            run.result = {{.recipe = request.recipe, .history = {{1, 0, 1}}}, result_.run};
+            run.result = {{.solver = request.solver, .history = {{1, 0, 1}}}, result_.run};
             run.result.run.timings = {};
         }
         const Timings& timings = run.result.run.timings;
@@ -236,7 +236,7 @@ private:
 
     /// Why it could not run; empty if it did.
     std::string try_to_measure(RaceRun& run, double slice) {
-        const bool unstoppable = is_direct(run.settings.recipe.method) && !run.is_on_ranks();
+        const bool unstoppable = is_direct(run.settings.solver.method) && !run.is_on_ranks();
         try {
             measure(run, unstoppable ? time_left() : std::min(slice, time_to_beat()));
         } catch (const MemoryError& error) {
@@ -261,7 +261,7 @@ private:
     }
 
     void enter(RaceRun run, double slice) {
-        std::string why = why_not_start(run.settings.recipe.method);
+        std::string why = why_not_start(run.settings.solver.method);
         why = why.empty() ? try_to_measure(run, slice) : why;
         if (!why.empty()) {
             result_.left_out.push_back({run.title(), why});
@@ -383,10 +383,10 @@ private:
 } // namespace
 
 std::string RaceRun::title() const {
-    const std::string arranged = settings.arrangement.title();
-    return settings.recipe.title() +
+    const std::string preprocessed = settings.preprocessing.title();
+    return settings.solver.title() +
            (settings.restart != SolveRequest().restart ? fmt::format(", restart {}", settings.restart) : "") +
-           (arranged.empty() ? "" : ", " + arranged) +
+           (preprocessed.empty() ? "" : ", " + preprocessed) +
            (is_on_ranks() ? ", " + format_count(settings.execution.rank_count(), "rank", "ranks") : "");
 }
 

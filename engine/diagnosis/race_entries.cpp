@@ -59,9 +59,10 @@ public:
 
 private:
     SolveRequest& add(Method method, std::optional<Preconditioner> preconditioner = {},
-                      const Arrangement& arrangement = {}) {
-        return entries_.emplace_back(SolveRequest{
-            .recipe = {method, preconditioner.value_or(Preconditioner::none)}, .arrangement = arrangement});
+                      const Preprocessing& preprocessing = {}) {
+        return entries_.emplace_back(
+            SolveRequest{.solver = {method, preconditioner.value_or(Preconditioner::none)},
+                         .preprocessing = preprocessing});
     }
 
     void add_blocked(Method method, Preconditioner preconditioner) {

@@ -14,8 +14,8 @@ public:
     }
 
     Snippet write() && {
-        const Method method = settings_.recipe.method;
-        const bool scales = settings_.arrangement.scaling != Scaling::none && !is_least_squares(method);
+        const Method method = settings_.solver.method;
+        const bool scales = settings_.preprocessing.scaling != Scaling::none && !is_least_squares(method);
         snippet_.code =
             std::string(is_direct(method) || is_least_squares(method) ? "" : "import inspect\n\n") +
             "import numpy as np\nimport scipy.linalg\nimport scipy.sparse as sp\n"
@@ -33,9 +33,9 @@ public:
         if (is_direct(method) || is_least_squares(method)) {
             line(scales ? "return c * x" : "return x");
         }
-        if (settings_.arrangement.ordering > Ordering::natural) {
+        if (settings_.preprocessing.ordering > Ordering::natural) {
             say(fmt::format("SuperLU orders the matrix itself, so {} is left out.",
-                            row_for(orderings(), settings_.arrangement.ordering).title));
+                            row_for(orderings(), settings_.preprocessing.ordering).title));
         }
         return std::move(snippet_);
     }
@@ -55,7 +55,7 @@ private:
     }
 
     void least_squares() {
-        if (settings_.recipe.method == Method::dense_qr) {
+        if (settings_.solver.method == Method::dense_qr) {
             line("x = scipy.linalg.lstsq(A.toarray(), b, lapack_driver=\"gelsy\")[0]");
             return;
         }
@@ -63,16 +63,16 @@ private:
                          std::clamp(100 * settings_.tolerance * settings_.tolerance, 1e-14,
                                     std::max(settings_.tolerance, 1e-14)),
                          settings_.tolerance, settings_.max_iterations));
-        if (settings_.recipe.method == Method::qr) {
+        if (settings_.solver.method == Method::qr) {
             say("SciPy has no sparse QR, so this iterates by LSMR.");
         }
-        if (settings_.arrangement.scaling != Scaling::none) {
+        if (settings_.preprocessing.scaling != Scaling::none) {
             say("The scaling is left out, so it may take more iterations.");
         }
     }
 
     void factor() {
-        const Method method = settings_.recipe.method;
+        const Method method = settings_.solver.method;
         if (is_dense(method)) {
             line(fmt::format("x = scipy.linalg.solve(A.toarray(), b, assume_a=\"{}\")",
                              is_cholesky(method) ? "pos" : "gen"));
@@ -90,7 +90,7 @@ private:
 
     /// True if M is symmetric whenever A is.
     bool precondition() {
-        const Preconditioner kind = settings_.recipe.preconditioner;
+        const Preconditioner kind = settings_.solver.preconditioner;
         if (kind == Preconditioner::none) {
             line("M = None");
             return true;
@@ -117,7 +117,7 @@ private:
     }
 
     void iterate() {
-        Method method = settings_.recipe.method;
+        Method method = settings_.solver.method;
         const bool symmetric = precondition();
         if (method == Method::cocg || method == Method::fgmres || (method == Method::minres && complex_)) {
             say(fmt::format("SciPy has no {}{}, so this uses GMRES.", complex_ ? "complex " : "",
@@ -140,8 +140,8 @@ private:
         line(fmt::format("    aim = {} * np.linalg.norm(b / size) / max(np.linalg.norm(rest / size), 1e-300)",
                          settings_.tolerance));
         line("    if aim >= 1 or not rest.any():");
-        line(
-            fmt::format("        return {}", settings_.arrangement.scaling != Scaling::none ? "c * x" : "x"));
+        line(fmt::format("        return {}",
+                         settings_.preprocessing.scaling != Scaling::none ? "c * x" : "x"));
         line(fmt::format("    step, info = sla.{}(A, rest, M=M, {}{}maxiter={}, **{{rtol: aim / {}}})", name,
                          method == Method::minres ? "" : "atol=0, ",
                          restarts ? fmt::format("restart={}, ", settings_.restart) : "",

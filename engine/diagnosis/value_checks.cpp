@@ -168,7 +168,7 @@ void check_scaling(const Examination& exam, bool may_be_definite, Findings& find
          .rows = !by_columns || exam.facts.square() ? found.lines : IndexSet(),
          .columns = by_columns ? found.lines : IndexSet(),
          .mend = Mend::rearrange,
-         .arrangement = {.scaling = Scaling::equilibrate}});
+         .preprocessing = {.scaling = Scaling::equilibrate}});
 }
 
 } // namespace sparsescope

@@ -130,7 +130,7 @@ void create_folder(const std::filesystem::path& folder) {
 
 void check_writable(const std::filesystem::path& target) {
     if (!is_special(target)) {
-        const OutputFile trial(target);
+        const OutputFile context(target);
     }
 }
 

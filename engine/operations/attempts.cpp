@@ -30,9 +30,9 @@ public:
           monitor_(monitor),
           facts_(engine.facts(matrix, monitor)),
           judge_(matrix, facts_, request.tolerance, std::bind_front(&Attempts::sweep_on_gpu, this)),
-          arranged_(
-              arrange(engine, matrix, request.arrangement, request.recipe, result_.run.timings, monitor)),
-          costs_(arranged_.facts, situation_for(engine, arranged_.matrix, request, monitor)) {}
+          preprocessed_(preprocess(engine, matrix, request.preprocessing, request.solver, result_.run.timings,
+                                   monitor)),
+          costs_(preprocessed_.facts, resources_for(engine, preprocessed_.matrix, request, monitor)) {}
 
     SolveResult run() && {
         const std::vector<Attempt> plan = with_scalings(make_plan());
@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_automatic() const { return request_.recipe == Recipe{}; }
+    [[nodiscard]] bool is_automatic() const { return request_.solver == SolverType{}; }
 
     [[nodiscard]] bool is_on_ranks() const { return request_.execution.is_on_ranks(); }
 
@@ -72,29 +72,30 @@ private:
 
     std::vector<Attempt> make_plan() {
         if (is_on_ranks()) {
-            return plan_for_ranks(request_.recipe, arranged_.facts, chooses_solver(request_.petsc_options));
+            return plan_for_ranks(request_.solver, preprocessed_.facts,
+                                  chooses_solver(request_.petsc_options));
         }
         if (!is_automatic()) {
-            return plan_solve(request_.recipe, arranged_.facts, costs_);
+            return plan_solve(request_.solver, preprocessed_.facts, costs_);
         }
         const auto kept = engine_.backend(request_.execution.device)
-                              .kept_decomposition(arranged_.matrix, request_.execution.precision);
-        if (kept && kept->settings().keep_order == (request_.arrangement.ordering != Ordering::automatic) &&
+                              .kept_decomposition(preprocessed_.matrix, request_.execution.precision);
+        if (kept && kept->settings().keep_order == (request_.preprocessing.ordering != Ordering::automatic) &&
             kept->settings().scales.is_empty()) {
-            return plan_solve({}, arranged_.facts, costs_, kept->settings().method);
+            return plan_solve({}, preprocessed_.facts, costs_, kept->settings().method);
         }
         return result_.run.timings.measure(Phase::analysis,
-                                           [&] { return plan_solve({}, arranged_.facts, costs_); });
+                                           [&] { return plan_solve({}, preprocessed_.facts, costs_); });
     }
 
     /// Scaling the rows changes a least-squares solution, and no exact one. So a scaled attempt goes first,
     /// where it is wanted or needed to find the rank, and counts only if it solves the system.
     [[nodiscard]] std::vector<Attempt> with_scalings(const std::vector<Attempt>& plan) const {
         const bool scales_rows =
-            matrix_.rows() < matrix_.cols() && request_.arrangement.scaling != Scaling::none;
+            matrix_.rows() < matrix_.cols() && request_.preprocessing.scaling != Scaling::none;
         std::vector<Attempt> all;
         for (Attempt attempt : plan) {
-            const Method method = attempt.recipe.method;
+            const Method method = attempt.solver.method;
             const bool uneven = is_least_squares(method) && !scales_rows &&
                                 facts_.row_spread() > uneven_rows &&
                                 (is_direct(method) || matrix_.rows() <= matrix_.cols());
@@ -103,7 +104,7 @@ private:
             if (scales_rows || (uneven && !needs_exact_solution())) {
                 attempt.why =
                     "Where no x is exact, scaling the rows changes which is best, so it was left out.";
-                attempt.scaling = scales_rows ? Scaling::none : request_.arrangement.scaling;
+                attempt.scaling = scales_rows ? Scaling::none : request_.preprocessing.scaling;
                 all.push_back(attempt);
             }
         }
@@ -113,18 +114,18 @@ private:
     /// A script that solves a square system must not take a least-squares answer for a solution.
     [[nodiscard]] bool needs_exact_solution() const { return is_automatic() && facts_.square(); }
 
-    [[nodiscard]] Arrangement arrangement_for(const Attempt& attempt, Precision precision) const {
-        Arrangement arrangement = request_.arrangement;
-        arrangement.scaling = attempt.scaling.value_or(arrangement.scaling);
-        if (arrangement.scaling == Scaling::none) {
-            arrangement.scaling =
-                needed_scaling(attempt.recipe, facts_, is_on_ranks() ? Precision::float64 : precision);
+    [[nodiscard]] Preprocessing preprocessing_for(const Attempt& attempt, Precision precision) const {
+        Preprocessing preprocessing = request_.preprocessing;
+        preprocessing.scaling = attempt.scaling.value_or(preprocessing.scaling);
+        if (preprocessing.scaling == Scaling::none) {
+            preprocessing.scaling =
+                needed_scaling(attempt.solver, facts_, is_on_ranks() ? Precision::float64 : precision);
         }
-        return arrangement;
+        return preprocessing;
     }
 
     [[nodiscard]] bool is_pointless(const Attempt& attempt) {
-        const Method method = attempt.recipe.method;
+        const Method method = attempt.solver.method;
         if (beyond_rounding_) { // Only the rank is left to learn, and QR takes ten times as long as LU.
             return method != Method::qr || !costs_.can_factor_within(0.5);
         }
@@ -136,41 +137,41 @@ private:
                (too_large_ && needs_cpu && request_.execution.device == Device::gpu);
     }
 
-    std::vector<Answer> answers_to(const Trial& trial) {
+    std::vector<Answer> answers_to(const SolveContext& context) {
         if (is_on_ranks()) {
-            return solve_on_ranks(trial);
+            return solve_on_ranks(context);
         }
-        const Method method = trial.attempt.recipe.method;
+        const Method method = context.attempt.solver.method;
         std::vector<Answer> answers;
-        engine_.run_on(trial.attempt.on_cpu
-                           ? Device::cpu
-                           : device_for(engine_, request_.execution.device, method, trial.run),
-                       trial.run, [&](Backend& backend) {
-                           answers = (is_direct(method) ? solve_directly : solve_iteratively)(trial, backend);
-                       });
+        engine_.run_on(
+            context.attempt.on_cpu ? Device::cpu
+                                   : device_for(engine_, request_.execution.device, method, context.run),
+            context.run, [&](Backend& backend) {
+                answers = (is_direct(method) ? solve_directly : solve_iteratively)(context, backend);
+            });
         return answers;
     }
 
     void try_once(const Attempt& attempt) {
         RunRecord& run = result_.run;
-        Tried tried{attempt};
+        AttemptRecord tried{attempt};
         const double before = run.timings.total();
         std::vector<Answer> answers;
-        std::string arrangement;
+        std::string preprocessing;
         try {
             SolveRequest request = request_;
             request.execution.precision =
                 attempt.in_double ? Precision::float64 : request.execution.precision;
-            request.arrangement = arrangement_for(attempt, request.execution.precision);
+            request.preprocessing = preprocessing_for(attempt, request.execution.precision);
             // Least squares allows only some scalings.
-            const Arranged arranged =
-                arrange(engine_, matrix_, request.arrangement, attempt.recipe, run.timings, {});
-            arrangement =
-                Arrangement{request.arrangement.ordering,
-                            arranged.scales.is_empty() ? Scaling::none : request.arrangement.scaling}
+            const PreprocessedSystem preprocessed =
+                preprocess(engine_, matrix_, request.preprocessing, attempt.solver, run.timings, {});
+            preprocessing =
+                Preprocessing{request.preprocessing.ordering,
+                              preprocessed.scales.is_empty() ? Scaling::none : request.preprocessing.scaling}
                     .title();
             answers = answers_to(
-                {engine_, matrix_, request, attempt, arranged, facts_, judge_, costs_, run, monitor_});
+                {engine_, matrix_, request, attempt, preprocessed, facts_, judge_, costs_, run, monitor_});
         } catch (const MemoryError& error) {
             too_large_ = true;
             tried.why_not_solved = error.what();
@@ -185,18 +186,18 @@ private:
         tried.device = run.device.id();
         tried.seconds = run.timings.total() - before;
         if (!answers.empty()) {
-            weigh(std::move(answers), arrangement, tried);
+            weigh(std::move(answers), preprocessing, tried);
         }
         if (!tried.why_not_solved.empty()) {
             run.add_note(several_ && !settled_
-                             ? fmt::format("Tried {}. {}", attempt.recipe.title(), tried.why_not_solved)
+                             ? fmt::format("Tried {}. {}", attempt.solver.title(), tried.why_not_solved)
                              : tried.why_not_solved);
         }
         result_.tried.push_back(std::move(tried));
     }
 
     /// True if QR has shown that some b has no solution.
-    bool refuse_least_squares(std::vector<Answer>& answers, const Tried& tried) const {
+    bool refuse_least_squares(std::vector<Answer>& answers, const AttemptRecord& tried) const {
         bool refused = false;
         for (Answer& answer : answers) {
             const Index rank = answer.direct ? answer.direct->rank.value_or(0) : 0;
@@ -231,7 +232,7 @@ private:
         }
     }
 
-    void weigh(std::vector<Answer> answers, const std::string& arrangement, Tried& tried) {
+    void weigh(std::vector<Answer> answers, const std::string& preprocessing, AttemptRecord& tried) {
         overrule_rank(answers);
         settled_ = is_good(worst_of(answers).status);
         if (needs_exact_solution()) {
@@ -248,13 +249,13 @@ private:
         // cuDSS's word, and single precision's, is not the last.
         singular_ |= worst.status == Status::singular &&
                      (tried.in_double || request_.execution.precision == Precision::float64) &&
-                     arranged_.facts.square() && (tried.device != "gpu" || is_dense(tried.recipe.method));
+                     preprocessed_.facts.square() && (tried.device != "gpu" || is_dense(tried.solver.method));
         full_rank_ |= worst.direct && worst.direct->rank == matrix_.rows();
         if (settled_ || result_.answers.empty() || has_no_digits ||
             worst.residual() < worst_of(result_.answers).residual()) {
             result_.answers = std::move(answers);
             result_.why = tried.why;
-            result_.arrangement = arrangement;
+            result_.preprocessing = preprocessing;
             device_ = result_.run.device;
         }
         settled_ |= cancelled_;
@@ -267,7 +268,7 @@ private:
     SolveResult result_;
     Facts facts_;
     Judge judge_;
-    Arranged arranged_;
+    PreprocessedSystem preprocessed_;
     CostModel costs_;
     DeviceInfo device_; ///< Of the answers that are kept.
     bool several_ = false;
@@ -295,33 +296,33 @@ Answer answer_for_all(const std::vector<Answer>& answers) {
     return all;
 }
 
-Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
+Resources resources_for(Engine& engine, const Matrix& preprocessed, const SolveRequest& request,
                         const Monitor& monitor) {
     Backend& backend = engine.backend(request.execution.device);
     const DeviceInfo device = backend.info();
-    Situation situation{.gpu = device.gpu,
+    Resources resources{.gpu = device.gpu,
                         .threads = thread_count(),
                         .gpu_speed = device.speed,
                         .precision = request.execution.precision,
                         .right_hand_sides = std::max(1, static_cast<int>(request.rhs.size())),
-                        .forecast = [&engine, &monitor, arranged,
-                                     ordered = request.arrangement.ordering != Ordering::automatic] {
-                            return forecast(engine, arranged, ordered, monitor);
+                        .forecast = [&engine, &monitor, preprocessed,
+                                     ordered = request.preprocessing.ordering != Ordering::automatic] {
+                            return forecast(engine, preprocessed, ordered, monitor);
                         }};
-    if (request.recipe == Recipe{}) {
-        situation.sparse_factors_on_gpu = situation.gpu && backend.why_not_direct(Method::lu).empty();
-        const bool on_gpu = situation.sparse_factors_on_gpu && arranged.rows() == arranged.cols();
-        situation.free_bytes = (on_gpu ? backend : engine.backend(Device::cpu)).free_memory();
-        situation.free_host_bytes = engine.backend(Device::cpu).free_memory();
+    if (request.solver == SolverType{}) {
+        resources.sparse_factors_on_gpu = resources.gpu && backend.why_not_direct(Method::lu).empty();
+        const bool on_gpu = resources.sparse_factors_on_gpu && preprocessed.rows() == preprocessed.cols();
+        resources.free_bytes = (on_gpu ? backend : engine.backend(Device::cpu)).free_memory();
+        resources.free_host_bytes = engine.backend(Device::cpu).free_memory();
     }
-    return situation;
+    return resources;
 }
 
-Situation usual_situation(Engine& engine, const Matrix& matrix, const Execution& execution,
+Resources usual_resources(Engine& engine, const Matrix& matrix, const Execution& execution,
                           const Monitor& monitor) {
     SolveRequest request;
     request.execution = execution;
-    return situation_for(engine, matrix, request, monitor);
+    return resources_for(engine, matrix, request, monitor);
 }
 
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,

@@ -12,13 +12,13 @@ const Answer& worst_of(const std::vector<Answer>& answers);
 Answer answer_for_all(const std::vector<Answer>& answers);
 
 /// `engine` and `monitor` must outlive it.
-Situation situation_for(Engine& engine, const Matrix& arranged, const SolveRequest& request,
+Resources resources_for(Engine& engine, const Matrix& preprocessed, const SolveRequest& request,
                         const Monitor& monitor);
 /// For a solve that leaves all else to us.
-Situation usual_situation(Engine& engine, const Matrix& matrix, const Execution& execution,
+Resources usual_resources(Engine& engine, const Matrix& matrix, const Execution& execution,
                           const Monitor& monitor);
 
-/// Makes a plan, and tries its recipes until one gives a good answer or proves that there is none.
+/// Makes a plan, and tries its solvers until one gives a good answer or proves that there is none.
 /// Otherwise, and after a cancel, it keeps the best answer. The request is complete.
 SolveResult run_attempts(Engine& engine, const Matrix& matrix, const SolveRequest& request,
                          const Monitor& monitor);

@@ -45,18 +45,18 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
     }
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
-    require_suitable(request.recipe, facts);
+    require_suitable(request.solver, facts);
     SolveRequest settings = request;
     settings.execution.device = Device::mpi;
     const RhsOrigin origin = complete(settings, matrix, facts);
-    settings.recipe =
-        plan_for_ranks(settings.recipe, facts, chooses_solver(settings.petsc_options)).front().recipe;
+    settings.solver =
+        plan_for_ranks(settings.solver, facts, chooses_solver(settings.petsc_options)).front().solver;
     Snippet options = parallel_petsc_options(settings, &matrix, &facts);
     options.code = as_options_file(options.code);
     options.code.pop_back();
-    if (const std::string arranged = settings.arrangement.title(); !arranged.empty()) {
+    if (const std::string preprocessed = settings.preprocessing.title(); !preprocessed.empty()) {
         options.caveats.push_back(
-            fmt::format("{} is left out, so that x is in your own numbering and scale.", arranged));
+            fmt::format("{} is left out, so that x is in your own numbering and scale.", preprocessed));
     }
 
     if (origin.made_up) {

@@ -7,9 +7,10 @@ namespace {
 
 class DirectSolve {
 public:
-    explicit DirectSolve(const Trial& trial) : trial_(trial), method_(trial.attempt.recipe.method) {
-        for (std::size_t column = 0; column < trial.request.rhs.size(); ++column) {
-            columns_.emplace_back(trial, column);
+    explicit DirectSolve(const SolveContext& context)
+        : context_(context), method_(context.attempt.solver.method) {
+        for (std::size_t column = 0; column < context.request.rhs.size(); ++column) {
+            columns_.emplace_back(context, column);
         }
     }
 
@@ -24,17 +25,17 @@ public:
         }
         try {
             if (!open.empty()) {
-                factored_ =
-                    factor_directly(backend, trial_.arranged, settings(backend), trial_.run, trial_.monitor);
+                factored_ = factor_directly(backend, context_.preprocessed, settings(backend), context_.run,
+                                            context_.monitor);
             }
             constexpr int most_solves = 30;
             for (int solves = 0; !open.empty() && factored_->decomposition && solves < most_solves;
                  ++solves) {
-                trial_.monitor.report(solves == 0 ? "Solving" : "Refining");
+                context_.monitor.report(solves == 0 ? "Solving" : "Refining");
                 open = improve(open, solves);
             }
             if (factored_ && factored_->decomposition) {
-                trial_.run.timings.measure(Phase::verify, [&] { estimate_errors(); });
+                context_.run.timings.measure(Phase::verify, [&] { estimate_errors(); });
             }
         } catch (const Cancelled&) {
             cancelled_ = true;
@@ -52,15 +53,15 @@ public:
 
 private:
     [[nodiscard]] DirectSettings settings(const Backend& backend) const {
-        const SolveRequest& request = trial_.request;
+        const SolveRequest& request = context_.request;
         DirectSettings settings{method_, request.execution.precision,
-                                request.arrangement.ordering != Ordering::automatic};
+                                request.preprocessing.ordering != Ordering::automatic};
         if (method_ == Method::triangular && request.storage && request.storage->format == Format::bsr) {
-            settings.block = fit_storage(*request.storage, trial_.a.pattern()).block_rows;
+            settings.block = fit_storage(*request.storage, context_.a.pattern()).block_rows;
         }
-        const Matrix& a = trial_.arranged.matrix;
+        const Matrix& a = context_.preprocessed.matrix;
         if (method_ == Method::lu && !settings.keep_order && settings.precision == Precision::float64 &&
-            trial_.arranged.facts.row_nnz.max > dense_row_length(a.pattern()) && !backend.info().gpu) {
+            context_.preprocessed.facts.row_nnz.max > dense_row_length(a.pattern()) && !backend.info().gpu) {
             const auto kept = backend.kept_decomposition(a, settings.precision);
             settings.stretches = !kept || kept->settings().method != method_ || kept->settings().stretches;
         }
@@ -69,16 +70,16 @@ private:
 
     /// Solves for all corrections at once. Returns the columns that another round may help.
     std::vector<Refinement*> improve(const std::vector<Refinement*>& open, int round) {
-        const Columns corrections = trial_.run.timings.measure(Phase::solve, [&] {
+        const Columns corrections = context_.run.timings.measure(Phase::solve, [&] {
             Columns residuals;
             std::ranges::transform(open, std::back_inserter(residuals), &Refinement::next_rhs);
-            return factored_->decomposition->solve(residuals, Operation::plain, trial_.monitor);
+            return factored_->decomposition->solve(residuals, Operation::plain, context_.monitor);
         });
         std::vector<Refinement*> still_open;
         for (std::size_t k = 0; k < open.size(); ++k) {
-            trial_.monitor.check();
+            context_.monitor.check();
             Refinement& column = *open[k];
-            const bool gained = trial_.run.timings.measure(
+            const bool gained = context_.run.timings.measure(
                 Phase::verify, [&] { return column.correct(corrections[k], false); });
             const double residual = column.shown();
             column.answer.iterations = round;
@@ -100,11 +101,11 @@ private:
                    (factored_->report.precision == Precision::float64 && verdict.imbalance > stable);
         }
         return !column.is_least_squares_solution() || verdict.backward_error < 1e-6 ||
-               factored_->report.rank == trial_.a.rows();
+               factored_->report.rank == context_.a.rows();
     }
 
     [[nodiscard]] bool has_many_solutions() const {
-        return factored_->report.rank.value_or(trial_.a.cols()) < trial_.a.cols();
+        return factored_->report.rank.value_or(context_.a.cols()) < context_.a.cols();
     }
 
     /// Solves for what rounding could add to each b, all at once.
@@ -133,7 +134,7 @@ private:
     }
 
     [[nodiscard]] Columns solve(const Columns& b, Operation operation) const {
-        return factored_->decomposition->solve(b, operation, trial_.monitor);
+        return factored_->decomposition->solve(b, operation, context_.monitor);
     }
 
     /// The responses are to the two probes of rounding, and then to the residual if that is larger.
@@ -169,8 +170,8 @@ private:
         const double residual = column.answer.least_squares_error ? column.verdict().relative_residual
                                                                   : column.verdict().scaled_residual;
         if (column.answer.least_squares_error && column.error && !has_many_solutions() &&
-            report.rank < trial_.a.rows() && report.precision == Precision::float64 &&
-            trial_.attempt.scaling != Scaling::rows) {
+            report.rank < context_.a.rows() && report.precision == Precision::float64 &&
+            context_.attempt.scaling != Scaling::rows) {
             return {Status::least_squares,
                     ""}; // Rounding holds A'r, and the error tells whether x is any good.
         }
@@ -183,7 +184,7 @@ private:
                     format_count(report.perturbed, "pivot was", "pivots were"), residual)};
         }
         if (far_off && has_negligible_pivot() && method_ != Method::ldl &&
-            trial_.arranged.facts.row_spread() < uneven_rows) {
+            context_.preprocessed.facts.row_spread() < uneven_rows) {
             return {Status::singular,
                     fmt::format(
                         "The matrix is singular to working precision: its pivots run from {:.1e} to {:.1e}.",
@@ -196,8 +197,8 @@ private:
     [[nodiscard]] std::string remark_on_uniqueness(const Answer& answer) const {
         if (const std::optional<Index> rank = factored_->report.rank; has_many_solutions()) {
             return fmt::format("The rank is {}, below the {}, so many x do as well.{}", format_count(*rank),
-                               format_count(trial_.a.cols(), "unknown", "unknowns"),
-                               trial_.arranged.scales.cols || !trial_.request.guess.empty()
+                               format_count(context_.a.cols(), "unknown", "unknowns"),
+                               context_.preprocessed.scales.cols || !context_.request.guess.empty()
                                    ? ""
                                    : " This one has the least norm.");
         }
@@ -225,7 +226,7 @@ private:
         return answer;
     }
 
-    const Trial& trial_;
+    const SolveContext& context_;
     Method method_;
     std::vector<Refinement> columns_;
     std::optional<Factored> factored_;
@@ -235,8 +236,8 @@ private:
 
 } // namespace
 
-std::vector<Answer> solve_directly(const Trial& trial, Backend& backend) {
-    return DirectSolve(trial).run(backend);
+std::vector<Answer> solve_directly(const SolveContext& context, Backend& backend) {
+    return DirectSolve(context).run(backend);
 }
 
 } // namespace sparsescope

@@ -19,12 +19,12 @@ SharedBuffer<double> in_old_order(const SharedBuffer<double>& scales, const Perm
     return share(std::move(old));
 }
 
-Arrangement arrangement_for(const FactorRequest& request, Recipe kind, const Facts& facts) {
-    Arrangement arrangement = request.arrangement;
-    if (arrangement.scaling == Scaling::none && is_dense(kind.method)) {
-        arrangement.scaling = needed_scaling(kind, facts, request.execution.precision);
+Preprocessing preprocessing_for(const FactorRequest& request, SolverType kind, const Facts& facts) {
+    Preprocessing preprocessing = request.preprocessing;
+    if (preprocessing.scaling == Scaling::none && is_dense(kind.method)) {
+        preprocessing.scaling = needed_scaling(kind, facts, request.execution.precision);
     }
-    return arrangement;
+    return preprocessing;
 }
 
 class Factoring {
@@ -36,15 +36,15 @@ public:
           result_(result),
           run_(result.run),
           monitor_(monitor),
-          arranged_(arrange(engine, matrix,
-                            arrangement_for(request, result.kind, engine.facts(matrix, monitor)), result.kind,
-                            run_.timings, monitor)),
-          a_(arranged_.matrix) {}
+          preprocessed_(preprocess(engine, matrix,
+                                   preprocessing_for(request, result.kind, engine.facts(matrix, monitor)),
+                                   result.kind, run_.timings, monitor)),
+          a_(preprocessed_.matrix) {}
 
     void run() {
         const Method method = result_.kind.method;
         result_.ordering =
-            row_for(orderings(), std::max(request_.arrangement.ordering, Ordering::natural)).title;
+            row_for(orderings(), std::max(request_.preprocessing.ordering, Ordering::natural)).title;
         if (a_.rows() == 0 || a_.cols() == 0) {
             result_.status = Status::factored;
             run_.device = engine_.backend(Device::cpu).info();
@@ -59,13 +59,13 @@ public:
                                    ? a_.shared_pattern()
                                    : std::make_shared<const Pattern>(permuted(a_.pattern(), result_.order));
         }
-        const Renumbering& first = *arranged_.order;
+        const Renumbering& first = *preprocessed_.order;
         result_.order = {composed(first.rows, result_.order.rows), composed(first.cols, result_.order.cols)};
-        result_.scales = {in_old_order(arranged_.scales.rows, first.rows),
-                          in_old_order(arranged_.scales.cols, first.cols)};
+        result_.scales = {in_old_order(preprocessed_.scales.rows, first.rows),
+                          in_old_order(preprocessed_.scales.cols, first.cols)};
         const bool one_triangle = result_.kind.needs_symmetry();
         result_.original_nnz =
-            one_triangle ? (Count{a_.nnz()} + a_.rows() - arranged_.facts.zero_diagonals) / 2 : a_.nnz();
+            one_triangle ? (Count{a_.nnz()} + a_.rows() - preprocessed_.facts.zero_diagonals) / 2 : a_.nnz();
     }
 
 private:
@@ -73,7 +73,7 @@ private:
         const FactorSettings settings = request_.options.settle(result_.kind.preconditioner, a_.pattern());
         const FactorOutput output =
             backend.factor(a_, {settings, request_.execution.precision}, run_.timings, monitor_);
-        const FactorReport report = renumbered(output.report, arranged_);
+        const FactorReport report = renumbered(output.report, preprocessed_);
         result_.shift = report.shift;
         result_.bad_pivot_row = report.bad_pivot_row;
         result_.block = settings.has_blocks() ? settings.block : 0;
@@ -111,8 +111,8 @@ private:
     void factor_completely(Backend& backend) {
         const Method method = result_.kind.method;
         const Factored factored = factor_directly(
-            backend, arranged_,
-            {method, request_.execution.precision, request_.arrangement.ordering != Ordering::automatic},
+            backend, preprocessed_,
+            {method, request_.execution.precision, request_.preprocessing.ordering != Ordering::automatic},
             run_, monitor_);
         const DirectReport& report = factored.report;
         result_.status = factored.status;
@@ -169,7 +169,8 @@ private:
         };
         result_.condition = estimate_condition(a_, inverse);
         scaled_condition_ = *result_.condition;
-        if (arranged_.facts.square() && arranged_.facts.row_spread() > 100 && scaled_condition_ > 1e6) {
+        if (preprocessed_.facts.square() && preprocessed_.facts.row_spread() > 100 &&
+            scaled_condition_ > 1e6) {
             scaled_condition_ = std::min(scaled_condition_, estimate_row_scaled_condition(a_, inverse));
         }
     }
@@ -223,7 +224,7 @@ private:
     FactorResult& result_;
     RunRecord& run_;
     const Monitor& monitor_;
-    Arranged arranged_;
+    PreprocessedSystem preprocessed_;
     const Matrix& a_;
     double scaled_condition_ =
         std::numeric_limits<double>::infinity(); ///< With the rows scaled, if that is less.
@@ -240,10 +241,10 @@ Factors FactorResult::triangles() const {
     return {lower, name == "D" ? scaled(adjoint(lower), {.rows = second.values().as<double>()}) : second};
 }
 
-std::span<const Choice<Recipe>> factor_kinds() {
-    static const std::vector<Choice<Recipe>> kinds = [] {
-        std::vector<Choice<Recipe>> all{
-            {Recipe{}, "auto", "Automatic", "Cholesky, LU or QR, as the matrix allows."}};
+std::span<const Choice<SolverType>> factor_kinds() {
+    static const std::vector<Choice<SolverType>> kinds = [] {
+        std::vector<Choice<SolverType>> all{
+            {SolverType{}, "auto", "Automatic", "Cholesky, LU or QR, as the matrix allows."}};
         for (const Choice<Method>& row : methods()) {
             if (is_direct(row.id) && row.id != Method::triangular && !needs_petsc(row.id)) {
                 all.push_back({{row.id, Preconditioner::none}, row.name, row.title, row.help, row.needs});
@@ -263,8 +264,8 @@ std::span<const Choice<Recipe>> factor_kinds() {
 Parameters parameters(FactorRequest& request) {
     return Parameters{choice_parameter({"kind", "Factorization", "Which factors to compute."}, request.kind,
                                        factor_kinds()),
-                      ordering_parameter(request.arrangement, false),
-                      scaling_parameter(request.arrangement, true)} +
+                      ordering_parameter(request.preprocessing, false),
+                      scaling_parameter(request.preprocessing, true)} +
            parameters(request.options, request.kind);
 }
 
@@ -272,7 +273,7 @@ FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& r
                     const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
     require_finite(matrix, facts);
-    const auto run = [&](Recipe kind, RunRecord record) {
+    const auto run = [&](SolverType kind, RunRecord record) {
         FactorResult result;
         result.kind = kind;
         result.rows = matrix.rows();
@@ -283,12 +284,13 @@ FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& r
         result.run.add_note(precision_note(facts, result.run.scalar.precision));
         return result;
     };
-    if (request.kind != Recipe{}) {
+    if (request.kind != SolverType{}) {
         return run(request.kind, {});
     }
     RunRecord record;
-    const Facts arranged = arrange(engine, matrix, request.arrangement, {}, record.timings, monitor).facts;
-    const Method usual = usual_factorization(arranged);
+    const Facts preprocessed =
+        preprocess(engine, matrix, request.preprocessing, {}, record.timings, monitor).facts;
+    const Method usual = usual_factorization(preprocessed);
     FactorResult result = run({usual, Preconditioner::none}, record);
     if (is_cholesky(usual) && result.status == Status::breakdown) {
         result.run.notes.back() += " LU was used instead.";

@@ -7,13 +7,13 @@
 namespace sparsescope {
 
 /// A complete factorization is a direct method, and an incomplete one is a preconditioner.
-std::span<const Choice<Recipe>> factor_kinds();
+std::span<const Choice<SolverType>> factor_kinds();
 
 struct FactorRequest {
-    Recipe kind{};
+    SolverType kind{};
     PreconditionerOptions options{};
     Execution execution{};
-    Arrangement arrangement{};
+    Preprocessing preprocessing{};
     /// Larger factors are counted and checked, but not handed over.
     Count most_entries = 50'000'000;
 };
@@ -22,7 +22,7 @@ struct FactorRequest {
 struct FactorResult : FactorSet {
     Status status = Status::breakdown;
     RunRecord run{};
-    Recipe kind{};
+    SolverType kind{};
     std::string library{};
     std::string ordering{}; ///< Its title.
     Scales scales{};        ///< In the user's numbering.

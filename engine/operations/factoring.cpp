@@ -8,9 +8,10 @@ namespace sparsescope {
 namespace {
 
 /// A fault that shows without factoring.
-std::optional<DirectReport> evident_fault(const Arranged& arranged, const DirectSettings& settings) {
-    const Matrix& a = arranged.matrix;
-    if (is_cholesky(settings.method) && !arranged.facts.positive_diagonal) {
+std::optional<DirectReport> evident_fault(const PreprocessedSystem& preprocessed,
+                                          const DirectSettings& settings) {
+    const Matrix& a = preprocessed.matrix;
+    if (is_cholesky(settings.method) && !preprocessed.facts.positive_diagonal) {
         const Index row = a.visit([&](const auto& csr) {
             return parallel_find(a.rows(), [&](Index i) { return !is_good_pivot(csr.at(i, i), true); });
         });
@@ -19,7 +20,7 @@ std::optional<DirectReport> evident_fault(const Arranged& arranged, const Direct
                 .precision = settings.precision, .fault = Fault::not_positive_definite, .bad_pivot_row = row};
         }
     }
-    if (arranged.facts.largest_magnitude == 0) {
+    if (preprocessed.facts.largest_magnitude == 0) {
         return DirectReport{.precision = settings.precision, .fault = Fault::singular, .rank = 0};
     }
     return std::nullopt;
@@ -60,13 +61,13 @@ FactorSettings PreconditionerOptions::settle(Preconditioner kind, const Pattern&
     return settings;
 }
 
-Parameters parameters(PreconditionerOptions& options, const Recipe& recipe) {
-    const auto factors = [&recipe] {
-        return recipe.preconditioner > Preconditioner::none && !needs_petsc(recipe.preconditioner) &&
-               !FactorSettings{recipe.preconditioner}.is_diagonal();
+Parameters parameters(PreconditionerOptions& options, const SolverType& solver) {
+    const auto factors = [&solver] {
+        return solver.preconditioner > Preconditioner::none && !needs_petsc(solver.preconditioner) &&
+               !FactorSettings{solver.preconditioner}.is_diagonal();
     };
-    const auto has_blocks = [&recipe] {
-        return FactorSettings{recipe.preconditioner}.has_blocks() || needs_petsc(recipe.preconditioner);
+    const auto has_blocks = [&solver] {
+        return FactorSettings{solver.preconditioner}.has_blocks() || needs_petsc(solver.preconditioner);
     };
     return {only_if(factors, optional_number_parameter({"shift", "Diagonal shift",
                                                         "Incomplete kinds factor A + shift × diag(A). With "
@@ -80,9 +81,9 @@ Parameters parameters(PreconditionerOptions& options, const Recipe& recipe) {
                         options.block, 2, 32))};
 }
 
-FactorReport renumbered(FactorReport report, const Arranged& arranged) {
+FactorReport renumbered(FactorReport report, const PreprocessedSystem& preprocessed) {
     if (report.bad_pivot_row) {
-        report.bad_pivot_row = old_index(arranged.order->rows, *report.bad_pivot_row);
+        report.bad_pivot_row = old_index(preprocessed.order->rows, *report.bad_pivot_row);
     }
     return report;
 }
@@ -96,23 +97,24 @@ Device device_for(Engine& engine, Device wanted, Method method, RunRecord& run) 
     return Device::cpu;
 }
 
-Factored factor_directly(Backend& backend, const Arranged& arranged, DirectSettings settings, RunRecord& run,
-                         const Monitor& monitor) {
-    settings.symmetric = arranged.facts.symmetric;
-    settings.hermitian = arranged.facts.hermitian;
-    settings.weak_diagonal = !arranged.facts.diagonally_dominant;
-    settings.scales = is_dense(settings.method) ? arranged.scales : Scales{};
+Factored factor_directly(Backend& backend, const PreprocessedSystem& preprocessed, DirectSettings settings,
+                         RunRecord& run, const Monitor& monitor) {
+    settings.symmetric = preprocessed.facts.symmetric;
+    settings.hermitian = preprocessed.facts.hermitian;
+    settings.weak_diagonal = !preprocessed.facts.diagonally_dominant;
+    settings.scales = is_dense(settings.method) ? preprocessed.scales : Scales{};
     Factored factored;
-    if (const std::optional<DirectReport> evident = evident_fault(arranged, settings)) {
+    if (const std::optional<DirectReport> evident = evident_fault(preprocessed, settings)) {
         factored.report = *evident;
     } else {
-        factored.decomposition = backend.decompose(
-            is_dense(settings.method) ? arranged.unscaled : arranged.matrix, settings, run.timings, monitor);
+        factored.decomposition =
+            backend.decompose(is_dense(settings.method) ? preprocessed.unscaled : preprocessed.matrix,
+                              settings, run.timings, monitor);
         factored.report = factored.decomposition->report();
     }
     DirectReport& report = factored.report;
     if (report.bad_pivot_row) {
-        report.bad_pivot_row = old_index(arranged.order->rows, *report.bad_pivot_row);
+        report.bad_pivot_row = old_index(preprocessed.order->rows, *report.bad_pivot_row);
     }
     if (report.fault != Fault::none) {
         factored.decomposition = nullptr;

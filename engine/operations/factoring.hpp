@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/arrangement.hpp"
+#include "engine/operations/preprocessing.hpp"
 #include "engine/operations/status.hpp"
 
 // What the operations `factor` and `solve` share.
@@ -15,11 +15,11 @@ struct PreconditionerOptions {
     [[nodiscard]] FactorSettings settle(Preconditioner kind, const Pattern& pattern) const;
 };
 
-/// The shift and the block. `recipe` must outlive them too.
-Parameters parameters(PreconditionerOptions& options, const Recipe& recipe);
+/// The shift and the block. `solver` must outlive them too.
+Parameters parameters(PreconditionerOptions& options, const SolverType& solver);
 
 /// With its row in the user's numbering.
-FactorReport renumbered(FactorReport report, const Arranged& arranged);
+FactorReport renumbered(FactorReport report, const PreprocessedSystem& preprocessed);
 
 /// The CPU in place of a GPU that cannot run the method, with a note that says so.
 Device device_for(Engine& engine, Device wanted, Method method, RunRecord& run);
@@ -32,9 +32,9 @@ struct Factored {
     std::string why_failed{};
 };
 
-/// `settings` needs no facts and no scales: they come from `arranged`.
-Factored factor_directly(Backend& backend, const Arranged& arranged, DirectSettings settings, RunRecord& run,
-                         const Monitor& monitor);
+/// `settings` needs no facts and no scales: they come from `preprocessed`.
+Factored factor_directly(Backend& backend, const PreprocessedSystem& preprocessed, DirectSettings settings,
+                         RunRecord& run, const Monitor& monitor);
 
 struct Inertia {
     Index positive = 0;

@@ -25,26 +25,26 @@ void check_files(const SystemFiles& files, const SolveRequest& request) {
         refuse("Cannot write {}: the ranks write only PETSc's format, so the name must end in .petsc.",
                files.solution);
     }
-    if (!request.arrangement.title().empty()) {
+    if (!request.preprocessing.title().empty()) {
         refuse("A matrix that is not loaded cannot be reordered or scaled.");
     }
 }
 
 /// With only the shape known, PETSc's own default is the safest.
-Recipe blind_recipe(Recipe recipe, const std::string& path) {
+SolverType solver_by_shape(SolverType solver, const std::string& path) {
     const auto [rows, cols] = petsc_shape(Input(open_file(path)));
-    if (recipe.method == Method::automatic) {
-        recipe.method = rows == cols ? Method::gmres : Method::lsmr;
-    } else if (rows != cols && !is_least_squares(recipe.method)) {
+    if (solver.method == Method::automatic) {
+        solver.method = rows == cols ? Method::gmres : Method::lsmr;
+    } else if (rows != cols && !is_least_squares(solver.method)) {
         refuse("The matrix is {} x {}, so only LSMR can solve with it.", rows, cols);
     }
-    if (recipe.preconditioner == Preconditioner::automatic) {
-        recipe.preconditioner = !takes_preconditioner(recipe.method) ? Preconditioner::none
-                                : recipe.needs_symmetry()            ? Preconditioner::jacobi
+    if (solver.preconditioner == Preconditioner::automatic) {
+        solver.preconditioner = !takes_preconditioner(solver.method) ? Preconditioner::none
+                                : solver.needs_symmetry()            ? Preconditioner::jacobi
                                                                      : Preconditioner::ilu0;
     }
-    require_consistent(recipe);
-    return recipe;
+    require_consistent(solver);
+    return solver;
 }
 
 /// The work folder may be on another file system, and the target must never be half written.
@@ -96,14 +96,14 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     check_files(files, request);
     check_petsc_options(request);
     FileSolveResult result;
-    if (request.recipe.method == Method::automatic && !chooses_solver(request.petsc_options)) {
+    if (request.solver.method == Method::automatic && !chooses_solver(request.petsc_options)) {
         result.why = "Only the shape is known of a matrix that is not loaded.";
     }
-    request.recipe = blind_recipe(request.recipe, files.matrix);
+    request.solver = solver_by_shape(request.solver, files.matrix);
     const Snippet options = parallel_petsc_options(request, nullptr, nullptr);
     std::vector<Answer>& answers = result.answers;
     const auto answer_for = [&](std::size_t column) -> Answer& {
-        answers.resize(std::max(answers.size(), column + 1), {.recipe = request.recipe, .history = {{}}});
+        answers.resize(std::max(answers.size(), column + 1), {.solver = request.solver, .history = {{}}});
         return answers[column];
     };
     const JobFolder folder(request.cluster);
@@ -136,7 +136,7 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     }
     static_cast<Answer&>(result) = answer_for_all(answers);
     result.run.add_note(result.why_not_solved);
-    if (!is_good(result.status) && request.recipe.needs_symmetry()) {
+    if (!is_good(result.status) && request.solver.needs_symmetry()) {
         result.run.add_note(
             "The method needs a symmetric matrix, and one that is not loaded is not checked for that.");
     }
@@ -150,7 +150,7 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     if (result.written) {
         result.run.timings.measure(Phase::download, [&] { copy_solution(report.solution, files.solution); });
     }
-    const Attempt attempt{request.recipe, result.why};
+    const Attempt attempt{request.solver, result.why};
     result.tried.push_back({attempt, report.device.id(), result.status, result.relative_residual,
                             result.scaled_residual, result.run.timings.total(), result.why_not_solved});
     return result;

@@ -8,68 +8,71 @@ namespace {
 /// Restarts the method on the true residual while it believes that it has converged and the verdict differs.
 class IterativeSolve {
 public:
-    IterativeSolve(const Trial& trial, Backend& backend, std::size_t column)
-        : trial_(trial),
-          request_(trial.request),
+    IterativeSolve(const SolveContext& context, Backend& backend, std::size_t column)
+        : context_(context),
+          request_(context.request),
           backend_(backend),
-          refinement_(trial, column),
+          refinement_(context, column),
           answer_(refinement_.answer) {}
 
-    /// `verdict_of_all` is an outcome of an earlier column that holds for this one too.
-    Answer run(Outcome verdict_of_all, std::span<const Index> penalties) {
-        outcome_ = verdict_of_all;
+    /// `shared_stop` is an outcome of an earlier column that holds for this one too.
+    Answer run(StopReason shared_stop, std::span<const Index> penalties) {
+        outcome_ = shared_stop;
         try {
-            if (outcome_ == Outcome::running) {
-                trial_.run.timings.measure(Phase::analysis, [&] { refinement_.settle_penalties(penalties); });
+            if (outcome_ == StopReason::running) {
+                context_.run.timings.measure(Phase::analysis,
+                                             [&] { refinement_.settle_penalties(penalties); });
                 refinement_.publish(0);
                 while (!refinement_.is_finished() && improve()) {
                 }
                 if (refinement_.is_held_by_rounding() && !refinement_.verdict().error_bound &&
-                    this->verdict_of_all() == Outcome::running) {
+                    this->shared_stop() == StopReason::running) {
                     estimate_error();
                 }
             }
         } catch (const Cancelled&) {
-            outcome_ = Outcome::cancelled;
+            outcome_ = StopReason::cancelled;
         }
         auto [status, why] = explain_failure();
         Answer answer = refinement_.conclude(status, std::move(why));
-        if (answer.status == Status::least_squares && trial_.a.rows() <= trial_.a.cols()) {
+        if (answer.status == Status::least_squares && context_.a.rows() <= context_.a.cols()) {
             answer.remarks.emplace_back("A residual remains, so the rows are dependent, or too nearly so for "
                                         "LSMR to tell. A direct method may still find an exact x.");
         }
         return answer;
     }
 
-    [[nodiscard]] Outcome verdict_of_all() const {
-        return outcome_ == Outcome::cancelled || outcome_ == Outcome::given_up ? outcome_ : Outcome::running;
+    [[nodiscard]] StopReason shared_stop() const {
+        return outcome_ == StopReason::cancelled || outcome_ == StopReason::given_up ? outcome_
+                                                                                     : StopReason::running;
     }
 
 private:
     /// Solves A d = r and adds d to x. True if another round is worth trying.
     bool improve() {
-        const bool first_round = outcome_ == Outcome::running;
+        const bool first_round = outcome_ == StopReason::running;
         const Correction next =
-            trial_.run.timings.measure(Phase::analysis, [&] { return refinement_.next_correction(); });
+            context_.run.timings.measure(Phase::analysis, [&] { return refinement_.next_correction(); });
         if (next.reduction >= 1 || next.size == 0) {
             return false;
         }
-        const KrylovResult round = backend_.iterate(trial_.arranged.matrix, watched(make_job(next), next),
-                                                    trial_.run.timings, trial_.monitor);
-        outcome_ = std::exchange(at_rounding_, false) && round.end.outcome == Outcome::given_up
-                       ? Outcome::converged
+        const KrylovResult round =
+            backend_.iterate(context_.preprocessed.matrix, watched(make_job(next), next),
+                             context_.run.timings, context_.monitor);
+        outcome_ = std::exchange(at_rounding_, false) && round.end.outcome == StopReason::given_up
+                       ? StopReason::converged
                        : round.end.outcome;
-        factor_ = renumbered(round.factor, trial_.arranged);
+        factor_ = renumbered(round.factor, context_.preprocessed);
         answer_.shift = factor_.shift;
         answer_.bad_pivot_row = factor_.bad_pivot_row;
-        if (outcome_ == Outcome::bad_pivot) {
+        if (outcome_ == StopReason::bad_pivot) {
             return false;
         }
-        trial_.run.add_note(factor_.message());
+        context_.run.add_note(factor_.message());
         answer_.storage = round.storage;
         answer_.iterations += round.end.iterations;
         answer_.restarts += first_round ? 0 : 1;
-        const bool gained = trial_.run.timings.measure(
+        const bool gained = context_.run.timings.measure(
             Phase::verify, [&] { return refinement_.correct(round.x, first_round); });
         answer_.history.back().true_residual = refinement_.shown();
         refinement_.publish(answer_.history.size() - 1);
@@ -78,12 +81,12 @@ private:
             return false;
         }
 
-        const bool restartable = outcome_ == Outcome::converged || outcome_ == Outcome::zero_divisor;
+        const bool restartable = outcome_ == StopReason::converged || outcome_ == StopReason::zero_divisor;
         // BiCGStab's residual may well be up when it breaks down, and a fresh start usually cures that.
         // LSMR has no weights, so its norm is not the verdict's.
-        const bool hopeful = gained ||
-                             (is_lsmr() && answer_.restarts < (trial_.arranged.scales.is_empty() ? 1 : 4)) ||
-                             (first_round && round.end.iterations > 0);
+        const bool hopeful =
+            gained || (is_lsmr() && answer_.restarts < (context_.preprocessed.scales.is_empty() ? 1 : 4)) ||
+            (first_round && round.end.iterations > 0);
         return restartable && hopeful && answer_.iterations < request_.max_iterations;
     }
 
@@ -95,16 +98,17 @@ private:
         KrylovJob job = make_job(asked);
         job.iteration.limit = request_.max_iterations;
         job.iteration.slope_target = 0;
-        trial_.monitor.report("Estimating the error");
-        const KrylovResult probe = backend_.iterate(trial_.arranged.matrix, job, apart, trial_.monitor);
-        trial_.monitor.check();
-        if (probe.end.outcome == Outcome::converged && refinement_.is_met(asked, probe.x)) {
+        context_.monitor.report("Estimating the error");
+        const KrylovResult probe =
+            backend_.iterate(context_.preprocessed.matrix, job, apart, context_.monitor);
+        context_.monitor.check();
+        if (probe.end.outcome == StopReason::converged && refinement_.is_met(asked, probe.x)) {
             refinement_.error = refinement_.response_to(probe.x);
         }
-        trial_.run.timings[Phase::verify] += watch.seconds();
+        context_.run.timings[Phase::verify] += watch.seconds();
     }
 
-    [[nodiscard]] bool is_lsmr() const { return answer_.recipe.method == Method::lsmr; }
+    [[nodiscard]] bool is_lsmr() const { return answer_.solver.method == Method::lsmr; }
 
     /// Below this reduction, a method's own residual has parted from the true one.
     [[nodiscard]] double attainable() const {
@@ -119,18 +123,18 @@ private:
         return std::max(std::min(tolerance / 2, 100 * tolerance * tolerance), attainable() / 4);
     }
     [[nodiscard]] bool has_searched_deeply() const {
-        return outcome_ == Outcome::converged && slope_aim() <= request_.tolerance;
+        return outcome_ == StopReason::converged && slope_aim() <= request_.tolerance;
     }
 
     KrylovJob make_job(const Correction& next) {
-        const Matrix& a = trial_.arranged.matrix;
-        KrylovJob job{.preconditioner = request_.options.settle(answer_.recipe.preconditioner, a.pattern()),
+        const Matrix& a = context_.preprocessed.matrix;
+        KrylovJob job{.preconditioner = request_.options.settle(answer_.solver.preconditioner, a.pattern()),
                       .precision = request_.execution.precision,
                       .b = next.rhs};
         if (request_.storage) {
             job.storage = fit_storage(*request_.storage, a.pattern());
         }
-        job.iteration = {.method = answer_.recipe.method,
+        job.iteration = {.method = answer_.solver.method,
                          .target = std::max(next.reduction, attainable()) * next.size,
                          .limit = request_.max_iterations - answer_.iterations,
                          .restart = request_.restart,
@@ -138,13 +142,13 @@ private:
                          .by_cublas = request_.kernels == VectorKernels::cublas && !next.weights,
                          .weights = is_lsmr() ? nullptr : next.weights};
         if (request_.kernels == VectorKernels::cublas && next.weights && backend_.info().gpu) {
-            trial_.run.add_note(
+            context_.run.add_note(
                 "The rows needed weights, which cuBLAS's loop lacks, so SparseScope's own kernels ran.");
         }
         if (is_lsmr()) {
             const auto flip = [&] { return std::make_shared<CachedMatrix>(adjoint(a)); };
-            job.adjoint = trial_.run.timings.measure(Phase::convert, [&] {
-                return trial_.engine.derived().get<CachedMatrix>(a, "adjoint", flip)->matrix;
+            job.adjoint = context_.run.timings.measure(Phase::convert, [&] {
+                return context_.engine.derived().get<CachedMatrix>(a, "adjoint", flip)->matrix;
             });
             job.iteration.slope_target = slope_aim() * size_for_slope(a);
         }
@@ -155,7 +159,7 @@ private:
     KrylovJob watched(KrylovJob job, const Correction& next) {
         job.iteration.on_norms = [this, to_shown = refinement_.shown() / next.size](
                                      std::span<const double> norms) { return record(norms, to_shown); };
-        const Method method = answer_.recipe.method;
+        const Method method = answer_.solver.method;
         if (request_.watches_truth || method == Method::gmres || method == Method::fgmres) {
             job.iteration.on_iterate = std::bind_front(&IterativeSolve::look, this);
         }
@@ -165,7 +169,7 @@ private:
     /// What |A'r| / |r| is measured against. If A's norm did not satisfy the verdict, its least column will.
     [[nodiscard]] double size_for_slope(const Matrix& a) const {
         double size = norm(a.values());
-        for (const double length : outcome_ == Outcome::running ? Buffer<double>() : column_norms(a)) {
+        for (const double length : outcome_ == StopReason::running ? Buffer<double>() : column_norms(a)) {
             size = length > 0 ? std::min(size, length * std::sqrt(a.cols())) : size;
         }
         return size;
@@ -177,8 +181,8 @@ private:
         const Stopwatch watch;
         work();
         const double seconds = watch.seconds();
-        trial_.run.timings[phase] += seconds;
-        trial_.run.timings[Phase::solve] -= seconds;
+        context_.run.timings[phase] += seconds;
+        context_.run.timings[Phase::solve] -= seconds;
         refinement_.set_aside(seconds);
         seconds_aside_ += seconds;
     }
@@ -193,7 +197,7 @@ private:
     /// alone may take a moment, and beyond that a tenth of the time.
     bool look(const std::function<Vector()>& fetch) {
         const bool restarts =
-            answer_.recipe.method == Method::gmres || answer_.recipe.method == Method::fgmres;
+            answer_.solver.method == Method::gmres || answer_.solver.method == Method::fgmres;
         const bool stalled = restarts && has_stalled();
         if (stalled || (request_.watches_truth && seconds_aside_ <= 0.05 + refinement_.seconds() / 10)) {
             aside(Phase::verify, [&] {
@@ -221,39 +225,40 @@ private:
         refinement_.publish(first);
         refinement_.report_progress();
         bool gives_up = false;
-        for (; trial_.attempt.may_give_up && !gives_up && next_review_ <= history.size(); next_review_ *= 2) {
+        for (; context_.attempt.may_give_up && !gives_up && next_review_ <= history.size();
+             next_review_ *= 2) {
             aside(Phase::analysis, [&] {
                 gives_up =
-                    trial_.costs.should_give_up(std::span(history).first(next_review_), request_.tolerance);
+                    context_.costs.should_give_up(std::span(history).first(next_review_), request_.tolerance);
             });
         }
         return !gives_up;
     }
 
     [[nodiscard]] std::pair<Status, std::string> explain_failure() const {
-        if (outcome_ == Outcome::bad_pivot) {
+        if (outcome_ == StopReason::bad_pivot) {
             return {Status::breakdown, factor_.message()};
         }
-        if (is_lsmr() && outcome_ == Outcome::converged && slope_aim() > request_.tolerance &&
+        if (is_lsmr() && outcome_ == StopReason::converged && slope_aim() > request_.tolerance &&
             !answer_.least_squares_error) {
             return {Status::inaccurate, "Single precision cannot show that this residual is the least. Use "
                                         "double precision, or a looser tolerance."};
         }
         const Verdict& verdict = refinement_.verdict();
-        const bool at_limit = outcome_ == Outcome::converged && answer_.iterations >= request_.max_iterations;
-        return explain_outcome(at_limit ? Outcome::iteration_limit : outcome_, answer_,
-                               answer_.least_squares_error ? verdict.relative_residual
-                                                           : verdict.scaled_residual,
-                               request_.execution.precision);
+        const bool at_limit =
+            outcome_ == StopReason::converged && answer_.iterations >= request_.max_iterations;
+        return explain_stop(at_limit ? StopReason::iteration_limit : outcome_, answer_,
+                            answer_.least_squares_error ? verdict.relative_residual : verdict.scaled_residual,
+                            request_.execution.precision);
     }
 
-    const Trial& trial_;
+    const SolveContext& context_;
     const SolveRequest& request_;
     Backend& backend_;
     Refinement refinement_;
     Answer& answer_;
     FactorReport factor_;
-    Outcome outcome_ = Outcome::running;
+    StopReason outcome_ = StopReason::running;
     bool at_rounding_ = false; ///< A look found that the iteration can gain no more.
     double seconds_aside_ = 0;
     std::size_t next_review_ = 64;
@@ -261,17 +266,17 @@ private:
 
 } // namespace
 
-std::vector<Answer> solve_iteratively(const Trial& trial, Backend& backend) {
+std::vector<Answer> solve_iteratively(const SolveContext& context, Backend& backend) {
     std::vector<Answer> answers;
-    Outcome verdict_of_all = Outcome::running;
+    StopReason shared_stop = StopReason::running;
     Penalties penalties;
-    if (trial.facts.square() && trial.facts.row_spread() > 100) {
-        penalties = trial.run.timings.measure(Phase::analysis, [&] { return find_penalties(trial.a); });
+    if (context.facts.square() && context.facts.row_spread() > 100) {
+        penalties = context.run.timings.measure(Phase::analysis, [&] { return find_penalties(context.a); });
     }
-    for (std::size_t column = 0; column < trial.request.rhs.size(); ++column) {
-        IterativeSolve one(trial, backend, column);
-        answers.push_back(one.run(verdict_of_all, penalties.rows));
-        verdict_of_all = one.verdict_of_all();
+    for (std::size_t column = 0; column < context.request.rhs.size(); ++column) {
+        IterativeSolve one(context, backend, column);
+        answers.push_back(one.run(shared_stop, penalties.rows));
+        shared_stop = one.shared_stop();
     }
     return answers;
 }

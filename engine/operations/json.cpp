@@ -51,9 +51,9 @@ Json ordering_json(const OrderingReport& report) {
             {"seconds", report.seconds}};
 }
 
-Json recipe_json(const Recipe& recipe) {
-    return {{"method", row_for(methods(), recipe.method).name},
-            {"precond", row_for(preconditioners(), recipe.preconditioner).name}};
+Json solver_json(const SolverType& solver) {
+    return {{"method", row_for(methods(), solver.method).name},
+            {"precond", row_for(preconditioners(), solver.preconditioner).name}};
 }
 
 Json verdict_json(const Answer& answer) {
@@ -66,8 +66,8 @@ Json verdict_json(const Answer& answer) {
             {"least_squares_error", or_null(answer.least_squares_error)}};
 }
 
-Json tried_json(const Tried& tried) {
-    Json json = recipe_json(tried.recipe);
+Json tried_json(const AttemptRecord& tried) {
+    Json json = solver_json(tried.solver);
     json.update({{"device", tried.device},
                  {"why", text_or_null(tried.why)},
                  {"status", tried.status ? row_for(statuses, *tried.status).name : "too_large"},
@@ -186,7 +186,7 @@ Json to_json(const GramResult& result) {
 
 Json to_json(const ReorderResult& result) {
     Json json = ordering_json(result.report);
-    json["scaling"] = row_for(scalings(), result.arrangement.scaling).name;
+    json["scaling"] = row_for(scalings(), result.preprocessing.scaling).name;
     json["natural"] = ordering_json(result.natural);
     std::ranges::transform(result.compared, std::back_inserter(json["orderings"] = Json::array()),
                            ordering_json);
@@ -230,7 +230,7 @@ Json to_json(const RhsOrigin& origin) {
 Json to_json(const SolveResult& result) {
     const DirectReport direct = result.direct.value_or(DirectReport{});
     Json json = verdict_json(result);
-    json.update(recipe_json(result.recipe));
+    json.update(solver_json(result.solver));
     json.update({{"rhs", to_json(result.rhs)},
                  {"why", text_or_null(result.why)},
                  {"library", text_or_null(direct.library)},
@@ -242,12 +242,12 @@ Json to_json(const SolveResult& result) {
                  {"bad_pivot_row", or_null(result.bad_pivot_row)},
                  {"storage", result.storage ? Json(storage_name(*result.storage)) : Json()}});
     json["ksp"] = nullptr;
-    if (const std::optional<PetscAccount>& petsc = result.petsc) {
+    if (const std::optional<PetscReport>& petsc = result.petsc) {
         json["ksp"] = {{"type", text_or_null(petsc->ksp)},
                        {"pc", text_or_null(petsc->pc)},
                        {"reason", text_or_null(petsc->reason)},
                        {"options", petsc->options}};
-        json.update(petsc->replaces_recipe ? Json{{"method", petsc->ksp}, {"precond", petsc->pc}}
+        json.update(petsc->replaces_solver ? Json{{"method", petsc->ksp}, {"precond", petsc->pc}}
                                            : Json::object());
     }
     std::ranges::transform(result.answers, std::back_inserter(json["columns"] = Json::array()), verdict_json);

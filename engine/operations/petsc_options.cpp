@@ -22,7 +22,7 @@ std::string factor_options(std::string_view kind, std::string_view library) {
 }
 
 Counterpart method_counterpart(const SolveRequest& settings) {
-    switch (settings.recipe.method) {
+    switch (settings.solver.method) {
     case Method::cg:
         return {"-ksp_type cg -ksp_norm_type unpreconditioned"};
     case Method::cocg:
@@ -34,8 +34,8 @@ Counterpart method_counterpart(const SolveRequest& settings) {
     case Method::gmres:
     case Method::fgmres:
         return {fmt::format("-ksp_type {} -ksp_gmres_restart {} -ksp_pc_side right",
-                            row_for(methods(), settings.recipe.method).name, settings.restart),
-                settings.recipe.method == Method::fgmres && settings.inner_steps > 0
+                            row_for(methods(), settings.solver.method).name, settings.restart),
+                settings.solver.method == Method::fgmres && settings.inner_steps > 0
                     ? "The inner steps are left out."
                     : ""};
     case Method::lsmr:
@@ -127,7 +127,7 @@ Counterpart preconditioner_counterpart(const FactorSettings& factor, int ranks) 
 
 /// PETSc takes only blocks that divide the rows.
 FactorSettings with_blocks(const SolveRequest& settings, const Matrix* matrix) {
-    FactorSettings factor{settings.recipe.preconditioner, settings.options.shift,
+    FactorSettings factor{settings.solver.preconditioner, settings.options.shift,
                           settings.options.block.value_or(0), settings.options.degree};
     if (!factor.has_blocks() && !needs_petsc(factor.kind)) {
         factor.block = 0;
@@ -206,12 +206,12 @@ std::string as_options_file(std::string_view text) {
 }
 
 Snippet serial_petsc_options(const SolveRequest& settings) {
-    const Method method = settings.recipe.method;
+    const Method method = settings.solver.method;
     Snippet snippet;
     add_counterpart(snippet, method_counterpart(settings));
     add_counterpart(snippet, is_direct(method)
                                  ? serial_factor(method)
-                                 : preconditioner_counterpart({settings.recipe.preconditioner,
+                                 : preconditioner_counterpart({settings.solver.preconditioner,
                                                                {},
                                                                settings.options.block.value_or(1),
                                                                settings.options.degree},
@@ -225,7 +225,7 @@ Snippet serial_petsc_options(const SolveRequest& settings) {
 
 Snippet parallel_petsc_options(const SolveRequest& settings, const Matrix* matrix, const Facts* facts) {
     SolveRequest ours = settings;
-    Method& method = ours.recipe.method;
+    Method& method = ours.solver.method;
     method = method == Method::dense_qr ? Method::qr : method;
     Snippet snippet;
     // The settings that go with our choice may not go with the user's.

@@ -24,12 +24,12 @@ void check_petsc_options(const SolveRequest& request);
 /// One to a line.
 std::string as_options_file(std::string_view text);
 
-/// For a program of the user's own on one process. Nothing in the recipe is automatic.
+/// For a program of the user's own on one process. Nothing in the solver is automatic.
 Snippet serial_petsc_options(const SolveRequest& settings);
 
 /// For sparsescope-petsc, where the user's own options override all but the tolerance. It is given the
-/// arranged system, so the arrangement is left out. `matrix` and `facts` are null for a file that is not
-/// loaded.
+/// preprocessed system, so the preprocessing is left out. `matrix` and `facts` are null for a file that is
+/// not loaded.
 Snippet parallel_petsc_options(const SolveRequest& settings, const Matrix* matrix, const Facts* facts);
 
 } // namespace sparsescope

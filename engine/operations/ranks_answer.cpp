@@ -5,16 +5,16 @@
 namespace sparsescope {
 namespace {
 
-Outcome outcome_for(std::string_view reason) {
-    static constexpr auto outcomes = std::to_array<std::pair<std::string_view, Outcome>>(
-        {{"DIVERGED_INDEFINITE_MAT", Outcome::indefinite},
-         {"DIVERGED_INDEFINITE_PC", Outcome::indefinite_preconditioner},
-         {"DIVERGED_NANORINF", Outcome::not_finite},
-         {"DIVERGED_ITS", Outcome::iteration_limit},
-         {"CONVERGED", Outcome::converged}});
+StopReason stop_reason_for(std::string_view reason) {
+    static constexpr auto outcomes = std::to_array<std::pair<std::string_view, StopReason>>(
+        {{"DIVERGED_INDEFINITE_MAT", StopReason::indefinite},
+         {"DIVERGED_INDEFINITE_PC", StopReason::indefinite_preconditioner},
+         {"DIVERGED_NANORINF", StopReason::not_finite},
+         {"DIVERGED_ITS", StopReason::iteration_limit},
+         {"CONVERGED", StopReason::converged}});
     const auto* found =
         std::ranges::find_if(outcomes, [&](const auto& row) { return reason.starts_with(row.first); });
-    return found != outcomes.end() ? found->second : Outcome::running;
+    return found != outcomes.end() ? found->second : StopReason::running;
 }
 
 bool is_complete_factor(std::string_view pc) {
@@ -107,11 +107,11 @@ std::pair<Status, std::string> explain_ranks(const Answer& answer, double residu
         return {Status::not_converged,
                 fmt::format("PETSc stopped with {}, at a true residual of {:.1e}.", reason, residual)};
     }
-    if (outcome_for(reason) == Outcome::running) {
+    if (stop_reason_for(reason) == StopReason::running) {
         return {Status::breakdown,
                 fmt::format("{} broke down after {}: PETSc reports {}.", answer.title(), after, reason)};
     }
-    return explain_outcome(outcome_for(reason), answer, residual, Precision::float64);
+    return explain_stop(stop_reason_for(reason), answer, residual, Precision::float64);
 }
 
 } // namespace sparsescope

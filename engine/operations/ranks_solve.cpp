@@ -12,15 +12,15 @@ namespace {
 /// as after a scaling, or to estimate the error of an x that rounding holds.
 class RanksSolve {
 public:
-    explicit RanksSolve(const Trial& trial)
-        : trial_(trial),
-          settings_(trial.request),
-          folder_(trial.request.cluster),
-          complex_(trial.a.is_complex() || trial.request.rhs.front().is_complex()) {
-        settings_.recipe = trial.attempt.recipe;
-        trial.run.device = describe_ranks(settings_.execution.rank_count());
+    explicit RanksSolve(const SolveContext& context)
+        : context_(context),
+          settings_(context.request),
+          folder_(context.request.cluster),
+          complex_(context.a.is_complex() || context.request.rhs.front().is_complex()) {
+        settings_.solver = context.attempt.solver;
+        context.run.device = describe_ranks(settings_.execution.rank_count());
         for (std::size_t column = 0; column < settings_.rhs.size(); ++column) {
-            if (Refinement& one = columns_.emplace_back(trial, column); !one.is_finished()) {
+            if (Refinement& one = columns_.emplace_back(context, column); !one.is_finished()) {
                 open_.push_back(&one);
             }
         }
@@ -55,15 +55,15 @@ public:
 
 private:
     void write_system(bool with_matrix, const Columns& rhs) {
-        trial_.monitor.report("Writing the system for the ranks");
+        context_.monitor.report("Writing the system for the ranks");
         if (with_matrix) {
             OutputFile matrix(folder_ / "A.petsc");
-            write_petsc_matrix(matrix, trial_.arranged.matrix, complex_, trial_.monitor);
+            write_petsc_matrix(matrix, context_.preprocessed.matrix, complex_, context_.monitor);
             matrix.commit();
         }
 
         OutputFile vectors(folder_ / "b.petsc");
-        write_petsc_vectors(vectors, rhs, complex_, trial_.monitor);
+        write_petsc_vectors(vectors, rhs, complex_, context_.monitor);
         vectors.commit();
     }
 
@@ -72,7 +72,7 @@ private:
         SolveRequest settings = settings_;
         settings.max_iterations = limit;
         settings.tolerance = std::clamp(reduction, 1e-15, 0.5);
-        return parallel_petsc_options(settings, &trial_.arranged.matrix, &trial_.arranged.facts);
+        return parallel_petsc_options(settings, &context_.preprocessed.matrix, &context_.preprocessed.facts);
     }
 
     /// Writes the open columns' residuals, and gives the options to solve for them.
@@ -91,7 +91,7 @@ private:
         write_system(round == 0, rhs);
         // LSQR also takes it for |A'r| / (|A| |r|), which a small residual does not excuse.
         const double most =
-            is_least_squares(settings_.recipe.method) ? settings_.tolerance * (round == 0 ? 1 : 0.03) : 1;
+            is_least_squares(settings_.solver.method) ? settings_.tolerance * (round == 0 ? 1 : 0.03) : 1;
         return options_for(std::min(reduction, most), limit);
     }
 
@@ -116,17 +116,17 @@ private:
                     .matrix = folder_ / "A.petsc",
                     .rhs = folder_ / "b.petsc",
                     .options = as_options_file(options_for(0.01, settings_.max_iterations).code)},
-                   folder_, apart, trial_.monitor);
-        trial_.monitor.check();
+                   folder_, apart, context_.monitor);
+        context_.monitor.check();
         const Columns responses = report.solution.empty() ? Columns()
                                                           : read_petsc_vectors(report.solution, asking.size(),
-                                                                               trial_.a.cols(), complex_);
+                                                                               context_.a.cols(), complex_);
         for (std::size_t k = 0; k < responses.size(); ++k) {
             if (report.ends[k].reason.starts_with("CONVERGED")) {
                 asking[k]->error = asking[k]->response_to(responses[k]);
             }
         }
-        trial_.run.timings[Phase::verify] += watch.seconds();
+        context_.run.timings[Phase::verify] += watch.seconds();
     }
 
     void record(std::size_t open_column, std::span<const Step> steps) {
@@ -146,7 +146,7 @@ private:
     }
 
     void improve(int round) {
-        Timings& timings = trial_.run.timings;
+        Timings& timings = context_.run.timings;
         const Snippet options = timings.measure(Phase::upload, [&] { return prepare_round(round); });
         const double before = timings[Phase::factor] + timings[Phase::solve];
         report_ = launch(
@@ -155,19 +155,19 @@ private:
              .matrix = folder_ / "A.petsc",
              .rhs = folder_ / "b.petsc",
              .options = as_options_file(options.code),
-             .takes_truth = settings_.watches_truth && trial_.arranged.scales.is_empty(),
+             .takes_truth = settings_.watches_truth && context_.preprocessed.scales.is_empty(),
              .on_loaded = [this] { open_.front()->publish(0); },
              .on_start = [this](std::size_t column, double /*residual*/) { open_.at(column)->publish(0); },
              .on_steps = std::bind_front(&RanksSolve::record, this)},
-            folder_, timings, trial_.monitor);
+            folder_, timings, context_.monitor);
         seconds_before_ += timings[Phase::factor] + timings[Phase::solve] - before;
-        note_launch(report_, settings_, options, trial_.run);
+        note_launch(report_, settings_, options, context_.run);
 
         const Snippet as_asked =
-            parallel_petsc_options(settings_, &trial_.arranged.matrix, &trial_.arranged.facts);
+            parallel_petsc_options(settings_, &context_.preprocessed.matrix, &context_.preprocessed.facts);
         const Columns corrections =
             report_.solution.empty() ? Columns() : timings.measure(Phase::download, [&] {
-                return read_petsc_vectors(report_.solution, open_.size(), trial_.a.cols(), complex_);
+                return read_petsc_vectors(report_.solution, open_.size(), context_.a.cols(), complex_);
             });
         std::vector<Refinement*> still_open;
         for (std::size_t k = 0; k < open_.size(); ++k) {
@@ -182,21 +182,21 @@ private:
 
     /// True if another round is worth trying.
     bool correct(Refinement& column, const Vector& correction, const ColumnEnd& end, int round) {
-        const bool gained =
-            trial_.run.timings.measure(Phase::verify, [&] { return column.correct(correction, round == 0); });
+        const bool gained = context_.run.timings.measure(
+            Phase::verify, [&] { return column.correct(correction, round == 0); });
         std::vector<Step>& history = column.answer.history;
         history.back().true_residual = column.shown();
         column.publish(history.size() - 1);
         if (!end.reason.starts_with("CONVERGED") && column.is_least_squares_solution()) {
             column.answer.least_squares_error.reset(); // A small A'r counts only if LSQR went all the way.
         }
-        const bool satisfied = end.met_tolerance || (is_least_squares(settings_.recipe.method) &&
+        const bool satisfied = end.met_tolerance || (is_least_squares(settings_.solver.method) &&
                                                      end.reason.starts_with("CONVERGED"));
         return !column.is_finished() && !report_.cancelled && satisfied && (gained || round == 0) &&
                column.answer.iterations < settings_.max_iterations;
     }
 
-    const Trial& trial_;
+    const SolveContext& context_;
     SolveRequest settings_;
     JobFolder folder_;
     bool complex_;
@@ -208,8 +208,8 @@ private:
 
 } // namespace
 
-std::vector<Answer> solve_on_ranks(const Trial& trial) {
-    return RanksSolve(trial).run();
+std::vector<Answer> solve_on_ranks(const SolveContext& context) {
+    return RanksSolve(context).run();
 }
 
 } // namespace sparsescope

@@ -24,30 +24,30 @@ double weighted_norm(const Vector& vector, const Buffer<double>& weights) {
 
 } // namespace
 
-Refinement::Refinement(const Trial& trial, std::size_t column)
-    : answer{.recipe = trial.attempt.recipe},
-      trial_(trial),
-      tolerance_(trial.request.tolerance),
-      b_(trial.request.rhs[column]),
+Refinement::Refinement(const SolveContext& context, std::size_t column)
+    : answer{.solver = context.attempt.solver},
+      context_(context),
+      tolerance_(context.request.tolerance),
+      b_(context.request.rhs[column]),
       verdict_(judge_zero(b_)) {
-    if (!trial.request.guess.empty() && verdict_.residual_norm > 0) { // With b = 0, no guess beats x = 0.
-        accept(trial.request.guess[column], verdict_on(trial.request.guess[column]));
+    if (!context.request.guess.empty() && verdict_.residual_norm > 0) { // With b = 0, no guess beats x = 0.
+        accept(context.request.guess[column], verdict_on(context.request.guess[column]));
         if (!std::isfinite(verdict_.relative_residual)) {
             refuse("The starting guess is too large: its residual overflows double precision.");
         }
     }
-    if (is_least_squares(answer.recipe.method) && trial.arranged.facts.largest_magnitude == 0) {
+    if (is_least_squares(answer.solver.method) && context.preprocessed.facts.largest_magnitude == 0) {
         answer.least_squares_error = 0; // No x does better than another.
     }
     answer.history = {{shown(), 0, shown()}};
 }
 
 bool Refinement::has_alike_rows() const {
-    return trial_.facts.row_spread() <= alike;
+    return context_.facts.row_spread() <= alike;
 }
 
 double Refinement::shown(const Verdict& verdict) const {
-    return has_alike_rows() || is_least_squares(answer.recipe.method) ? verdict.relative_residual
+    return has_alike_rows() || is_least_squares(answer.solver.method) ? verdict.relative_residual
                                                                       : verdict.row_scaled;
 }
 
@@ -56,9 +56,9 @@ void Refinement::accept(Vector x, Verdict verdict) {
     verdict_ = std::move(verdict);
     // r = A e, so the error e is at least |r|² / |A'r|. LSMR leaves r where that bound is sharp.
     disproved_ = false;
-    if (answer.recipe.method == Method::lsmr && verdict_.scaled_residual <= tolerance_ &&
+    if (answer.solver.method == Method::lsmr && verdict_.scaled_residual <= tolerance_ &&
         verdict_.imbalance > 1e-14) {
-        const Gradient gradient = gradient_of(trial_.a, verdict_.residual);
+        const Gradient gradient = gradient_of(context_.a, verdict_.residual);
         disproved_ =
             verdict_.residual_norm > std::sqrt(tolerance_) / 10 * gradient.norm * norm(answer.solution);
     }
@@ -69,14 +69,15 @@ void Refinement::settle_penalties(std::span<const Index> rows) {
         return;
     }
     const auto settle = [&]<class T>(const Csr<T>& a) {
-        Buffer<T> x = answer.solution.size() > 0 ? *answer.solution.as<T>() : Buffer<T>(trial_.a.cols(), T{});
+        Buffer<T> x =
+            answer.solution.size() > 0 ? *answer.solution.as<T>() : Buffer<T>(context_.a.cols(), T{});
         for (const Index i : rows) {
             x[i] += scalar_cast<T>(verdict_.residual[i]) / a.at(i, i);
         }
         return Vector(std::move(x));
     };
-    const Vector x = trial_.a.is_complex() || b_.is_complex() ? settle(trial_.a.as<Complex>())
-                                                              : settle(trial_.a.as<double>());
+    const Vector x = context_.a.is_complex() || b_.is_complex() ? settle(context_.a.as<Complex>())
+                                                                : settle(context_.a.as<double>());
     if (Verdict verdict = verdict_on(x); norm(x) > 0 && std::isfinite(verdict.residual_norm)) {
         accept(x, std::move(verdict));
         answer.history = {{shown(), 0, shown()}};
@@ -86,14 +87,14 @@ void Refinement::settle_penalties(std::span<const Index> rows) {
 Vector Refinement::in_units(const Vector& residual) {
     unit_ = unit_for(residual.identity() == verdict_.residual.identity() ? verdict_.residual_norm
                                                                          : norm(residual));
-    if (trial_.arranged.scales.rows) {
-        unit_ = unit_for(unit_ * norm(trial_.arranged.to_residual(residual, 1 / unit_)));
+    if (context_.preprocessed.scales.rows) {
+        unit_ = unit_for(unit_ * norm(context_.preprocessed.to_residual(residual, 1 / unit_)));
     }
-    return trial_.arranged.to_residual(residual, 1 / unit_);
+    return context_.preprocessed.to_residual(residual, 1 / unit_);
 }
 
 Vector Refinement::at_own_size(const Vector& rhs) {
-    const Arranged as_it_is{std::make_shared<Ordered>()};
+    const PreprocessedSystem as_it_is{std::make_shared<ComputedOrdering>()};
     return as_it_is.to_residual(rhs, std::exchange(unit_, 1));
 }
 
@@ -101,14 +102,14 @@ Correction Refinement::weighted(const Vector& residual, const Buffer<double>& we
     Correction next{in_units(residual)};
     next.size = norm(next.rhs);
     next.reduction = 1 / weighted_norm(residual, weights);
-    Buffer<double> arranged = trial_.arranged.to_weights(weights);
-    const auto [least, most] = std::ranges::minmax(arranged);
+    Buffer<double> preprocessed = context_.preprocessed.to_weights(weights);
+    const auto [least, most] = std::ranges::minmax(preprocessed);
     if (most > alike * least && next.reduction < 1) {
         // So that they leave the norm of the right-hand side as it is.
         const double factor = next.size * next.reduction * unit_;
         parallel_for(next.rhs.size(),
-                     [&](Index i) { arranged[i] = std::clamp(factor * arranged[i], 1e-140, 1e140); });
-        next.weights = share(std::move(arranged));
+                     [&](Index i) { preprocessed[i] = std::clamp(factor * preprocessed[i], 1e-140, 1e140); });
+        next.weights = share(std::move(preprocessed));
     }
     return next;
 }
@@ -116,14 +117,15 @@ Correction Refinement::weighted(const Vector& residual, const Buffer<double>& we
 Correction Refinement::next_correction() {
     // Aiming a little lower keeps a round from missing by a hair, since the verdict's norm is another.
     const bool first = answer.iterations == 0;
-    const double aim = !first ? 0.5 : trial_.facts.row_spread() > 1 ? 0.85 : 1;
-    const bool plain = answer.solution.size() == 0 && has_alike_rows() && trial_.arranged.scales.is_empty();
-    if (plain || is_least_squares(answer.recipe.method)) { // Least squares keeps the user's weights.
+    const double aim = !first ? 0.5 : context_.facts.row_spread() > 1 ? 0.85 : 1;
+    const bool plain =
+        answer.solution.size() == 0 && has_alike_rows() && context_.preprocessed.scales.is_empty();
+    if (plain || is_least_squares(answer.solver.method)) { // Least squares keeps the user's weights.
         const Vector rhs = next_rhs();
         const double worst = std::max(verdict_.relative_residual, verdict_.scaled_residual);
         return {rhs, nullptr, norm(rhs), std::min(aim * tolerance_ / worst, disproved_ ? 1e-4 : 0.5)};
     }
-    const Shortfall left = trial_.judge.shortfall(answer.solution, b_, verdict_);
+    const Shortfall left = context_.judge.shortfall(answer.solution, b_, verdict_);
     Correction next = weighted(left.residual, left.weights);
     next.reduction *= next.weights && first ? 1 : aim;
     next.reduction = verdict_.is_final || next.size == 0 ? next.reduction : std::min(next.reduction, 0.5);
@@ -131,8 +133,8 @@ Correction Refinement::next_correction() {
 }
 
 Correction Refinement::next_probe() {
-    const Vector probe = trial_.judge.rounding_probes(answer.solution, b_).front();
-    Buffer<double> weights = trial_.judge.shortfall(answer.solution, b_, verdict_).weights;
+    const Vector probe = context_.judge.rounding_probes(answer.solution, b_).front();
+    Buffer<double> weights = context_.judge.shortfall(answer.solution, b_, verdict_).weights;
     const double factor = 2 / weighted_norm(probe, weights);
     std::ranges::transform(weights, weights.begin(), [&](double weight) { return factor * weight; });
     Correction next = weighted(probe, weights);
@@ -141,25 +143,25 @@ Correction Refinement::next_probe() {
 }
 
 bool Refinement::is_met(const Correction& probe, const Vector& solution) const {
-    const Vector residual = residual_of(trial_.arranged.matrix, solution, probe.rhs);
+    const Vector residual = residual_of(context_.preprocessed.matrix, solution, probe.rhs);
     return (probe.weights ? weighted_norm(residual, *probe.weights) : norm(residual)) <= 0.25 * probe.size;
 }
 
 Columns Refinement::next_probes() {
-    Columns probes = trial_.judge.rounding_probes(answer.solution, b_);
+    Columns probes = context_.judge.rounding_probes(answer.solution, b_);
     if (verdict_.imbalance > 4 * unit_roundoff) {
         probes.push_back(verdict_.residual);
     }
     probes.front() = in_units(probes.front());
     for (Vector& probe : std::span(probes).subspan(1)) {
-        probe = trial_.arranged.to_residual(probe, 1 / unit_);
+        probe = context_.preprocessed.to_residual(probe, 1 / unit_);
     }
     return probes;
 }
 
 Vector Refinement::gradient_probe() const {
-    const Matrix& a = trial_.arranged.matrix;
-    const Vector residual = trial_.arranged.to_residual(verdict_.residual, 1 / unit_);
+    const Matrix& a = context_.preprocessed.matrix;
+    const Vector residual = context_.preprocessed.to_residual(verdict_.residual, 1 / unit_);
     Buffer<double> probe(a.cols(), 0.0);
     a.visit([&](const auto& csr) {
         for (Index i = 0; i < a.rows(); ++i) {
@@ -172,11 +174,12 @@ Vector Refinement::gradient_probe() const {
 }
 
 double Refinement::response_to(const Vector& solution) const {
-    return trial_.judge.relative_change(answer.solution, trial_.arranged.add_solution({}, unit_, solution));
+    return context_.judge.relative_change(answer.solution,
+                                          context_.preprocessed.add_solution({}, unit_, solution));
 }
 
 Vector Refinement::corrected(const Vector& correction) const {
-    return trial_.arranged.add_solution(answer.solution, unit_, correction);
+    return context_.preprocessed.add_solution(answer.solution, unit_, correction);
 }
 
 double Refinement::gain_of(const Verdict& verdict, std::optional<double> slope) const {
@@ -206,8 +209,8 @@ bool Refinement::correct(const Vector& correction, bool even_if_worse) {
     Vector x = corrected(correction);
     Verdict verdict = verdict_on(x);
     std::optional<double> slope;
-    if (is_least_squares(answer.recipe.method) && verdict.scaled_residual > tolerance_) {
-        slope = gradient_of(trial_.a, verdict.residual).least_squares_error;
+    if (is_least_squares(answer.solver.method) && verdict.scaled_residual > tolerance_) {
+        slope = gradient_of(context_.a, verdict.residual).least_squares_error;
     }
     const double gain = gain_of(verdict, slope);
     // A row in which x is not yet resolved has a residual as large as its terms, however small those get.
@@ -220,24 +223,24 @@ bool Refinement::correct(const Vector& correction, bool even_if_worse) {
 }
 
 void Refinement::publish(std::size_t first) const {
-    if (trial_.monitor.on_steps) {
-        trial_.monitor.on_steps(static_cast<int>(first), std::span(answer.history).subspan(first));
+    if (context_.monitor.on_steps) {
+        context_.monitor.on_steps(static_cast<int>(first), std::span(answer.history).subspan(first));
     }
 }
 
 void Refinement::report_progress() {
-    progress_ = sparsescope::report_progress(answer, trial_.request, trial_.monitor, progress_);
+    progress_ = sparsescope::report_progress(answer, context_.request, context_.monitor, progress_);
 }
 
 Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
     if (answer.solution.size() == 0) {
-        answer.solution = Vector(Buffer<double>(trial_.a.cols(), 0.0));
+        answer.solution = Vector(Buffer<double>(context_.a.cols(), 0.0));
     }
     answer.relative_residual = verdict_.relative_residual;
     answer.backward_error = verdict_.backward_error;
     answer.scaled_residual = verdict_.scaled_residual;
     // With independent rows every b can be met, and a residual is rounding's doing.
-    const bool consistent = answer.direct && answer.direct->rank == trial_.a.rows();
+    const bool consistent = answer.direct && answer.direct->rank == context_.a.rows();
     const bool is_best = !consistent && (is_least_squares_solution() || otherwise == Status::least_squares);
     if (error && is_held_by_rounding()) { // The probes miss a null vector that the method leaves out.
         error = std::max(*error, verdict_.worst_figure);
@@ -277,39 +280,39 @@ double report_progress(const Answer& answer, const SolveRequest& request, const 
     const double by_count = static_cast<double>(answer.history.size()) / request.max_iterations;
     const double share = std::min(1.0, std::max({so_far, by_residual, by_count}));
     if (monitor.on_progress) {
-        monitor.on_progress(request.petsc_options.empty() ? "Solving by " + answer.recipe.title() : "Solving",
+        monitor.on_progress(request.petsc_options.empty() ? "Solving by " + answer.solver.title() : "Solving",
                             share);
     }
     return share;
 }
 
-std::pair<Status, std::string> explain_outcome(Outcome outcome, const Answer& answer, double residual,
-                                               Precision precision) {
+std::pair<Status, std::string> explain_stop(StopReason outcome, const Answer& answer, double residual,
+                                            Precision precision) {
     const std::string after = "after " + format_count(answer.iterations, "iteration", "iterations");
     const auto breakdown = [&](std::string_view cause) {
-        const bool replaced = answer.petsc && answer.petsc->replaces_recipe;
+        const bool replaced = answer.petsc && answer.petsc->replaces_solver;
         return std::pair(
             Status::breakdown,
             fmt::format("{} broke down {}: {}.",
-                        replaced ? answer.petsc->ksp : row_for(methods(), answer.recipe.method).title, after,
+                        replaced ? answer.petsc->ksp : row_for(methods(), answer.solver.method).title, after,
                         cause));
     };
     switch (outcome) {
-    case Outcome::cancelled:
+    case StopReason::cancelled:
         return {Status::cancelled, ""};
-    case Outcome::given_up:
+    case StopReason::given_up:
         return {
             Status::stopped,
             fmt::format("The residual was {:.1e} {}. At that rate, factoring is quicker.", residual, after)};
-    case Outcome::indefinite:
+    case StopReason::indefinite:
         return breakdown("the matrix is not positive definite");
-    case Outcome::indefinite_preconditioner:
+    case StopReason::indefinite_preconditioner:
         return breakdown("the preconditioner is not positive definite");
-    case Outcome::zero_divisor:
+    case StopReason::zero_divisor:
         return breakdown("it met a division by zero");
-    case Outcome::not_finite:
+    case StopReason::not_finite:
         return breakdown("its numbers overflowed");
-    case Outcome::iteration_limit:
+    case StopReason::iteration_limit:
         return {Status::not_converged,
                 fmt::format("The residual was still {:.1e} {}, the limit.", residual, after)};
     default:

@@ -2,17 +2,17 @@
 
 #include "engine/operations/solve.hpp"
 
-// Every method solves for a correction to x from the true residual, in the arranged system. The verdict is
-// always on the user's own system, which also takes single precision to a double's accuracy.
+// Every method solves for a correction to x from the true residual, in the preprocessed system. The verdict
+// is always on the user's own system, which also takes single precision to a double's accuracy.
 namespace sparsescope {
 
 /// One attempt at a solve.
-struct Trial {
+struct SolveContext {
     Engine& engine;
     const Matrix& a;
     const SolveRequest& request; ///< It has its right-hand sides, and a guess for each or for none.
     const Attempt& attempt;
-    const Arranged& arranged;
+    const PreprocessedSystem& preprocessed;
     const Facts& facts; ///< Of `a`.
     const Judge& judge;
     CostModel& costs;
@@ -20,7 +20,7 @@ struct Trial {
     const Monitor& monitor;
 };
 
-/// What a method is to solve next, in the arranged system.
+/// What a method is to solve next, in the preprocessed system.
 struct Correction {
     Vector rhs;
     SharedBuffer<double> weights{}; ///< Of the rows, in the norm of a residual. Null if all are alike.
@@ -31,7 +31,7 @@ struct Correction {
 /// The best x so far for one right-hand side.
 class Refinement {
 public:
-    Refinement(const Trial& trial, std::size_t column);
+    Refinement(const SolveContext& context, std::size_t column);
 
     [[nodiscard]] const Verdict& verdict() const { return verdict_; }
     [[nodiscard]] bool is_within_tolerance() const {
@@ -73,11 +73,11 @@ public:
     [[nodiscard]] Vector corrected(const Vector& correction) const;
     /// Keeps the corrected x if it is better, or if `even_if_worse`. True if another round is worth trying.
     bool correct(const Vector& correction, bool even_if_worse);
-    [[nodiscard]] Verdict verdict_on(const Vector& x) const { return trial_.judge.verdict(x, b_); }
+    [[nodiscard]] Verdict verdict_on(const Vector& x) const { return context_.judge.verdict(x, b_); }
 
     /// The size of the solution for a probe, relative to x.
     [[nodiscard]] double response_to(const Vector& solution) const;
-    /// For a least-squares method: A'r as it would change if A were rounded, in the arranged system.
+    /// For a least-squares method: A'r as it would change if A were rounded, in the preprocessed system.
     [[nodiscard]] Vector gradient_probe() const;
 
     /// The time of the attempt so far, but for what is `set_aside`.
@@ -100,7 +100,7 @@ private:
     [[nodiscard]] double gain_of(const Verdict& verdict, std::optional<double> slope) const;
     [[nodiscard]] bool has_alike_rows() const;
 
-    const Trial& trial_;
+    const SolveContext& context_;
     double tolerance_;
     Vector b_;
     Verdict verdict_;
@@ -118,15 +118,15 @@ double report_progress(const Answer& answer, const SolveRequest& request, const 
                        double so_far = 0);
 
 /// The status and its reason, for an iteration that ended so and whose answer the verdict does not accept.
-std::pair<Status, std::string> explain_outcome(Outcome outcome, const Answer& answer, double residual,
-                                               Precision precision);
+std::pair<Status, std::string> explain_stop(StopReason outcome, const Answer& answer, double residual,
+                                            Precision precision);
 
 /// For an answer whose residual would fall no further.
 std::string describe_rounding(const Answer& answer, double residual, Precision precision);
 
 // Each gives an answer for every right-hand side, even after a cancel.
-std::vector<Answer> solve_directly(const Trial& trial, Backend& backend);
-std::vector<Answer> solve_iteratively(const Trial& trial, Backend& backend);
-std::vector<Answer> solve_on_ranks(const Trial& trial);
+std::vector<Answer> solve_directly(const SolveContext& context, Backend& backend);
+std::vector<Answer> solve_iteratively(const SolveContext& context, Backend& backend);
+std::vector<Answer> solve_on_ranks(const SolveContext& context);
 
 } // namespace sparsescope

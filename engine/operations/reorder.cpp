@@ -35,9 +35,10 @@ void examine(OrderingReport& report, const Pattern& pattern, int thumbnail, cons
 
 OrderingReport report_on(Engine& engine, const Matrix& matrix, ReorderRequest request, Ordering ordering,
                          const Monitor& monitor) {
-    request.arrangement.ordering = ordering;
+    request.preprocessing.ordering = ordering;
     const Stopwatch watch;
-    const std::shared_ptr<const Ordered> order = find_order(engine, matrix, request.arrangement, monitor);
+    const std::shared_ptr<const ComputedOrdering> order =
+        find_order(engine, matrix, request.preprocessing, monitor);
     const OrderingReport begun{.ordering = ordering, .groups = order->groups, .seconds = watch.seconds()};
     monitor.report(fmt::format("Forecasting the fill: {}", row_for(orderings(), ordering).title));
     OrderingReport report = abandonable(monitor, [begun, order, pattern = matrix.shared_pattern(),
@@ -65,7 +66,7 @@ std::vector<OrderingReport> compare_orderings(Engine& engine, const Matrix& matr
     std::vector<OrderingReport> reports;
     for (const Choice<Ordering>& choice : orderings().subspan(1)) {
         if (why_unsuitable(choice.title, choice.needs, facts).empty() &&
-            (choice.id != Ordering::file || request.arrangement.permutation)) {
+            (choice.id != Ordering::file || request.preprocessing.permutation)) {
             reports.push_back(report_on(engine, matrix, request, choice.id, monitor));
         }
     }
@@ -79,24 +80,24 @@ const OrderingReport& least_fill(const std::vector<OrderingReport>& reports) {
 
 ReorderResult reorder(Engine& engine, const Matrix& matrix, const ReorderRequest& request,
                       const Monitor& monitor) {
-    if (request.arrangement.scaling != Scaling::none) {
+    if (request.preprocessing.scaling != Scaling::none) {
         require_finite(matrix, engine.facts(matrix, monitor));
     }
-    ReorderResult result{.arrangement = request.arrangement, .arranged = {}};
+    ReorderResult result{.preprocessing = request.preprocessing, .preprocessed = {}};
     result.run.device = engine.backend(Device::cpu).info();
     result.run.scalar = {request.execution.precision, matrix.is_complex()};
     result.run.timings.measure(Phase::analysis, [&] {
-        if (request.arrangement.ordering == Ordering::automatic) {
+        if (request.preprocessing.ordering == Ordering::automatic) {
             result.compared = compare_orderings(engine, matrix, request, monitor);
             result.report = least_fill(result.compared);
             result.natural = result.compared.front();
         } else {
-            result.report = report_on(engine, matrix, request, request.arrangement.ordering, monitor);
+            result.report = report_on(engine, matrix, request, request.preprocessing.ordering, monitor);
             result.natural = report_on(engine, matrix, request, Ordering::natural, monitor);
         }
     });
-    result.arrangement.ordering = result.report.ordering;
-    result.arranged = arrange(engine, matrix, result.arrangement, {}, result.run.timings, monitor);
+    result.preprocessing.ordering = result.report.ordering;
+    result.preprocessed = preprocess(engine, matrix, result.preprocessing, {}, result.run.timings, monitor);
     if (!result.report.fits) {
         result.run.add_note(
             "In this order, the factors would not fit in memory. An iterative method needs none.");

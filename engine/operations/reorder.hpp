@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/binning.hpp"
-#include "engine/operations/arrangement.hpp"
+#include "engine/operations/preprocessing.hpp"
 #include "engine/operations/status.hpp"
 #include "engine/ordering/symbolic.hpp"
 
@@ -21,7 +21,7 @@ struct OrderingReport {
 };
 
 struct ReorderRequest {
-    Arrangement arrangement{};
+    Preprocessing preprocessing{};
     Execution execution{};
     int thumbnail = 0; ///< The bins along its longer side.
 };
@@ -36,8 +36,8 @@ const OrderingReport& least_fill(const std::vector<OrderingReport>& reports);
 struct ReorderResult {
     Status status = Status::reordered;
     RunRecord run{};
-    Arrangement arrangement{}; ///< With nothing left automatic.
-    Arranged arranged;
+    Preprocessing preprocessing{}; ///< With nothing left automatic.
+    PreprocessedSystem preprocessed;
     OrderingReport report{};
     OrderingReport natural{};
     std::vector<OrderingReport> compared{}; ///< If the ordering was left to us.

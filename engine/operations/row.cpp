@@ -51,7 +51,7 @@ RowResult inspect_row(Engine& engine, const Matrix& matrix, const RowRequest& re
                      .nnz = matrix.pattern().row_length(request.row)};
     Vector products;
     engine.run_on(request.execution.device, result.run, [&](Backend& backend) {
-        const FormJob form{{backend.info().gpu ? Format::ellr : Format::csr}, precision};
+        const StorageJob form{{backend.info().gpu ? Format::ellr : Format::csr}, precision};
         result.values = backend.expand_row(matrix, request.row, form, result.run.timings, monitor);
         products =
             backend.multiply(matrix, {form, direction_of(result.values)}, result.run.timings, monitor).y;

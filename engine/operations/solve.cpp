@@ -40,7 +40,7 @@ std::string why_needs_ranks(std::string_view title, Device device) {
 }
 
 template <class Id>
-Parameter recipe_parameter(Parameter::Description about, Id& field, std::span<const Choice<Id>> table,
+Parameter solver_parameter(Parameter::Description about, Id& field, std::span<const Choice<Id>> table,
                            const Device& device) {
     Parameter parameter = choice_parameter(about, field, table);
     parameter.why_ruled_out = [table, &device](std::string_view name) {
@@ -51,11 +51,11 @@ Parameter recipe_parameter(Parameter::Description about, Id& field, std::span<co
 }
 
 void check_device(const SolveRequest& request) {
-    const Recipe& recipe = request.recipe;
-    if (recipe.is_petscs() && !request.execution.is_on_ranks()) {
-        const std::string_view title = needs_petsc(recipe.method)
-                                           ? row_for(methods(), recipe.method).title
-                                           : row_for(preconditioners(), recipe.preconditioner).title;
+    const SolverType& solver = request.solver;
+    if (solver.is_petscs() && !request.execution.is_on_ranks()) {
+        const std::string_view title = needs_petsc(solver.method)
+                                           ? row_for(methods(), solver.method).title
+                                           : row_for(preconditioners(), solver.preconditioner).title;
         refuse("{} Add --device mpi.", why_needs_ranks(title, request.execution.device));
     }
     check_petsc_options(request);
@@ -145,8 +145,8 @@ RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& fac
             b = b.is_complex() ? b : Vector(Buffer<Complex>(*b.as<Complex>()));
         }
     }
-    if (request.kernels == VectorKernels::cublas && request.recipe.method != Method::gmres &&
-        request.recipe.method != Method::cocg) {
+    if (request.kernels == VectorKernels::cublas && request.solver.method != Method::gmres &&
+        request.solver.method != Method::cocg) {
         refuse("Only GMRES and COCG can run on cuBLAS's kernels. Choose one of them as the method.");
     }
     return origin;
@@ -160,12 +160,12 @@ Parameter tolerance_parameter(double& tolerance) {
 }
 
 std::string Answer::title() const {
-    return petsc && petsc->replaces_recipe ? fmt::format("{} with {}", petsc->ksp, petsc->pc)
-                                           : recipe.title();
+    return petsc && petsc->replaces_solver ? fmt::format("{} with {}", petsc->ksp, petsc->pc)
+                                           : solver.title();
 }
 
 bool Answer::iterates() const {
-    return petsc && !petsc->ksp.empty() ? petsc->ksp != "preonly" : !is_direct(recipe.method);
+    return petsc && !petsc->ksp.empty() ? petsc->ksp != "preonly" : !is_direct(solver.method);
 }
 
 Columns SolveResult::solutions() const {
@@ -175,21 +175,21 @@ Columns SolveResult::solutions() const {
 }
 
 Parameters parameters(SolveRequest& request) {
-    const Recipe& recipe = request.recipe;
-    const auto iterates = [&recipe] { return !is_direct(recipe.method); };
-    const auto is_among = [&recipe](std::vector<Method> some) {
-        return [&recipe, some = std::move(some)] { return std::ranges::count(some, recipe.method) > 0; };
+    const SolverType& solver = request.solver;
+    const auto iterates = [&solver] { return !is_direct(solver.method); };
+    const auto is_among = [&solver](std::vector<Method> some) {
+        return [&solver, some = std::move(some)] { return std::ranges::count(some, solver.method) > 0; };
     };
     const Parameters general{
-        recipe_parameter({"method", "Method", "A direct or an iterative method."}, request.recipe.method,
+        solver_parameter({"method", "Method", "A direct or an iterative method."}, request.solver.method,
                          methods(), request.execution.device),
-        only_if([&recipe] { return takes_preconditioner(recipe.method); },
-                recipe_parameter(
+        only_if([&solver] { return takes_preconditioner(solver.method); },
+                solver_parameter(
                     {"precond", "Preconditioner", "What makes the system easier for an iterative method."},
-                    request.recipe.preconditioner, preconditioners(), request.execution.device)),
+                    request.solver.preconditioner, preconditioners(), request.execution.device)),
         tolerance_parameter(request.tolerance),
-        ordering_parameter(request.arrangement, true),
-        scaling_parameter(request.arrangement, true),
+        ordering_parameter(request.preprocessing, true),
+        scaling_parameter(request.preprocessing, true),
         only_if(iterates, whole_parameter({"max-iterations", "Iteration limit",
                                            "The most iterations for one method.", true},
                                           request.max_iterations, 1, 10'000'000))};
@@ -206,11 +206,11 @@ Parameters parameters(SolveRequest& request) {
                 choice_parameter(
                     {"kernels", "Kernels", "What does the vector work of GMRES and COCG on the GPU.", true},
                     request.kernels, kernel_choices)),
-        only_if([&recipe] { return recipe.preconditioner == Preconditioner::chebyshev; },
+        only_if([&solver] { return solver.preconditioner == Preconditioner::chebyshev; },
                 whole_parameter({"degree", "Chebyshev degree",
                                  "The products in one application of the polynomial.", true},
                                 request.options.degree, 1, 100))};
-    return general + special + parameters(request.options, recipe) +
+    return general + special + parameters(request.options, solver) +
            Parameters{petsc_options_parameter(request)};
 }
 

@@ -10,13 +10,13 @@ namespace sparsescope {
 enum class VectorKernels { own, cublas };
 
 struct SolveRequest {
-    Recipe recipe{};
+    SolverType solver{};
     double tolerance = 1e-8;
     int max_iterations = 10000;
     int restart = 30;
     int inner_steps = 0;
     PreconditionerOptions options{};
-    Arrangement arrangement{};
+    Preprocessing preprocessing{};
     VectorKernels kernels = VectorKernels::own;
     bool watches_truth = false;       ///< Takes the true residual now and then during an iteration.
     std::optional<Storage> storage{}; ///< For the products. If unset, the back end picks.
@@ -38,19 +38,19 @@ struct RhsOrigin {
 };
 
 /// What PETSc says of a run on the ranks.
-struct PetscAccount {
+struct PetscReport {
     std::string ksp{};
     std::string pc{};
     std::string reason{};
     std::string pc_failure{};
     std::string options{};
-    bool replaces_recipe = false; ///< The user's own options chose the method or the preconditioner.
+    bool replaces_solver = false; ///< The user's own options chose the method or the preconditioner.
 };
 
-/// One recipe's answer for one right-hand side, with the verdict on it.
+/// One solver's answer for one right-hand side, with the verdict on it.
 struct Answer {
     Status status = Status::cancelled;
-    Recipe recipe{};
+    SolverType solver{};
     Vector solution{};
     double relative_residual = 1;
     double backward_error = 1;
@@ -64,7 +64,7 @@ struct Answer {
     double shift = 0;
     std::optional<Index> bad_pivot_row{};
     std::optional<DirectReport> direct{};
-    std::optional<PetscAccount> petsc{};
+    std::optional<PetscReport> petsc{};
     std::string why_not_solved{};
     std::vector<std::string> remarks{}; ///< Sentences for the user, if this answer is the one that is kept.
 
@@ -72,13 +72,13 @@ struct Answer {
     [[nodiscard]] double residual() const {
         return least_squares_error ? relative_residual : scaled_residual;
     }
-    /// The recipe's, unless PETSc ran something else.
+    /// The solver's, unless PETSc ran something else.
     [[nodiscard]] std::string title() const;
     [[nodiscard]] bool iterates() const;
 };
 
 /// One line in the account of a solve.
-struct Tried : Attempt {
+struct AttemptRecord : Attempt {
     std::string_view device{};      ///< Its id.
     std::optional<Status> status{}; ///< Unset if it did not fit in memory.
     double relative_residual = 1;
@@ -91,9 +91,9 @@ struct Tried : Attempt {
 struct SolveResult : Answer {
     RunRecord run{};
     std::vector<Answer> answers{};
-    std::vector<Tried> tried{};
-    std::string why{};         ///< Why this recipe was tried, if the choice was ours.
-    std::string arrangement{}; ///< Its title.
+    std::vector<AttemptRecord> tried{};
+    std::string why{};           ///< Why this solver was tried, if the choice was ours.
+    std::string preprocessing{}; ///< Its title.
     RhsOrigin rhs{};
 
     [[nodiscard]] Columns solutions() const;

@@ -60,8 +60,8 @@ void add_factor_figures(Summary& summary, const FactorResult& result) {
 
 /// With what stood in for our method, if anything did.
 std::string describe_petsc(const Answer& answer) {
-    const Method method = answer.recipe.method;
-    return answer.petsc->replaces_recipe               ? "PETSc"
+    const Method method = answer.solver.method;
+    return answer.petsc->replaces_solver               ? "PETSc"
            : is_least_squares(method)                  ? "PETSc's LSQR"
            : is_direct(method) && !needs_petsc(method) ? "MUMPS"
                                                        : "PETSc";
@@ -202,8 +202,8 @@ Summary summarise(const ReorderResult& result) {
                     {"Factor cost",
                      fmt::format("{}, {}", format_flops(report.forecast.flops), format_bytes(report.bytes)),
                      "The arithmetic of factoring, and the size of the factors' values."}};
-    if (result.arrangement.scaling != Scaling::none) {
-        const Facts& facts = result.arranged.facts;
+    if (result.preprocessing.scaling != Scaling::none) {
+        const Facts& facts = result.preprocessed.facts;
         summary.push_back({"Magnitudes",
                            fmt::format("{:.2g} to {:.2g}", facts.smallest_magnitude, facts.largest_magnitude),
                            "After scaling."});
@@ -236,14 +236,15 @@ Summary summarise(const SolveResult& result) {
             summary.push_back(std::move(line));
         }
     };
-    const std::string arrangement = join_titles(direct.ordering, result.arrangement);
+    const std::string preprocessing = join_titles(direct.ordering, result.preprocessing);
     add(is_good(result.status) && result.correct_digits,
         {"Accuracy", describe_digits(result.correct_digits.value_or(0)),
          "An estimate of the error in x, beside its largest value, from the residual and the rounding of A "
          "and b."});
     add(true, {"Right-hand side", result.rhs.describe()});
     add(!result.why.empty(), {"Why", result.why});
-    add(!arrangement.empty(), {"Arranged by", arrangement, "x comes back in your own numbering and scale."});
+    add(!preprocessing.empty(),
+        {"Arranged by", preprocessing, "x comes back in your own numbering and scale."});
     add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
                                     "Right-hand sides. The figures below are those of the worst."});
     add(result.iterates(), {"Iterations", format_count(result.iterations)});

@@ -2,7 +2,7 @@
 
 namespace sparsescope {
 
-Ordered order_by_colour(const Pattern& graph) {
+ComputedOrdering order_by_colour(const Pattern& graph) {
     Buffer<Index> colour(graph.rows);
     std::vector<Index> barred_for; // For each colour, the last node that has a neighbour of it.
     Buffer<Index> starts{0};

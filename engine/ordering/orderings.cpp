@@ -62,7 +62,7 @@ Permutation column_minimum_degree(const Pattern& columns) {
 }
 
 /// Block upper triangular, by the Dulmage-Mendelsohn decomposition.
-Ordered block_triangular(const Pattern& pattern) {
+ComputedOrdering block_triangular(const Pattern& pattern) {
     const std::shared_ptr<cs_did> found = dulmage_mendelsohn(transposed(pattern));
     return {{{found->p, found->p + pattern.rows}, {found->q, found->q + pattern.cols}}, found->nb};
 }
@@ -87,7 +87,7 @@ std::span<const Choice<Ordering>> orderings() {
     return table;
 }
 
-Ordered compute_ordering(const Pattern& pattern, Ordering ordering) {
+ComputedOrdering compute_ordering(const Pattern& pattern, Ordering ordering) {
     if (ordering == Ordering::natural || pattern.nnz() == 0) {
         return {};
     }

@@ -10,12 +10,12 @@ enum class Ordering { automatic, natural, rcm, amd, colamd, nd, btf, colour, fil
 
 std::span<const Choice<Ordering>> orderings();
 
-struct Ordered : Renumbering {
+struct ComputedOrdering : Renumbering {
     Index groups = 0; ///< BTF's diagonal blocks, or the colours. Zero for the other orderings.
 };
 
 /// Not for `automatic` or `file`. The libraries cannot be interrupted.
-Ordered compute_ordering(const Pattern& pattern, Ordering ordering);
+ComputedOrdering compute_ordering(const Pattern& pattern, Ordering ordering);
 
 /// Applies one permutation to both sides of a square matrix, or to the side of a rectangular one that it
 /// fits. Refuses one that fits neither.
@@ -26,6 +26,6 @@ Renumbering fit_permutation(const Permutation& permutation, const Pattern& patte
 /// Reverse Cuthill-McKee, from a pseudo-peripheral node of each component (George and Liu, 1979).
 Permutation reverse_cuthill_mckee(const Pattern& graph);
 /// Greedy colouring. Nodes of one colour are never neighbours, and come together.
-Ordered order_by_colour(const Pattern& graph);
+ComputedOrdering order_by_colour(const Pattern& graph);
 
 } // namespace sparsescope

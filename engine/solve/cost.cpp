@@ -14,7 +14,7 @@ bool does_dissection_pay(const Matrix& a, double seconds) {
 
 const FactorForecast& CostModel::forecast() {
     if (!forecast_) {
-        forecast_ = situation_.forecast();
+        forecast_ = resources_.forecast();
         if (facts_.square() && !facts_.looks_definite()) {
             forecast_ = forecast_->as_lu(facts_.rows);
         }
@@ -25,9 +25,9 @@ const FactorForecast& CostModel::forecast() {
 double CostModel::iteration_seconds() const {
     // Beside the matrix an iteration moves about ten vectors. Other methods than CG do thrice the work.
     const double bytes = (12.0 * facts_.nnz + 80.0 * facts_.rows) * (facts_.complex ? 2 : 1);
-    const double seconds = situation_.gpu ? 1e-5 + bytes / (0.6 * situation_.gpu_speed.bytes_per_second)
-                                          : bytes / (1e10 * std::sqrt(situation_.threads));
-    return seconds * (facts_.hermitian ? 1 : 3) * situation_.right_hand_sides;
+    const double seconds = resources_.gpu ? 1e-5 + bytes / (0.6 * resources_.gpu_speed.bytes_per_second)
+                                          : bytes / (1e10 * std::sqrt(resources_.threads));
+    return seconds * (facts_.hermitian ? 1 : 3) * resources_.right_hand_sides;
 }
 
 double CostModel::ordering_seconds() const {
@@ -36,26 +36,26 @@ double CostModel::ordering_seconds() const {
 
 double CostModel::direct_seconds() {
     constexpr double with_workspace = 1.5;
-    if (with_workspace * static_cast<double>(forecast().bytes({situation_.precision, facts_.complex})) >
-        static_cast<double>(situation_.free_bytes)) {
+    if (with_workspace * static_cast<double>(forecast().bytes({resources_.precision, facts_.complex})) >
+        static_cast<double>(resources_.free_bytes)) {
         return std::numeric_limits<double>::infinity();
     }
     const double flops = forecast().flops * (facts_.complex ? 4 : 1) * (facts_.square() ? 1 : 10);
-    if (situation_.sparse_factors_on_gpu && facts_.square()) {
+    if (resources_.sparse_factors_on_gpu && facts_.square()) {
         // The graph in several copies while it is dissected, and the factor's row indices.
         const double host_bytes =
             100.0 * facts_.nnz + 200.0 * facts_.rows + 0.5 * static_cast<double>(forecast().nnz);
-        const GpuSpeed& speed = situation_.gpu_speed;
+        const GpuSpeed& speed = resources_.gpu_speed;
         const double peak =
-            situation_.precision == Precision::float32 ? speed.single_flops : speed.double_flops;
-        return host_bytes > static_cast<double>(situation_.free_host_bytes)
+            resources_.precision == Precision::float32 ? speed.single_flops : speed.double_flops;
+        return host_bytes > static_cast<double>(resources_.free_host_bytes)
                    ? std::numeric_limits<double>::infinity()
                    : 6 * ordering_seconds() + flops / (0.3 * peak);
     }
     // Eigen, which serves for single precision, has no dense kernels.
-    const bool simplicial = situation_.precision == Precision::float32 && facts_.square();
+    const bool simplicial = resources_.precision == Precision::float32 && facts_.square();
     return 3 * ordering_seconds() +
-           flops / (simplicial ? simplicial_flops_per_second : cpu_flops_per_second(situation_.threads));
+           flops / (simplicial ? simplicial_flops_per_second : cpu_flops_per_second(resources_.threads));
 }
 
 bool CostModel::is_factoring_cheap() {

@@ -13,7 +13,7 @@ struct GpuSpeed {
 };
 
 /// What a solve has to work with.
-struct Situation {
+struct Resources {
     bool gpu = false;
     bool sparse_factors_on_gpu = false;
     int threads = 1;
@@ -30,9 +30,9 @@ struct Situation {
 /// Rough times from counts alone. Nothing is timed, so the same problem always gets the same choices.
 class CostModel {
 public:
-    CostModel(const Facts& facts, Situation situation) : facts_(facts), situation_(std::move(situation)) {}
+    CostModel(const Facts& facts, Resources resources) : facts_(facts), resources_(std::move(resources)) {}
 
-    [[nodiscard]] const Situation& situation() const { return situation_; }
+    [[nodiscard]] const Resources& resources() const { return resources_; }
 
     /// Of the factors that the matrix needs. Made on first use.
     const FactorForecast& forecast();
@@ -54,7 +54,7 @@ private:
     double direct_seconds();
 
     Facts facts_;
-    Situation situation_;
+    Resources resources_;
     std::optional<FactorForecast> forecast_;
 };
 

@@ -2,7 +2,7 @@
 
 #include "engine/core/vector.hpp"
 #include "engine/solve/methods.hpp"
-#include "engine/solve/outcome.hpp"
+#include "engine/solve/stop_reason.hpp"
 
 #include <functional>
 
@@ -26,7 +26,7 @@ struct Iteration {
 };
 
 struct IterationEnd {
-    Outcome outcome = Outcome::running;
+    StopReason outcome = StopReason::running;
     int iterations = 0;
 };
 

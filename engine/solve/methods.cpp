@@ -78,7 +78,7 @@ std::span<const Choice<Preconditioner>> preconditioners() {
     return table;
 }
 
-std::string Recipe::title() const {
+std::string SolverType::title() const {
     const std::string_view name = row_for(methods(), method).title;
     if (preconditioner == Preconditioner::none) {
         return std::string(name);
@@ -86,7 +86,7 @@ std::string Recipe::title() const {
     return fmt::format("{} with {}", name, row_for(preconditioners(), preconditioner).title);
 }
 
-bool Recipe::needs_symmetry() const {
+bool SolverType::needs_symmetry() const {
     const Needs needs = row_for(methods(), method).needs;
     return needs == Needs::hermitian || needs == Needs::symmetric ||
            row_for(preconditioners(), preconditioner).needs == Needs::hermitian;
@@ -107,23 +107,23 @@ std::string why_unsuitable(std::string_view title, Needs needs, const Facts& fac
     return needs == Needs::hermitian && facts.first_non_hermitian ? why_not_hermitian(title, facts) : "";
 }
 
-void require_consistent(const Recipe& recipe) {
-    if (recipe.preconditioner > Preconditioner::none && !takes_preconditioner(recipe.method)) {
+void require_consistent(const SolverType& solver) {
+    if (solver.preconditioner > Preconditioner::none && !takes_preconditioner(solver.method)) {
         refuse("{} takes no preconditioner. Leave that automatic; a scaling may serve instead.",
-               row_for(methods(), recipe.method).title);
+               row_for(methods(), solver.method).title);
     }
 }
 
-void require_suitable(const Recipe& recipe, const Facts& facts) {
+void require_suitable(const SolverType& solver, const Facts& facts) {
     const auto require = [&](const auto& choice, std::string_view if_square) {
         if (const std::string why = why_unsuitable(choice.title, choice.needs, facts); !why.empty()) {
             refuse("{} Use {}.", why, facts.square() ? if_square : "QR or LSMR");
         }
     };
-    const Choice<Method>& method = row_for(methods(), recipe.method);
-    require(method, is_direct(recipe.method) ? "LU" : "GMRES or BiCGStab");
-    require(row_for(preconditioners(), recipe.preconditioner), "ILU(0) or Jacobi");
-    require_consistent(recipe);
+    const Choice<Method>& method = row_for(methods(), solver.method);
+    require(method, is_direct(solver.method) ? "LU" : "GMRES or BiCGStab");
+    require(row_for(preconditioners(), solver.preconditioner), "ILU(0) or Jacobi");
+    require_consistent(solver);
 }
 
 } // namespace sparsescope

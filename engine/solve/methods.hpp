@@ -74,7 +74,7 @@ constexpr bool takes_preconditioner(Method method) {
     return !is_direct(method) && method != Method::lsmr;
 }
 
-struct Recipe {
+struct SolverType {
     Method method = Method::automatic;
     Preconditioner preconditioner = Preconditioner::automatic;
 
@@ -83,16 +83,16 @@ struct Recipe {
     [[nodiscard]] bool needs_symmetry() const;
     [[nodiscard]] bool is_petscs() const { return needs_petsc(method) || needs_petsc(preconditioner); }
 
-    bool operator==(const Recipe&) const = default;
+    bool operator==(const SolverType&) const = default;
 };
 
 /// Why the choice called `title` cannot be used on this matrix, as a sentence; empty if it can.
 std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts);
 
 /// Refuses a preconditioner for a method that takes none.
-void require_consistent(const Recipe& recipe);
+void require_consistent(const SolverType& solver);
 
 /// Refuses that too, and a choice that does not suit the matrix, for which it names some that do.
-void require_suitable(const Recipe& recipe, const Facts& facts);
+void require_suitable(const SolverType& solver, const Facts& facts);
 
 } // namespace sparsescope

@@ -56,7 +56,7 @@ std::vector<Method> iterative_methods(const Facts& facts) {
             facts.symmetric ? Method::gmres : Method::bicgstab};
 }
 
-Plan iterative_attempts(Recipe wanted, const Facts& facts, bool gpu) {
+Plan iterative_attempts(SolverType wanted, const Facts& facts, bool gpu) {
     const bool named = wanted.method != Method::automatic;
     Plan plan;
     for (const Method method : named ? std::vector{wanted.method} : iterative_methods(facts)) {
@@ -75,11 +75,11 @@ Plan iterative_attempts(Recipe wanted, const Facts& facts, bool gpu) {
 
 /// The factorizations that solve a square system if it is not singular. The caller gives the first its
 /// reason.
-Plan square_attempts(const Facts& facts, const Situation& situation, bool dense) {
+Plan square_attempts(const Facts& facts, const Resources& resources, bool dense) {
     const auto attempt = [dense](Method method, const char* why) {
         return Attempt{{dense ? dense_form(method) : method, Preconditioner::none}, why};
     };
-    const bool by_cudss = situation.sparse_factors_on_gpu && !dense;
+    const bool by_cudss = resources.sparse_factors_on_gpu && !dense;
     Plan plan;
     if (facts.looks_definite()) {
         plan.push_back(attempt(Method::cholesky, ""));
@@ -88,7 +88,7 @@ Plan square_attempts(const Facts& facts, const Situation& situation, bool dense)
         plan.push_back(attempt(Method::ldl, "It needs no definiteness."));
     }
     plan.push_back(attempt(Method::lu, "It needs no definiteness, and searches for pivots."));
-    if (situation.precision == Precision::float32) {
+    if (resources.precision == Precision::float32) {
         plan.emplace_back(attempt(Method::lu, "Single precision may have been too coarse.")).in_double = true;
     }
     if (by_cudss) {
@@ -108,21 +108,21 @@ Attempt last_resort() {
     return {{Method::qr, Preconditioner::none}, "It finds the rank, and the best x whatever that is."};
 }
 
-Plan direct_attempts(const Facts& facts, const Situation& situation) {
+Plan direct_attempts(const Facts& facts, const Resources& resources) {
     // A GPU factors a dense matrix of this size in a moment, and has no other way without cuDSS.
     const bool small = Count{facts.rows} * facts.cols <= 16'000'000;
-    const bool dense_only = situation.gpu && small && !(facts.square() && situation.sparse_factors_on_gpu);
+    const bool dense_only = resources.gpu && small && !(facts.square() && resources.sparse_factors_on_gpu);
     const bool dense = is_nearly_full(facts) || dense_only;
     Plan plan;
     if (facts.square() && facts.row_nnz.empty == 0) {
-        plan = square_attempts(facts, situation, dense);
+        plan = square_attempts(facts, resources, dense);
     } else if (!facts.square() && dense) {
         plan = {{{Method::dense_qr, Preconditioner::none}}};
     }
     plan.push_back(last_resort());
     const std::string_view size = is_nearly_full(facts) ? ", and nearly full" : ", and small";
     plan.front().why =
-        fmt::format("{}{}.", describe(facts), is_dense(plan.front().recipe.method) ? size : "");
+        fmt::format("{}{}.", describe(facts), is_dense(plan.front().solver.method) ? size : "");
     return plan;
 }
 
@@ -135,12 +135,12 @@ void extend_reason(Attempt& attempt, const std::string& clause) {
 }
 
 Plan automatic_attempts(const Facts& facts, CostModel& costs) {
-    Plan direct = direct_attempts(facts, costs.situation());
-    Plan iterative = iterative_attempts({}, facts, costs.situation().gpu);
+    Plan direct = direct_attempts(facts, costs.resources());
+    Plan iterative = iterative_attempts({}, facts, costs.resources().gpu);
     // No preconditioner of ours gets past a zero on the diagonal.
     const bool hard_to_iterate = facts.square() && facts.zero_diagonals > 0 && !facts.hermitian;
     Plan plan;
-    if (is_dense(direct.front().recipe.method) || hard_to_iterate || facts.nnz == 0) {
+    if (is_dense(direct.front().solver.method) || hard_to_iterate || facts.nnz == 0) {
         plan = direct;
     } else if (costs.is_factoring_cheap()) {
         extend_reason(direct.front(), fmt::format(", and factoring it should take only {}",
@@ -163,15 +163,15 @@ Plan automatic_attempts(const Facts& facts, CostModel& costs) {
 
 } // namespace
 
-Scaling needed_scaling(Recipe recipe, const Facts& facts, Precision precision) {
+Scaling needed_scaling(SolverType solver, const Facts& facts, Precision precision) {
     // Dense factorizations, Krylov methods and complex division square the entries.
     const double limit = precision == Precision::float32 ? 1e14 : 1e100;
     const auto is_extreme = [limit](double size) { return size > limit || (size > 0 && size < 1 / limit); };
-    if (is_dense(recipe.method)) {
+    if (is_dense(solver.method)) {
         return is_extreme(facts.largest_magnitude) || is_extreme(facts.smallest_row) ? Scaling::equilibrate
                                                                                      : Scaling::none;
     }
-    if (!is_direct(recipe.method) && recipe.preconditioner == Preconditioner::none && facts.square() &&
+    if (!is_direct(solver.method) && solver.preconditioner == Preconditioner::none && facts.square() &&
         facts.row_spread() > 1e3) {
         return Scaling::penalties; // A preconditioner would do this itself.
     }
@@ -186,14 +186,14 @@ Method usual_factorization(const Facts& facts) {
     return is_nearly_full(facts) ? dense_form(sparse) : sparse;
 }
 
-std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool partly_named) {
-    if (wanted == Recipe{} && facts.square()) {
+std::vector<Attempt> plan_for_ranks(SolverType wanted, const Facts& facts, bool partly_named) {
+    if (wanted == SolverType{} && facts.square()) {
         // Not COCG, which in PETSc stops wherever the real part of the matrix is indefinite.
         const bool definite = facts.looks_definite();
-        const Recipe first{definite ? Method::cg : Method::gmres,
-                           definite ? Preconditioner::gamg
-                                    : preconditioners_for(Method::gmres, facts).front()};
-        const Recipe factor{Method::mumps, Preconditioner::none};
+        const SolverType first{definite ? Method::cg : Method::gmres,
+                               definite ? Preconditioner::gamg
+                                        : preconditioners_for(Method::gmres, facts).front()};
+        const SolverType factor{Method::mumps, Preconditioner::none};
         const std::string why = describe(facts) + '.';
         return partly_named               ? Plan{{first}}
                : facts.zero_diagonals > 0 ? Plan{{factor, why}}
@@ -204,10 +204,10 @@ std::vector<Attempt> plan_for_ranks(Recipe wanted, const Facts& facts, bool part
     return plan;
 }
 
-std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& costs,
+std::vector<Attempt> plan_solve(SolverType wanted, const Facts& facts, CostModel& costs,
                                 std::optional<Method> kept) {
     if (wanted.method != Method::automatic || wanted.preconditioner != Preconditioner::automatic) {
-        return iterative_attempts(wanted, facts, costs.situation().gpu);
+        return iterative_attempts(wanted, facts, costs.resources().gpu);
     }
     if (facts.triangular() && facts.zero_diagonals == 0) {
         return {{{Method::triangular, Preconditioner::none}, "The matrix is triangular."}, last_resort()};
@@ -216,12 +216,12 @@ std::vector<Attempt> plan_solve(Recipe wanted, const Facts& facts, CostModel& co
         return automatic_attempts(facts, costs);
     }
     // No forecast is made, so that the kept factor is all that a further right-hand side costs.
-    Plan plan = direct_attempts(facts, costs.situation());
+    Plan plan = direct_attempts(facts, costs.resources());
     std::erase_if(plan, [&](const Attempt& other) {
-        return other.recipe.method == kept && !other.in_double && !other.scaling;
+        return other.solver.method == kept && !other.in_double && !other.scaling;
     });
     plan.insert(plan.begin(), {{*kept, Preconditioner::none}, "Its factor was kept from an earlier run."});
-    append(plan, iterative_attempts({}, facts, costs.situation().gpu));
+    append(plan, iterative_attempts({}, facts, costs.resources().gpu));
     return plan;
 }
 

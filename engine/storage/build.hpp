@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/storage/form.hpp"
 #include "engine/storage/packed_build.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 #include <optional>
 
@@ -18,7 +18,7 @@ double near_share(const Pattern& pattern);
 /// The form by diagonals, if they are proposed and the whole matrix turns out like the sample.
 template <class T>
 struct SolvingDiagonals {
-    std::optional<Form<T>> form;
+    std::optional<StoredMatrix<T>> form;
 
     /// `build(storage, budget)` converts the matrix.
     template <class Build>

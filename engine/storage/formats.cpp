@@ -1,7 +1,7 @@
 #include "engine/storage/formats.hpp"
 
 #include "engine/core/table.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 #include <array>
 

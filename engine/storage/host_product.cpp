@@ -311,7 +311,7 @@ void multiply_in_tiles(const View& a, const T* x, T* y, Index begin, Index end) 
 } // namespace
 
 template <class T>
-void HostProduct<T>::run(const Form<T>& form, const T* x, T* y) {
+void HostProduct<T>::run(const StoredMatrix<T>& form, const T* x, T* y) {
     const auto in_parallel = [&]<class View>(const View& a) {
         if constexpr (!std::is_same_v<View, CscView<T>>) {
             // Enough work for a thread is about 30,000 slots, however few rows hold them.

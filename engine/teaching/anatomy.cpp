@@ -1,8 +1,8 @@
 #include "engine/teaching/anatomy.hpp"
 
 #include "engine/core/table.hpp"
-#include "engine/storage/form.hpp"
 #include "engine/storage/formats.hpp"
+#include "engine/storage/stored_matrix.hpp"
 #include <numeric>
 
 namespace sparsescope {
@@ -42,7 +42,7 @@ Complex element_at(const NamedArray& array, Count k) {
 class Dissection {
 public:
     template <class T>
-    Dissection(Anatomy& anatomy, const Form<T>& form) : anatomy_(anatomy) {
+    Dissection(Anatomy& anatomy, const StoredMatrix<T>& form) : anatomy_(anatomy) {
         for (const NamedArray& array : form.set.arrays) {
             SlotArray& copy = anatomy.arrays_.emplace_back(
                 SlotArray{std::string(array.name), holds_of(array.name), array.element.bytes});
@@ -261,7 +261,7 @@ Anatomy::Anatomy(const Matrix& matrix, const Storage& storage)
       storage_(fit_storage(storage, matrix.pattern())),
       places_(Count{matrix.rows()} * matrix.cols()) {
     matrix.visit(
-        [&]<class T>(const Csr<T>& a) { const Dissection done(*this, HostForms<T>::build(a, storage_)); });
+        [&]<class T>(const Csr<T>& a) { const Dissection done(*this, HostStorage<T>::build(a, storage_)); });
 }
 
 std::optional<int> Anatomy::find(std::string_view array) const {

@@ -5,12 +5,13 @@
 namespace sparsescope::teaching {
 namespace {
 
-Csr<Complex> lower_factor(const Assignment& task, Recipe kind, std::string_view failure, Walkthrough& walk) {
+Csr<Complex> lower_factor(const Assignment& task, SolverType kind, std::string_view failure,
+                          Walkthrough& walk) {
     FactorRequest request;
     request.kind = kind;
     request.options.shift = 0;
     request.execution = task.execution;
-    request.arrangement.ordering = Ordering::natural;
+    request.preprocessing.ordering = Ordering::natural;
     const FactorResult result = factor(task.engine, task.matrix, request, task.monitor);
     if (!is_good(result.status) || result.parts.empty()) {
         refuse("{}{}.", failure,

@@ -27,7 +27,7 @@ Vector substitute(const Assignment& task, const Matrix& lower, Walkthrough& walk
         }
     }
     SolveRequest request;
-    request.recipe = {Method::triangular, Preconditioner::none};
+    request.solver = {Method::triangular, Preconditioner::none};
     request.rhs = {Vector(Buffer<double>(lower.rows(), 1.0))};
     request.execution = task.execution;
     const SolveResult result = solve(task.engine, lower, request, task.monitor);

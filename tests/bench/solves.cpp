@@ -47,7 +47,7 @@ double compare(Engine& engine, Device device, bool direct, const std::string& so
     const Vector b = reference_product(a, Vector(Buffer<double>(a.cols(), 1.0)));
     const bool cholesky = engine.facts(a).hermitian;
     SolveRequest request;
-    request.recipe.method = !direct ? Method::automatic : cholesky ? Method::cholesky : Method::lu;
+    request.solver.method = !direct ? Method::automatic : cholesky ? Method::cholesky : Method::lu;
     request.rhs = {b};
     request.execution.device = device;
     // Choosing among the peers warms them up too.
@@ -68,7 +68,7 @@ double compare(Engine& engine, Device device, bool direct, const std::string& so
     }
     const double ratio = median(seconds[0]) / median(seconds[1]);
     std::cout << fmt::format("| {} | {} on the {} | {} | {} | {} | {:.2f} | {} | {}{} iterations |\n", source,
-                             ours.result.recipe.title(), ours.result.run.device.gpu ? "GPU" : "CPU",
+                             ours.result.solver.title(), ours.result.run.device.gpu ? "GPU" : "CPU",
                              format_seconds(median(seconds[0])), peer.name,
                              format_seconds(median(seconds[1])), ratio, format_seconds(median(seconds[2])),
                              byPhase, ours.result.iterations)

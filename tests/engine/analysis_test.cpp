@@ -1,5 +1,5 @@
-#include "engine/analysis/envelope.hpp"
 #include "engine/analysis/facts.hpp"
+#include "engine/analysis/range_extents.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"

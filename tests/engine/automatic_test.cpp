@@ -24,8 +24,8 @@ class AutomaticTest : public Suite {
     static Columns values(std::initializer_list<double> list) { return {Vector(Buffer<double>(list))}; }
 
     /// Without cuDSS, a GPU takes the dense form of a method.
-    static std::string familyOf(const Recipe& recipe) {
-        const std::string_view name = row_for(methods(), recipe.method).name;
+    static std::string familyOf(const SolverType& solver) {
+        const std::string_view name = row_for(methods(), solver.method).name;
         return std::string(name.substr(name.starts_with("dense-") ? 6 : 0));
     }
 
@@ -47,7 +47,7 @@ private slots:
         const SolveResult result = solved(generate(QTest::currentDataTag()));
         QCOMPARE(result.status, Status::solved);
         QCOMPARE(result.tried.size(), 1);
-        QCOMPARE(familyOf(result.recipe), family.toStdString());
+        QCOMPARE(familyOf(result.solver), family.toStdString());
         VERIFY_CONTAINS(result.why, why.toStdString());
         QCOMPARE_LE(difference(dense(result.solution), Column::Ones(result.solution.size())), 1e-5);
     }
@@ -65,7 +65,7 @@ private slots:
             solved(generate("gen:helmholtz:400:60"),
                    {.max_iterations = 100'000, .rhs = Columns(30, Vector(Buffer<double>(160'000, 1.0)))});
         QCOMPARE(result.status, Status::solved);
-        QCOMPARE(result.recipe.method, Method::lu);
+        QCOMPARE(result.solver.method, Method::lu);
 
         Facts facts{.rows = 1'000'000, .cols = 1'000'000, .nnz = 5'000'000};
         CostModel costs(facts, {.free_bytes = Count{1} << 40,
@@ -86,15 +86,15 @@ private slots:
 
     void theCostsAreThoseOfTheMachine() {
         const Facts facts{.rows = 1'000'000, .cols = 1'000'000, .nnz = 7'000'000};
-        const Situation h100{.gpu = true,
+        const Resources h100{.gpu = true,
                              .sparse_factors_on_gpu = true,
                              .free_bytes = Count{1} << 40,
                              .forecast = [] { return FactorForecast{500'000'000, 1e13}; }};
-        Situation geforce = h100;
+        Resources geforce = h100;
         geforce.gpu_speed = {1e12, 64e12, 1e12};
-        Situation single = geforce;
+        Resources single = geforce;
         single.precision = Precision::float32;
-        Situation smallHost = h100;
+        Resources smallHost = h100;
         smallHost.free_host_bytes = 1 << 28;
         QVERIFY(CostModel(facts, h100).can_factor_within(10));
         QVERIFY(!CostModel(facts, geforce).can_factor_within(10));
@@ -130,7 +130,7 @@ private slots:
         VERIFY_CONTAINS(result.run.notes.back(), "rank 4,999 of 5,000");
         cycle.cols = size + 1; // Wide, so that it is the transpose that is factored.
         for (const Matrix& shape : {a, assemble(cycle)}) {
-            const SolveResult best = solved(shape, {.recipe = {Method::qr}, .rhs = {Vector(b)}});
+            const SolveResult best = solved(shape, {.solver = {Method::qr}, .rhs = {Vector(b)}});
             QCOMPARE(best.status, Status::least_squares);
             QCOMPARE_LE(difference(dense(best.solution).head(size), expected),
                         1e-3); // The condition is 2.5e6.
@@ -142,7 +142,7 @@ private slots:
             solved(real(Dense{{1, 1}, {0.5, 0.5 + 0x1p-30}}),
                    {.rhs = values({1, 0}), .execution = {.precision = Precision::float32}});
         QCOMPARE(result.status, Status::solved);
-        QCOMPARE(familyOf(result.recipe), "lu");
+        QCOMPARE(familyOf(result.solver), "lu");
         QCOMPARE(result.run.scalar.precision, Precision::float64);
     }
 
@@ -167,8 +167,8 @@ private slots:
         QCOMPARE(factor(engine(), a, {.execution = {device()}}).status, Status::factored);
         const bool keptWhereSolvesGo = engine().backend(device()).why_not_direct(Method::cholesky).empty();
         const SolveResult result =
-            solved(a, {.recipe = {keptWhereSolvesGo ? Method::automatic : Method::cholesky}});
-        QCOMPARE(result.recipe.method, Method::cholesky);
+            solved(a, {.solver = {keptWhereSolvesGo ? Method::automatic : Method::cholesky}});
+        QCOMPARE(result.solver.method, Method::cholesky);
         const Timings& timings = result.run.timings;
         QCOMPARE(timings.total(), timings[Phase::solve] + timings[Phase::verify]);
     }
@@ -176,12 +176,12 @@ private slots:
     void aFactorThatWouldNotFitIsRefusedWithTheFigure() {
         const Matrix a = generate("gen:arrow:300000");
         const std::string dense =
-            faultOf<MemoryError>([&] { return solved(a, {.recipe = {Method::dense_lu}}); });
+            faultOf<MemoryError>([&] { return solved(a, {.solver = {Method::dense_lu}}); });
         VERIFY_CONTAINS(dense, "Dense LU would need 1.31 TiB for a factor of 90,000,000,000 entries");
         VERIFY_CONTAINS(dense, "Use a sparse factorization, or");
         for (const Method method : {Method::cholesky, Method::qr}) {
             const SolveRequest request{
-                .recipe = {method}, .arrangement = {Ordering::natural}, .execution = {Device::cpu}};
+                .solver = {method}, .preprocessing = {Ordering::natural}, .execution = {Device::cpu}};
             const std::string sparse = faultOf<MemoryError>([&] { return solve(engine(), a, request); });
             VERIFY_CONTAINS(sparse, "45,000,150,000 entries");
             VERIFY_CONTAINS(sparse, "Use the automatic ordering, or an iterative method");
@@ -207,9 +207,9 @@ private slots:
                                   return stage == "Ordering" && stop.request_stop();
                               }};
         const Matrix a = generate("gen:grid7:35");
-        QCOMPARE(solved(a, {.recipe = {Method::cholesky}}, monitor).status, Status::cancelled);
-        QCOMPARE(solved(a, {.recipe = {Method::cg}}).status, Status::solved);
-        QCOMPARE(solved(a, {.recipe = {Method::cholesky}}).status, Status::solved);
+        QCOMPARE(solved(a, {.solver = {Method::cholesky}}, monitor).status, Status::cancelled);
+        QCOMPARE(solved(a, {.solver = {Method::cg}}).status, Status::solved);
+        QCOMPARE(solved(a, {.solver = {Method::cholesky}}).status, Status::solved);
     }
 };
 

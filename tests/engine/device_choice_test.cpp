@@ -18,10 +18,10 @@ public:
     [[nodiscard]] std::vector<std::string_view> kernels(const Storage&, const ProductShape&) const override {
         return {own_kernel};
     }
-    ArraySet arrays(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
-    Matrix restore(const Matrix&, const FormJob&, Timings&, const Monitor&) override { fail(); }
+    ArraySet arrays(const Matrix&, const StorageJob&, Timings&, const Monitor&) override { fail(); }
+    Matrix restore(const Matrix&, const StorageJob&, Timings&, const Monitor&) override { fail(); }
     NonzeroCounts count_nonzeros(const Matrix&, Timings&, const Monitor&) override { fail(); }
-    Vector expand_row(const Matrix&, Index, const FormJob&, Timings&, const Monitor&) override { fail(); }
+    Vector expand_row(const Matrix&, Index, const StorageJob&, Timings&, const Monitor&) override { fail(); }
     ProductResult multiply(const Matrix&, const ProductJob&, Timings&, const Monitor&) override { fail(); }
     FactorOutput factor(const Matrix&, const FactorJob&, Timings&, const Monitor&) override { fail(); }
     KrylovResult iterate(const Matrix&, const KrylovJob&, Timings&, const Monitor&) override { fail(); }
@@ -60,7 +60,7 @@ class DeviceChoiceTest : public Suite {
     Q_OBJECT
 
     static SolveResult solveOn(Engine& chooser, Device wanted, Method method = Method::automatic) {
-        return solve(chooser, generate("gen:grid5:5"), {.recipe = {method}, .execution = {wanted}});
+        return solve(chooser, generate("gen:grid5:5"), {.solver = {method}, .execution = {wanted}});
     }
 
 private slots:

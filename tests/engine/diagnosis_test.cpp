@@ -135,9 +135,10 @@ private slots:
         values[grid.pattern().find(40, 40)] = 0;
         const Matrix planted(grid.shared_pattern(), Vector(values));
         Timings timings;
-        QCOMPARE(arrange(engine(), planted, diagnose(planted, {}).findings.at(0).arrangement, {}, timings, {})
-                     .facts.zero_diagonals,
-                 0);
+        QCOMPARE(
+            preprocess(engine(), planted, diagnose(planted, {}).findings.at(0).preprocessing, {}, timings, {})
+                .facts.zero_diagonals,
+            0);
     }
 
     void nonFinite() {

@@ -43,16 +43,16 @@ class DirectTest : public Suite {
 
     [[nodiscard]] SolveResult solved(const Dense& a, const Dense& b, Method method,
                                      SolveRequest request = {}) const {
-        request.recipe.method = method;
+        request.solver.method = method;
         request.rhs = toColumns(b, scalar().complex || !b.imag().isZero());
         request.execution = {device(), scalar().precision};
         return solve(engine(), sparse(a, scalar().complex), request);
     }
 
     [[nodiscard]] FactorResult factored(const Dense& a, Method method,
-                                        const Arrangement& arrangement = {}) const {
+                                        const Preprocessing& preprocessing = {}) const {
         return factor(engine(), sparse(a, scalar().complex),
-                      {{method, Preconditioner::none}, {}, {device(), scalar().precision}, arrangement});
+                      {{method, Preconditioner::none}, {}, {device(), scalar().precision}, preprocessing});
     }
 
     static Dense solutionsOf(const SolveResult& result) {
@@ -64,7 +64,7 @@ class DirectTest : public Suite {
     }
 
     /// Pr Dr A Dc Pc
-    static Dense arranged(const Dense& a, const FactorResult& result) {
+    static Dense preprocessed(const Dense& a, const FactorResult& result) {
         const Dense rescaled = dense(scaled(sparse(a, true), result.scales));
         return dense(permutation_matrix(result.order.rows, result.rows)) * rescaled *
                dense(permutation_matrix(result.order.cols, result.cols)).transpose();
@@ -134,7 +134,7 @@ private slots:
         for (const Ordering ordering : {Ordering::natural, Ordering::rcm, Ordering::nd, Ordering::btf}) {
             const Scaling scaling = ordering == Ordering::rcm ? Scaling::diagonal : Scaling::equilibrate;
             const SolveResult result =
-                solved(a, b, method, {.tolerance = 1e-12, .arrangement = {ordering, scaling}});
+                solved(a, b, method, {.tolerance = 1e-12, .preprocessing = {ordering, scaling}});
             QCOMPARE(result.status, Status::solved);
             QCOMPARE_LE(difference(solutionsOf(result), inverseByLu(a) * b), 1e-9);
         }
@@ -145,10 +145,10 @@ private slots:
     void factorsMultiplyToTheMatrix() {
         QFETCH(const Method, method);
         const Dense a = matrixFor(method);
-        for (const Arrangement& arrangement :
-             {Arrangement{}, Arrangement{Ordering::rcm, Scaling::equilibrate}}) {
-            const FactorResult result = factored(a, method, arrangement);
-            const Dense expected = arranged(a, result);
+        for (const Preprocessing& preprocessing :
+             {Preprocessing{}, Preprocessing{Ordering::rcm, Scaling::equilibrate}}) {
+            const FactorResult result = factored(a, method, preprocessing);
+            const Dense expected = preprocessed(a, result);
             QCOMPARE(result.status, Status::factored);
             QCOMPARE(result.symbolic, runsOnGpu(method) && !is_dense(method));
             checkParts(expected, result);
@@ -204,8 +204,9 @@ private slots:
             for (const Dense& a : {tall, Dense(tall.adjoint())}) {
                 const Dense b = randomDense(static_cast<int>(a.rows()), 3, 1, scalar().complex, 2);
                 const double tolerance = 100 * std::max(epsilon(), 1e-12);
-                const SolveResult result = solved(
-                    a, b, method, {.tolerance = tolerance, .arrangement = {.scaling = Scaling::equilibrate}});
+                const SolveResult result =
+                    solved(a, b, method,
+                           {.tolerance = tolerance, .preprocessing = {.scaling = Scaling::equilibrate}});
                 QCOMPARE(result.status, a.rows() > a.cols() ? Status::least_squares : Status::solved);
                 QCOMPARE(result.direct.value().rank, 20);
                 QCOMPARE_LE(difference(solutionsOf(result), pseudoInverse(a) * b), 10 * tolerance);
@@ -213,7 +214,7 @@ private slots:
                     difference(dense(solved(a, b.col(0), method).solution), pseudoInverse(a) * b.col(0)),
                     10 * tolerance);
                 const FactorResult factors = factored(a, method);
-                checkParts(arranged(a, factors), factors);
+                checkParts(preprocessed(a, factors), factors);
             }
         }
     }
@@ -240,7 +241,7 @@ private slots:
                     const Dense b = randomDense(size + 1, count, 1, scalar().complex, 2);
                     const SolveResult result = solved(
                         a, b, Method::automatic, {.tolerance = 1e-12, .storage = parse_storage(storage)});
-                    QCOMPARE(result.recipe.method, Method::triangular);
+                    QCOMPARE(result.solver.method, Method::triangular);
                     QCOMPARE_LE(difference(solutionsOf(result), inverseByLu(a) * b), 1e-10);
                 }
             }
@@ -278,7 +279,7 @@ private slots:
     void aScalingDoesNotChangeWhichXIsBest() {
         const Dense a{{1, 2, 3}, {2, 4, 6}};
         const SolveResult result =
-            solved(a, Dense{{1}, {1}}, Method::qr, {.arrangement = {.scaling = Scaling::equilibrate}});
+            solved(a, Dense{{1}, {1}}, Method::qr, {.preprocessing = {.scaling = Scaling::equilibrate}});
         QCOMPARE(result.status, Status::least_squares);
         QCOMPARE_LE(difference(solutionsOf(result), pseudoInverse(a) * Dense{{1}, {1}}), 1e-12);
     }

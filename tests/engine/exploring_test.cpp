@@ -1,7 +1,7 @@
 #include "engine/analysis/comparison.hpp"
-#include "engine/analysis/envelope.hpp"
 #include "engine/analysis/naming.hpp"
 #include "engine/analysis/overview.hpp"
+#include "engine/analysis/range_extents.hpp"
 #include "engine/analysis/selection.hpp"
 #include "engine/core/build_rows.hpp"
 #include "engine/core/numbering.hpp"
@@ -13,15 +13,15 @@
 
 namespace sparsescope::test {
 
-/// What lies under the sparsity view: tones, the overview, envelopes, selections, names and comparisons.
+/// What lies under the sparsity view: shades, the overview, envelopes, selections, names and comparisons.
 class ExploringTest : public Suite {
     Q_OBJECT
 
-    static Tone toneOf(const Matrix& matrix, Colouring colouring, RowRange rows, RowRange columns) {
+    static BinShade toneOf(const Matrix& matrix, Colouring colouring, RowRange rows, RowRange columns) {
         const auto oneBin = [](RowRange range) {
             return BinAxis{range.begin, range.end, range.end - range.begin};
         };
-        return bin_subject({matrix, colouring}, oneBin(rows), oneBin(columns)).tones.at(0);
+        return bin_subject({matrix, colouring}, oneBin(rows), oneBin(columns)).shades.at(0);
     }
 
     static Matrix scattered(Index rows, Index cols, Index perRow) {
@@ -37,15 +37,16 @@ private slots:
     void tonesTellWhatABinHolds() {
         const Complex i(0, 1);
         const Matrix a = sparse(Dense{{8, -2, 0}, {-2, 3.0 * i, 1}, {5, 1.5, std::nan("")}}, true);
-        QCOMPARE(toneOf(a, Colouring::magnitude, {0, 2}, {1, 3}).level(), Tone::level_of(3));
-        QCOMPARE(Tone::level_of(8) - Tone::level_of(2), 2 * (Tone::level_of(1e-3) - Tone::level_of(0.5e-3)));
+        QCOMPARE(toneOf(a, Colouring::magnitude, {0, 2}, {1, 3}).level(), BinShade::level_of(3));
+        QCOMPARE(BinShade::level_of(8) - BinShade::level_of(2),
+                 2 * (BinShade::level_of(1e-3) - BinShade::level_of(0.5e-3)));
         QVERIFY(toneOf(a, Colouring::sign, {0, 1}, {0, 2}) ==
-                Tone(0, Tone::ordinary | Tone::positive | Tone::negative));
+                BinShade(0, BinShade::ordinary | BinShade::positive | BinShade::negative));
         QCOMPARE(toneOf(a, Colouring::phase, {1, 2}, {0, 3}).phase(), 64);
-        QVERIFY(toneOf(a, Colouring::asymmetry, {0, 2}, {0, 2}) == Tone(0, Tone::ordinary));
-        QCOMPARE(toneOf(a, Colouring::asymmetry, {1, 2}, {2, 3}).level(), Tone::level_of(0.5 / 1.5));
-        QVERIFY(toneOf(a, Colouring::asymmetry, {2, 3}, {0, 1}).has(Tone::unmatched));
-        QVERIFY(toneOf(a, Colouring::density, {0, 3}, {0, 3}).has(Tone::non_finite));
+        QVERIFY(toneOf(a, Colouring::asymmetry, {0, 2}, {0, 2}) == BinShade(0, BinShade::ordinary));
+        QCOMPARE(toneOf(a, Colouring::asymmetry, {1, 2}, {2, 3}).level(), BinShade::level_of(0.5 / 1.5));
+        QVERIFY(toneOf(a, Colouring::asymmetry, {2, 3}, {0, 1}).has(BinShade::unmatched));
+        QVERIFY(toneOf(a, Colouring::density, {0, 3}, {0, 3}).has(BinShade::non_finite));
     }
 
     void theOverviewGivesTheSamePictures() {
@@ -67,7 +68,7 @@ private slots:
                     const BinnedPattern quick = overview.bin(axis(matrix.rows()), axis(matrix.cols()));
                     const BinnedPattern direct =
                         bin_subject(subject, axis(matrix.rows()), axis(matrix.cols()));
-                    QVERIFY(quick.counts == direct.counts && quick.tones == direct.tones);
+                    QVERIFY(quick.counts == direct.counts && quick.shades == direct.shades);
                 }
             }
         }
@@ -86,8 +87,8 @@ private slots:
     void envelopesFindTheExtremes() {
         const Dense a = randomDense(3, 2000, 0.5, false, 7);
         const Eigen::ArrayXi counts = (a.array() != Complex()).cast<int>().colwise().sum();
-        const Envelope columns = column_lengths(sparse(a, false).pattern());
-        const Envelope values = Envelope::of(2000, [&](Index j) { return a(0, j).real(); });
+        const RangeExtents columns = column_lengths(sparse(a, false).pattern());
+        const RangeExtents values = RangeExtents::of(2000, [&](Index j) { return a(0, j).real(); });
         for (const auto& [begin, end] : {std::pair(0, 2000), {5, 6}, {255, 257}, {256, 512}, {100, 1900}}) {
             QCOMPARE(columns.between(begin, end).high, counts.segment(begin, end - begin).maxCoeff());
             Eigen::Index at = 0;

@@ -55,7 +55,7 @@ private slots:
         Engine own;
         const auto solveOn = [&](Device wanted, Method method) {
             return solve(own, generate("gen:grid5:700"),
-                         {.recipe = {method}, .tolerance = 1e-3, .execution = {wanted}});
+                         {.solver = {method}, .tolerance = 1e-3, .execution = {wanted}});
         };
         QVERIFY(solveOn(Device::gpu, Method::cg).run.device.gpu);
         own.prune();

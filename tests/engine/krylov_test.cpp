@@ -14,34 +14,34 @@ class KrylovTest : public Suite {
     static constexpr int size = 120;
     static constexpr int traced = 6;
 
-    static void addRecipeRows() {
-        QTest::addColumn<Recipe>("recipe");
+    static void addSolverRows() {
+        QTest::addColumn<SolverType>("recipe");
         for (const Method method :
              {Method::cg, Method::minres, Method::cocg, Method::bicgstab, Method::gmres, Method::fgmres}) {
             for (const Choice<Preconditioner>& preconditioner : preconditioners().subspan(1)) {
-                const Recipe recipe{method, preconditioner.id};
+                const SolverType solver{method, preconditioner.id};
                 // CG and GMRES meet every preconditioner, and the others one of each sort.
-                if (!recipe.is_petscs() && (method == Method::cg || method == Method::gmres ||
+                if (!solver.is_petscs() && (method == Method::cg || method == Method::gmres ||
                                             preconditioner.id <= Preconditioner::jacobi ||
                                             preconditioner.id == Preconditioner::ilu0)) {
-                    QTest::newRow(recipe.title().c_str()) << recipe;
+                    QTest::newRow(solver.title().c_str()) << solver;
                 }
             }
         }
     }
 
-    static Dense matrixFor(Recipe recipe) {
-        if (recipe.method == Method::cocg) {
+    static Dense matrixFor(SolverType solver) {
+        if (solver.method == Method::cocg) {
             const Dense real = randomPositiveDefinite(size, false, 1);
             return real + (scalar().complex ? Complex(0, 0.5) : 0.0) * Dense(real.diagonal().asDiagonal());
         }
-        return (recipe.needs_symmetry() ? randomPositiveDefinite : randomDominant)(size, scalar().complex, 1);
+        return (solver.needs_symmetry() ? randomPositiveDefinite : randomDominant)(size, scalar().complex, 1);
     }
 
     static Column rhs() { return randomDense(size, 1, 1, scalar().complex, 2); }
 
-    [[nodiscard]] SolveRequest request(Recipe recipe) const {
-        return {.recipe = recipe,
+    [[nodiscard]] SolveRequest request(SolverType solver) const {
+        return {.solver = solver,
                 .rhs = {toVector(rhs(), scalar().complex)},
                 .execution = {device(), scalar().precision}};
     }
@@ -117,17 +117,17 @@ class KrylovTest : public Suite {
         return r.norm() / b.norm();
     }
 
-    static std::vector<double> textbookHistory(const Dense& a, Recipe recipe) {
-        const Dense inverse = inverseByLu(preconditionerOf(a, recipe.preconditioner));
+    static std::vector<double> textbookHistory(const Dense& a, SolverType solver) {
+        const Dense inverse = inverseByLu(preconditionerOf(a, solver.preconditioner));
         const Dense preconditioned = a * inverse;
         std::vector<double> history;
         for (int k = 0; k <= traced; ++k) {
-            if (recipe.method == Method::cg || recipe.method == Method::cocg) {
-                history.push_back(cgResidual(a, inverse, rhs(), k, recipe.method == Method::cg));
-            } else if (recipe.method == Method::minres) {
+            if (solver.method == Method::cg || solver.method == Method::cocg) {
+                history.push_back(cgResidual(a, inverse, rhs(), k, solver.method == Method::cg));
+            } else if (solver.method == Method::minres) {
                 history.push_back(minresResidual(a, inverse, rhs(), k));
             } else {
-                history.push_back((recipe.method == Method::bicgstab
+                history.push_back((solver.method == Method::bicgstab
                                        ? bicgstabResidual
                                        : leastKrylovResidual)(preconditioned, rhs(), k));
             }
@@ -138,12 +138,12 @@ class KrylovTest : public Suite {
 private slots:
     void initTestCase_data() { addScalarRows(); }
 
-    void answerMatchesDenseLu_data() { addRecipeRows(); }
+    void answerMatchesDenseLu_data() { addSolverRows(); }
 
     void answerMatchesDenseLu() {
-        QFETCH(const Recipe, recipe);
-        const Dense a = matrixFor(recipe);
-        SolveRequest settings = request(recipe);
+        QFETCH(const SolverType, solver);
+        const Dense a = matrixFor(solver);
+        SolveRequest settings = request(solver);
         settings.restart = 7;
         settings.tolerance = 1e-10;
         const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
@@ -161,16 +161,16 @@ private slots:
         QCOMPARE_LE(std::abs(result.relative_residual - residual), 1e-14);
     }
 
-    void iterationsMatchTheTextbook_data() { addRecipeRows(); }
+    void iterationsMatchTheTextbook_data() { addSolverRows(); }
 
     void iterationsMatchTheTextbook() {
-        QFETCH(const Recipe, recipe);
-        const Dense a = matrixFor(recipe);
-        const std::vector<double> expected = textbookHistory(a, recipe);
-        const int count = recipe.preconditioner == Preconditioner::none ? traced : 2;
+        QFETCH(const SolverType, solver);
+        const Dense a = matrixFor(solver);
+        const std::vector<double> expected = textbookHistory(a, solver);
+        const int count = solver.preconditioner == Preconditioner::none ? traced : 2;
         // BiCGStab divides by inner products that nearly cancel. A wrong formula would be off by about 1.
-        const double rounding = (recipe.method == Method::bicgstab ? 10000 : 2000) * epsilon();
-        SolveRequest settings = request(recipe);
+        const double rounding = (solver.method == Method::bicgstab ? 10000 : 2000) * epsilon();
+        SolveRequest settings = request(solver);
         settings.max_iterations = count;
         const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
         QCOMPARE(result.status, Status::not_converged);
@@ -218,11 +218,11 @@ private slots:
     }
 
     void cublasTakesTheSameSteps() {
-        for (const Recipe recipe : {Recipe{Method::gmres, Preconditioner::jacobi},
-                                    {Method::gmres, Preconditioner::ilu0},
-                                    {Method::cocg, Preconditioner::none}}) {
-            const Matrix a = sparse(matrixFor(recipe), scalar().complex);
-            SolveRequest settings = request(recipe);
+        for (const SolverType solver : {SolverType{Method::gmres, Preconditioner::jacobi},
+                                        {Method::gmres, Preconditioner::ilu0},
+                                        {Method::cocg, Preconditioner::none}}) {
+            const Matrix a = sparse(matrixFor(solver), scalar().complex);
+            SolveRequest settings = request(solver);
             settings.restart = 4;
             const SolveResult own = solve(engine(), a, settings);
             settings.kernels = VectorKernels::cublas;
@@ -238,7 +238,7 @@ private slots:
         const Dense a = sizes * randomPositiveDefinite(size, scalar().complex, 1) * sizes;
         SolveRequest settings = request({Method::cg, Preconditioner::ic0});
         settings.rhs.push_back(toVector(a.col(7), scalar().complex));
-        settings.arrangement = {Ordering::colour, Scaling::diagonal};
+        settings.preprocessing = {Ordering::colour, Scaling::diagonal};
         settings.tolerance = 1e-11;
         const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
         QCOMPARE(result.status, Status::solved);
@@ -252,7 +252,7 @@ private slots:
         for (const Preconditioner kind : {Preconditioner::ic0, Preconditioner::ilu0}) {
             SolveRequest settings = request({Method::cg, kind});
             settings.rhs = {toVector(randomDense(a.rows(), 1, 1, scalar().complex, 1), scalar().complex)};
-            settings.arrangement = {Ordering::colour};
+            settings.preprocessing = {Ordering::colour};
             settings.max_iterations = 1;
             const Vector x = solve(engine(), a, settings).solution; // A multiple of M⁻¹ b.
             const FactorResult m =
@@ -268,12 +268,12 @@ private slots:
     }
 
     void anyStorageServesForTheProducts() {
-        const Recipe recipe{Method::gmres, Preconditioner::jacobi};
-        const Dense a = matrixFor(recipe);
+        const SolverType solver{Method::gmres, Preconditioner::jacobi};
+        const Dense a = matrixFor(solver);
         const Column expected = solveByLu(a, rhs());
         for (const char* name : {"coo", "csr", "csc", "ell", "sell", "sellcs:8:16", "hyb:1", "dia", "packed",
                                  "dense", "bsr:7x2"}) {
-            SolveRequest settings = request(recipe);
+            SolveRequest settings = request(solver);
             settings.storage = parse_storage(name);
             settings.restart = 3;
             const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
@@ -283,13 +283,13 @@ private slots:
     }
 
     // Large and slow enough for many thread blocks, and for steps to be replayed from a graph.
-    void longRunsAreRightAndRepeatBitForBit_data() { addRecipeRows(); }
+    void longRunsAreRightAndRepeatBitForBit_data() { addSolverRows(); }
 
     void longRunsAreRightAndRepeatBitForBit() {
-        QFETCH(const Recipe, recipe);
+        QFETCH(const SolverType, solver);
         const Matrix a = generate("gen:grid5:70");
         const Column expected = randomDense(a.rows(), 1, 1, scalar().complex, 3);
-        SolveRequest settings = request(recipe);
+        SolveRequest settings = request(solver);
         settings.rhs = {reference_product(a, toVector(expected, scalar().complex))};
         settings.restart = 5;
         settings.tolerance = 1e-11;
@@ -305,11 +305,11 @@ private slots:
         }
     }
 
-    void anExactAnswerAtOnceIsNoBreakdown_data() { addRecipeRows(); }
+    void anExactAnswerAtOnceIsNoBreakdown_data() { addSolverRows(); }
 
     void anExactAnswerAtOnceIsNoBreakdown() {
-        QFETCH(const Recipe, recipe);
-        SolveRequest settings = request(recipe);
+        QFETCH(const SolverType, solver);
+        SolveRequest settings = request(solver);
         settings.rhs.clear();
         for (const int rows : {1, 4}) {
             const SolveResult result =

@@ -41,17 +41,17 @@ private slots:
     void everyOrderingMovesEntriesAndForecastsTheFill() {
         const Matrix a = sparse(randomDense(70, 70, 0.03, true, 1), true);
         for (const OrderingReport& report : compare_orderings(engine(), a, {.execution = {Device::cpu}})) {
-            const Arranged arranged = reordered(a, report.ordering).arranged;
-            const Dense rows = dense(permutation_matrix(arranged.order->rows, 70));
-            const Dense cols = dense(permutation_matrix(arranged.order->cols, 70));
+            const PreprocessedSystem preprocessed = reordered(a, report.ordering).preprocessed;
+            const Dense rows = dense(permutation_matrix(preprocessed.order->rows, 70));
+            const Dense cols = dense(permutation_matrix(preprocessed.order->cols, 70));
             QVERIFY((rows * rows.transpose()).isIdentity() && (cols * cols.transpose()).isIdentity());
-            QVERIFY(dense(arranged.matrix) == rows * dense(a) * cols.transpose());
-            const Eigen::MatrixXi fill = fillOf(dense(arranged.matrix));
+            QVERIFY(dense(preprocessed.matrix) == rows * dense(a) * cols.transpose());
+            const Eigen::MatrixXi fill = fillOf(dense(preprocessed.matrix));
             QCOMPARE(report.forecast.nnz, 2 * fill.sum() - 70); // It is unsymmetric, so L and U count.
             QCOMPARE(report.forecast.flops, 2 * fill.colwise().sum().squaredNorm());
-            QVERIFY(dense(symbolic_factor(arranged.matrix.pattern())) == fill.cast<Complex>());
+            QVERIFY(dense(symbolic_factor(preprocessed.matrix.pattern())) == fill.cast<Complex>());
             QCOMPARE(report.bandwidth,
-                     std::max(arranged.facts.lower_bandwidth, arranged.facts.upper_bandwidth));
+                     std::max(preprocessed.facts.lower_bandwidth, preprocessed.facts.upper_bandwidth));
         }
     }
 
@@ -85,11 +85,11 @@ private slots:
         QCOMPARE(reordered(shuffled(generate("gen:banded:500:3"), true), Ordering::rcm).report.bandwidth, 3);
         QCOMPARE(reordered(generate("gen:arrow:100"), Ordering::amd).report.forecast.nnz, 199);
         const Matrix grid = generate("gen:grid7:20");
-        QCOMPARE(reordered(grid, Ordering::automatic).arrangement.ordering, Ordering::nd);
+        QCOMPARE(reordered(grid, Ordering::automatic).preprocessing.ordering, Ordering::nd);
 
         const ReorderResult coloured = reordered(grid, Ordering::colour);
         QCOMPARE(coloured.report.groups, 2);
-        const Pattern& pattern = coloured.arranged.matrix.pattern();
+        const Pattern& pattern = coloured.preprocessed.matrix.pattern();
         for (Index i = 0; i < 4000; ++i) {
             QCOMPARE(pattern.lower_bound(i, 4000) - pattern.row_start[i], 1);
         }
@@ -97,14 +97,15 @@ private slots:
         const Dense triangle = randomDominant(40, false, 1).triangularView<Eigen::Lower>();
         const ReorderResult blocks = reordered(shuffled(sparse(triangle, false), false), Ordering::btf);
         QCOMPARE(blocks.report.groups, 40);
-        QVERIFY(blocks.arranged.facts.lower_bandwidth == 0 && blocks.arranged.facts.zero_diagonals == 0);
+        QVERIFY(blocks.preprocessed.facts.lower_bandwidth == 0 &&
+                blocks.preprocessed.facts.zero_diagonals == 0);
     }
 
     void aRectangularMatrixHasItsShorterSideOrdered() {
         const Dense tall = randomDense(90, 40, 0.04, false, 1).cwiseAbs().cast<Complex>();
         for (const Dense& a : {tall, Dense(tall.transpose())}) {
             const ReorderResult result = reordered(sparse(a, false), Ordering::colamd);
-            const Dense b = dense(result.arranged.matrix);
+            const Dense b = dense(result.preprocessed.matrix);
             QCOMPARE(result.report.forecast.nnz,
                      fillOf(a.rows() > a.cols() ? Dense(b.transpose() * b) : Dense(b * b.transpose())).sum());
             QCOMPARE_LT(result.report.forecast.nnz, result.natural.forecast.nnz);
@@ -117,7 +118,7 @@ private slots:
         for (const Dense& a : {Dense(0, 0), Dense(0, 3), Dense(Dense::Zero(3, 3)),
                                Dense(Dense::Identity(1, 1)), Dense(Dense::Identity(5, 5))}) {
             QVERIFY(dense(reordered(sparse(a, false), Ordering::automatic, Scaling::equilibrate)
-                              .arranged.matrix) == a);
+                              .preprocessed.matrix) == a);
         }
     }
 
@@ -125,13 +126,13 @@ private slots:
         const Column sizes =
             Column::NullaryExpr(30, [](Eigen::Index i) { return std::pow(10.0, i % 17 - 8); });
         const Dense symmetric = sizes.asDiagonal() * randomPositiveDefinite(30, true, 1) * sizes.asDiagonal();
-        const Dense unit =
-            dense(reordered(sparse(symmetric, true), Ordering::natural, Scaling::diagonal).arranged.matrix);
+        const Dense unit = dense(
+            reordered(sparse(symmetric, true), Ordering::natural, Scaling::diagonal).preprocessed.matrix);
         QVERIFY(unit.diagonal().isOnes(1e-15) && unit.isApprox(unit.adjoint(), 1e-15));
 
         const Matrix general = sparse(sizes.asDiagonal() * randomDominant(30, false, 2), false);
         const Eigen::MatrixXd even =
-            dense(reordered(general, Ordering::natural, Scaling::equilibrate).arranged.matrix).cwiseAbs();
+            dense(reordered(general, Ordering::natural, Scaling::equilibrate).preprocessed.matrix).cwiseAbs();
         QVERIFY(even.rowwise().maxCoeff().isOnes(0.1) && even.colwise().maxCoeff().isOnes(0.1));
     }
 

@@ -41,18 +41,18 @@ private slots:
                      run.title().c_str());
             QVERIFY(std::ranges::is_sorted(run.curve, {}, &Step::seconds));
             QCOMPARE(run.curve.back().true_residual, run.result.relative_residual);
-            QVERIFY(is_direct(run.settings.recipe.method) ||
+            QVERIFY(is_direct(run.settings.solver.method) ||
                     run.result.run.device.gpu == (device() == Device::gpu));
         }
     }
 
     void noRunProfitsFromAnother() {
         const Matrix matrix = generate("gen:grid5:20");
-        solve(engine(), matrix, {.recipe = {Method::lu}, .execution = {device()}});
+        solve(engine(), matrix, {.solver = {Method::lu}, .execution = {device()}});
         const RaceResult result = raceOn(matrix);
         QCOMPARE_GT(runCalled(result, "LU").result.run.timings[Phase::factor], 0);
         for (const RaceRun& run : result.runs) {
-            QVERIFY(device() == Device::cpu || is_direct(run.settings.recipe.method) ||
+            QVERIFY(device() == Device::cpu || is_direct(run.settings.solver.method) ||
                     run.result.run.timings[Phase::upload] > 0);
         }
     }
@@ -75,7 +75,7 @@ private slots:
         const Dense a = freeTruss(6);
         const RaceResult result =
             raceOn(sparse(a, false), {toVector(a * randomDense(72, 1, 1, false, 1), false)});
-        QVERIFY(!is_direct(result.runs[result.winner.value()].settings.recipe.method));
+        QVERIFY(!is_direct(result.runs[result.winner.value()].settings.solver.method));
         VERIFY_CONTAINS(result.left_out.at(0).why, "singular");
     }
 
@@ -112,9 +112,9 @@ private slots:
 
     void settingsAreToldInOtherToolsWords() {
         RaceRun run;
-        run.settings.recipe = {Method::gmres, Preconditioner::ilu0};
+        run.settings.solver = {Method::gmres, Preconditioner::ilu0};
         run.settings.restart = 200;
-        run.settings.arrangement.ordering = Ordering::rcm;
+        run.settings.preprocessing.ordering = Ordering::rcm;
         QCOMPARE(as_command_line(run, {"it's $A.mtx", {"--rhs", "b.mtx"}}).text(),
                  "sparsescope solve 'it'\\''s $A.mtx' --rhs b.mtx --method gmres --precond ilu0 --ordering "
                  "rcm --restart 200 --device cpu\n");
@@ -122,14 +122,14 @@ private slots:
                  "-ksp_type gmres -ksp_gmres_restart 200 -ksp_pc_side right -pc_type ilu -pc_factor_levels 0 "
                  "-ksp_rtol 1e-08 -ksp_max_it 10000 -pc_factor_mat_ordering_type rcm");
         VERIFY_CONTAINS(as_scipy_code(run).text(), "# SciPy has no ILU(0)");
-        run.settings = {.recipe = {Method::cg, Preconditioner::jacobi}};
+        run.settings = {.solver = {Method::cg, Preconditioner::jacobi}};
         QVERIFY(as_scipy_code(run).caveats.empty() && as_petsc_options(run).caveats.empty());
     }
 
     void aFactorInsideBlockJacobiTakesItsOptionsWithAPrefix() {
         RaceRun run;
-        run.settings.recipe = {Method::gmres, Preconditioner::ilu0};
-        run.settings.arrangement.ordering = Ordering::rcm;
+        run.settings.solver = {Method::gmres, Preconditioner::ilu0};
+        run.settings.preprocessing.ordering = Ordering::rcm;
         run.result.petsc = {.options = "-ksp_type gmres -pc_type bjacobi -sub_pc_type ilu"};
         QCOMPARE(as_petsc_options(run).code,
                  "-ksp_type gmres -pc_type bjacobi -sub_pc_type ilu -sub_pc_factor_mat_ordering_type rcm");

@@ -10,7 +10,7 @@ namespace sparsescope::test {
 class SolveTest : public Suite {
     Q_OBJECT
 
-    static constexpr Recipe plainCg{Method::cg, Preconditioner::none};
+    static constexpr SolverType plainCg{Method::cg, Preconditioner::none};
 
     [[nodiscard]] SolveResult solved(const Matrix& a, SolveRequest request = {},
                                      const Monitor& monitor = {}) const {
@@ -34,9 +34,9 @@ private slots:
         const Matrix a = generate("gen:grid5:20");
         const auto constant = [&](double value) { return Vector(Buffer<double>(a.rows(), value)); };
         QCOMPARE(solved(a, {.guess = {constant(1)}}).iterations, 0);
-        const SolveResult near = solved(a, {.recipe = plainCg, .guess = {constant(1 + 1e-5)}});
+        const SolveResult near = solved(a, {.solver = plainCg, .guess = {constant(1 + 1e-5)}});
         QCOMPARE(near.status, Status::solved);
-        QCOMPARE_LT(near.iterations, solved(a, {.recipe = plainCg}).iterations);
+        QCOMPARE_LT(near.iterations, solved(a, {.solver = plainCg}).iterations);
         QCOMPARE_LE(std::abs(near.history.front().residual - 1e-5), 1e-9);
         QCOMPARE_LE(difference(dense(near.solution), Column::Ones(a.rows())), 1e-6);
         const Vector imaginary(Buffer<Complex>(a.rows(), Complex(0, 1)));
@@ -58,7 +58,7 @@ private slots:
              {Method::cg, Method::minres, Method::bicgstab, Method::gmres, Method::lsmr}) {
             const SolveResult result =
                 solved(generate("gen:grid5:12"),
-                       {.recipe = {method, Preconditioner::none}, .restart = 5, .watches_truth = true});
+                       {.solver = {method, Preconditioner::none}, .restart = 5, .watches_truth = true});
             int taken = 0;
             for (const Step& step : result.history) {
                 taken += step.true_residual != Step::not_taken ? 1 : 0;
@@ -76,7 +76,7 @@ private slots:
                 continue;
             }
             const SolveResult result =
-                solved(real(Dense{{1, 2}, {2, 4}}), {.recipe = {method.id}, .rhs = {values({1, 0})}});
+                solved(real(Dense{{1, 2}, {2, 4}}), {.solver = {method.id}, .rhs = {values({1, 0})}});
             QVERIFY(!is_good(result.status) ||
                     (result.status == Status::least_squares && is_least_squares(method.id)));
             QCOMPARE_GE(result.relative_residual, 0.89); // The distance from b to the range is 2 / sqrt(5).
@@ -86,12 +86,12 @@ private slots:
 
     void lsmrDoesNotOverlookASmallColumn() {
         const SolveResult result =
-            solved(real(Dense{{1e4, 0}, {0, 1e-5}}), {.recipe = {Method::lsmr}, .rhs = {values({1, 1})}});
+            solved(real(Dense{{1e4, 0}, {0, 1e-5}}), {.solver = {Method::lsmr}, .rhs = {values({1, 1})}});
         QCOMPARE(result.status, Status::solved);
     }
 
     void aToleranceBelowRoundingIsMetAsFarAsItCanBe() {
-        const SolveResult result = solved(generate("gen:grid5:20"), {.recipe = plainCg, .tolerance = 1e-19});
+        const SolveResult result = solved(generate("gen:grid5:20"), {.solver = plainCg, .tolerance = 1e-19});
         QCOMPARE(result.status, Status::solved);
         QVERIFY(result.relative_residual > 1e-19 && result.relative_residual < 1e-13);
         VERIFY_CONTAINS(result.run.notes.back(), "Rounding holds the residual");
@@ -101,16 +101,16 @@ private slots:
     }
 
     void cgTellsIndefiniteFromNegativeDefinite() {
-        const SolveResult indefinite = solved(real(Dense{{2, 0}, {0, -1}}), {.recipe = plainCg});
+        const SolveResult indefinite = solved(real(Dense{{2, 0}, {0, -1}}), {.solver = plainCg});
         QCOMPARE(indefinite.status, Status::breakdown);
         VERIFY_CONTAINS(indefinite.run.notes.at(0), "not positive definite");
-        QCOMPARE(solved(real(-randomPositiveDefinite(40, false, 1)), {.recipe = plainCg}).status,
+        QCOMPARE(solved(real(-randomPositiveDefinite(40, false, 1)), {.solver = plainCg}).status,
                  Status::solved);
     }
 
     void aBadPivotIsABreakdownWithItsRow() {
         const SolveResult result =
-            solved(real(Dense{{1, 1}, {1, 0}}), {.recipe = {Method::gmres, Preconditioner::jacobi}});
+            solved(real(Dense{{1, 1}, {1, 0}}), {.solver = {Method::gmres, Preconditioner::jacobi}});
         QCOMPARE(result.status, Status::breakdown);
         QCOMPARE(result.bad_pivot_row, 1);
     }
@@ -153,7 +153,7 @@ private slots:
                 return live.size() > 10 && stop.request_stop();
             };
             const SolveResult result = solved(generate("gen:grid5:500"),
-                                              {.recipe = {method, Preconditioner::none}, .tolerance = 1e-13},
+                                              {.solver = {method, Preconditioner::none}, .tolerance = 1e-13},
                                               {stop.get_token(), {}, watch});
             QCOMPARE(result.status, Status::cancelled);
             QVERIFY(std::ranges::equal(live, result.history, {}, &Step::residual, &Step::residual));
@@ -169,10 +169,10 @@ private slots:
         };
         const SolveResult result =
             solved(generate("gen:grid5:20"),
-                   {.recipe = {Method::automatic, Preconditioner::jacobi}, .max_iterations = 40},
+                   {.solver = {Method::automatic, Preconditioner::jacobi}, .max_iterations = 40},
                    {stop.get_token(), {}, stopTheSecond});
         QCOMPARE(result.status, Status::cancelled);
-        QCOMPARE(result.recipe.method, Method::cg);
+        QCOMPARE(result.solver.method, Method::cg);
         QCOMPARE(result.iterations, 40);
         QCOMPARE_LT(result.relative_residual, 1e-3);
     }
@@ -180,14 +180,14 @@ private slots:
     void singlePrecisionSolvesWhatItCouldNotHoldUnscaled() {
         const SolveResult result =
             solved(real(1e-200 * Dense::Identity(2, 2)),
-                   {.recipe = plainCg, .execution = {.precision = Precision::float32}});
+                   {.solver = plainCg, .execution = {.precision = Precision::float32}});
         QCOMPARE(result.status, Status::solved);
         QCOMPARE_LE(difference(dense(result.solution), Column::Ones(2)), 1e-8);
     }
 
     void aFactorIsKeptForTheNextSolve() {
         const Matrix a = generate("gen:grid7:10");
-        const SolveRequest request{.recipe = {Method::cg, Preconditioner::ic0}};
+        const SolveRequest request{.solver = {Method::cg, Preconditioner::ic0}};
         const Timings first = solved(a, request).run.timings;
         QVERIFY(first[Phase::factor] > 0 && first[Phase::analysis] > 0 && first[Phase::solve] > 0);
         QCOMPARE(first[Phase::upload] > 0 && first[Phase::download] > 0, device() == Device::gpu);
@@ -198,7 +198,7 @@ private slots:
     // rows.
     void aLargeSystem() {
         const SolveResult result =
-            solved(generate("gen:random:3000000:2"), {.recipe = {Method::bicgstab, Preconditioner::jacobi}});
+            solved(generate("gen:random:3000000:2"), {.solver = {Method::bicgstab, Preconditioner::jacobi}});
         QCOMPARE(result.status, Status::solved);
         QCOMPARE_LE((dense(result.solution).array() - 1).abs().maxCoeff(), 1e-4);
     }
@@ -206,18 +206,18 @@ private slots:
     void badInputIsRefused() {
         const Matrix unsymmetric = real(Dense{{1, 2}, {3, 4}});
         VERIFY_CONTAINS(
-            faultOf([&] { return solved(unsymmetric, {.recipe = plainCg}); }),
+            faultOf([&] { return solved(unsymmetric, {.solver = plainCg}); }),
             "CG needs a symmetric matrix, but row 1, column 2 differs from row 2, column 1. Use GMRES");
-        VERIFY_CONTAINS(faultOf([&] { return solved(generate("gen:helmholtz:3"), {.recipe = plainCg}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(generate("gen:helmholtz:3"), {.solver = plainCg}); }),
                         "Hermitian");
         VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = {values({1, 2, 3})}}); }),
                         "it has 3 values, and the matrix has 2 rows");
         VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = {values({1, std::nan("")})}}); }),
                         "row 2 is nan");
-        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3)), {.recipe = {Method::lu}}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3)), {.solver = {Method::lu}}); }),
                         "2 x 3. Use QR or LSMR");
         VERIFY_CONTAINS(
-            faultOf([&] { return solved(unsymmetric, {.recipe = {Method::lu, Preconditioner::ilu0}}); }),
+            faultOf([&] { return solved(unsymmetric, {.solver = {Method::lu, Preconditioner::ilu0}}); }),
             "LU takes no preconditioner");
         VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense{{1, 0}, {std::nan(""), 1}})); }),
                         "row 2, column 1 is nan");
@@ -228,9 +228,9 @@ private slots:
         if (!path) {
             QSKIP("The public matrices are absent.");
         }
-        const SolveResult result = solved(load_matrix(*path).matrix, {.recipe = {Method::cg}});
+        const SolveResult result = solved(load_matrix(*path).matrix, {.solver = {Method::cg}});
         QCOMPARE(result.status, Status::solved);
-        QCOMPARE(result.recipe.title(), "CG with IC(0)");
+        QCOMPARE(result.solver.title(), "CG with IC(0)");
         QCOMPARE(result.shift, 0.2);
         QCOMPARE_LE(std::abs(result.iterations - 390), 20);
     }

@@ -92,7 +92,7 @@ private slots:
     void aSolveChoosesByTheWholeMatrix() {
         const auto chosen = [&](const Matrix& a) {
             return solve(engine(), a,
-                         {.recipe = {Method::bicgstab, Preconditioner::none},
+                         {.solver = {Method::bicgstab, Preconditioner::none},
                           .max_iterations = 1,
                           .execution = execution()})
                 .storage.value()

@@ -87,8 +87,8 @@ class UnitsTest : public Suite {
         });
     }
 
-    static std::vector<Recipe> recipes() {
-        std::vector<Recipe> all;
+    static std::vector<SolverType> solvers() {
+        std::vector<SolverType> all;
         for (const Choice<Method>& method : methods()) {
             if (needs_petsc(method.id) || method.id == Method::triangular) {
                 continue;
@@ -132,11 +132,11 @@ class UnitsTest : public Suite {
         SolveRequest request;
         request.max_iterations = 300;
         request.rhs = {toVector(rows.asDiagonal() * problem.b, complex)};
-        for (const Recipe recipe : recipes()) {
+        for (const SolverType solver : solvers()) {
             for (const Precision precision : {Precision::float64, Precision::float32}) {
-                request.recipe = recipe;
+                request.solver = solver;
                 request.execution = {device(), precision};
-                const bool isDefault = recipe == Recipe{} && precision == Precision::float64;
+                const bool isDefault = solver == SolverType{} && precision == Precision::float64;
                 std::string fault;
                 try {
                     fault = faultIn(solve(engine(), a, request), problem, columns, isDefault);
@@ -144,7 +144,7 @@ class UnitsTest : public Suite {
                     fault = isDefault ? error.what() : "";
                 }
                 faults += fault.empty() ? ""
-                                        : fmt::format("{}, {}, {}: {}\n", label, recipe.title(),
+                                        : fmt::format("{}, {}, {}: {}\n", label, solver.title(),
                                                       ScalarType{precision, complex}.name(), fault);
             }
         }
@@ -186,7 +186,7 @@ private slots:
             const Vector b = toVector(randomDense(a.rows(), 1, 1, complex, 5), complex);
             const SolveResult result =
                 solve(engine(), a,
-                      {.recipe = {Method::cg}, .tolerance = 1e-5, .rhs = {b}, .execution = {device()}});
+                      {.solver = {Method::cg}, .tolerance = 1e-5, .rhs = {b}, .execution = {device()}});
             const Verdict onHost = judge(a, result.solution, b);
             QCOMPARE(result.status, Status::solved);
             QCOMPARE_LE(std::abs(result.relative_residual / onHost.relative_residual - 1), 1e-6);

@@ -23,11 +23,11 @@ class WalkthroughTest : public Suite {
         return walked;
     }
 
-    [[nodiscard]] FactorResult factored(const Dense& a, Recipe kind) const {
+    [[nodiscard]] FactorResult factored(const Dense& a, SolverType kind) const {
         FactorRequest request;
         request.kind = kind;
         request.execution = execution();
-        request.arrangement.ordering = Ordering::natural;
+        request.preprocessing.ordering = Ordering::natural;
         return factor(engine(), sparse(a, scalar().complex), request);
     }
 
@@ -101,7 +101,7 @@ private slots:
             QCOMPARE_LE(difference(lowerTimesUpper(numbersOf(last)), inOrder(grid(), last.order)),
                         10 * epsilon());
             ReorderRequest request;
-            request.arrangement.ordering = ordering;
+            request.preprocessing.ordering = ordering;
             const Count lower = reorder(engine(), generate("gen:grid5:4"), request).report.forecast.nnz;
             QCOMPARE(walked.measures.at("fill"), 2 * lower - 16 - 64);
         }
@@ -167,9 +167,10 @@ private slots:
             const Dense a = randomDense(20, 20, density, scalar().complex, 6);
             const Walkthrough walked = through(a, {.topic = Topic::rcm});
             ReorderRequest request;
-            request.arrangement.ordering = Ordering::rcm;
+            request.preprocessing.ordering = Ordering::rcm;
             const ReorderResult engines = reorder(engine(), sparse(a, scalar().complex), request);
-            QVERIFY(numbersOf(walked.frames.back().figure.grids.back()) == dense(engines.arranged.matrix));
+            QVERIFY(numbersOf(walked.frames.back().figure.grids.back()) ==
+                    dense(engines.preprocessed.matrix));
             QCOMPARE(walked.measures.at("bandwidth"), engines.report.bandwidth);
         }
     }

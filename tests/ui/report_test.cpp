@@ -127,7 +127,7 @@ private slots:
         bench.survey({.bench = true});
         bench.reorder({Ordering::rcm}, {});
         user.waitUntilIdle();
-        bench.solve({.recipe = {Method::bicgstab, Preconditioner::jacobi}, .tolerance = 1e-5}, {});
+        bench.solve({.solver = {Method::bicgstab, Preconditioner::jacobi}, .tolerance = 1e-5}, {});
         user.waitUntilIdle();
         user.window().findChild<QMenu*>("reportSections")->actions()[7]->trigger();
         user.press(Qt::CTRL | Qt::Key_R);

@@ -72,7 +72,7 @@ class TroubleshootingTest : public Suite {
         user.photograph("excess");
         user.click("mend-inconsistent-rhs");
         user.waitUntilIdle();
-        QCOMPARE(user.shownMatrix().insight.diagnosis->findings.front().severity, Severity::warning);
+        QCOMPARE(user.shownMatrix().analysis.diagnosis->findings.front().severity, Severity::warning);
         VERIFY_CONTAINS(finding(user, "null-vector"), "Neumann");
     }
 
@@ -101,7 +101,7 @@ class TroubleshootingTest : public Suite {
         QVERIFY(shell.waitForFinished(120000));
         QVERIFY2(shell.exitCode() == 0, shell.readAllStandardError());
         VERIFY_CONTAINS(shell.readAllStandardOutput().toStdString(),
-                        result.runs[*result.winner].settings.recipe.title());
+                        result.runs[*result.winner].settings.solver.title());
     }
 
 private slots:

@@ -3,7 +3,7 @@
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/summary_view.hpp"
 
-#include "ui/window/keeper.hpp"
+#include "ui/window/workspace_saver.hpp"
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
@@ -194,7 +194,8 @@ void User::waitUntil(const std::function<bool()>& condition) {
 void User::waitUntilIdle() {
     QCoreApplication::processEvents();
     waitUntil([&] {
-        return !m_window->workbench().lane().isBusy() && !m_window->findChild<ui::Keeper*>()->isBusy() &&
+        return !m_window->workbench().lane().isBusy() &&
+               !m_window->findChild<ui::WorkspaceSaver*>()->isBusy() &&
                !m_window->workbench().diagnostician().isBusy() &&
                !m_window->findChild<ui::PatternView*>()->isBinning();
     });

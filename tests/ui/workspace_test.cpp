@@ -65,11 +65,11 @@ class WorkspaceTest : public Suite {
         open(user, path("grid.mtx"));
         then([&] { bench.nameUnknowns({}, "u,v"); });
         then([&] { user.openTab("Solve"), user.chooseFile("rhs", scratch("b.mtx")); });
-        then([&] { bench.solve({.recipe = {Method::cg, Preconditioner::jacobi}, .tolerance = 1e-10}, {}); });
+        then([&] { bench.solve({.solver = {Method::cg, Preconditioner::jacobi}, .tolerance = 1e-10}, {}); });
         then([&] { bench.convert({Format::bsr, 2, 2}); });
         then([&] { bench.survey({.bench = true}); });
         then([&] { bench.reorder({Ordering::rcm, Scaling::diagonal}, {}); });
-        bench.solve({.recipe = {Method::gmres, Preconditioner::none}, .max_iterations = 2}, {});
+        bench.solve({.solver = {Method::gmres, Preconditioner::none}, .max_iterations = 2}, {});
         then([&] { bench.factor({.kind = {Method::ldl, Preconditioner::none}}); });
         then([&] { bench.race({.budget = 1}); });
         then([&] { bench.formGram(false); });
@@ -90,8 +90,8 @@ class WorkspaceTest : public Suite {
         QCOMPARE(b.name, a.name);
         QVERIFY(identical(a.matrix, b.matrix) && !b.missing);
         QVERIFY(a.origin == b.origin && a.storage == b.storage && a.rowLengths.rows == b.rowLengths.rows);
-        QCOMPARE(b.arrangement.value_or(Arrangement()).title(),
-                 a.arrangement.value_or(Arrangement()).title());
+        QCOMPARE(b.preprocessing.value_or(Preprocessing()).title(),
+                 a.preprocessing.value_or(Preprocessing()).title());
         QVERIFY(a.lines ? b.lines && a.lines->rows == b.lines->rows && a.lines->cols == b.lines->cols
                         : !b.lines);
         QVERIFY(a.classes.ofEntry
@@ -99,7 +99,7 @@ class WorkspaceTest : public Suite {
                     : !b.classes.ofEntry);
         QVERIFY(!a.comparison || (a.comparison->added == b.comparison->added &&
                                   a.comparison->largest.back().after == b.comparison->largest.back().after));
-        QVERIFY(!a.insight.spectrum || a.insight.spectrum->condition() == b.insight.spectrum->condition());
+        QVERIFY(!a.analysis.spectrum || a.analysis.spectrum->condition() == b.analysis.spectrum->condition());
     }
 
     static void compareRuns(const ui::Run& a, const ui::Run& b) {

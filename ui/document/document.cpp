@@ -55,7 +55,7 @@ Id Document::original(Id matrixId) const {
 
 const MatrixItem* Document::source(std::optional<Id> matrixId) const {
     const MatrixItem* item = matrix(original(matrixId.value_or(m_currentMatrix)));
-    return item != nullptr && item->arrangement ? matrix(item->parent) : item;
+    return item != nullptr && item->preprocessing ? matrix(item->parent) : item;
 }
 
 QString Document::fullName(Id matrixId) const {

@@ -58,7 +58,7 @@ void removeFolders(MatrixItem& item) {
     remover.fromPath(item.rhs.chosen.file);
     remover.fromPath(item.rhs.keptFrom.file);
     remover.fromText(item.rhs.own.doubt);
-    for (QStringList* texts : {&item.warnings, &item.insight.notes}) {
+    for (QStringList* texts : {&item.warnings, &item.analysis.notes}) {
         for (QString& text : *texts) {
             text = remover.fromText(text);
         }

@@ -19,17 +19,17 @@ MatrixItem storedForm(const MatrixItem& parent, const MatrixItem& form) {
     item.parent = parent.id;
     item.name = form.name;
     item.storage = form.storage;
-    item.arrangement.reset();
+    item.preprocessing.reset();
     return item;
 }
 
 Summary factsOf(const MatrixItem& item) {
-    const Insight& insight = item.insight;
-    Summary facts = insight.spectrum ? summarise(*insight.spectrum) : Summary();
+    const Analysis& analysis = item.analysis;
+    Summary facts = analysis.spectrum ? summarise(*analysis.spectrum) : Summary();
     Summary basic = summarise(item.facts);
     basic.resize(item.missing ? 1 : basic.size());
     for (const Summary& more :
-         {basic, insight.diagnosis ? summarise(insight.diagnosis->profile, item.facts) : Summary()}) {
+         {basic, analysis.diagnosis ? summarise(analysis.diagnosis->profile, item.facts) : Summary()}) {
         facts.insert(facts.end(), more.begin(), more.end());
     }
     return facts;

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/binning.hpp"
 #include "engine/analysis/naming.hpp"
-#include "engine/operations/arrangement.hpp"
+#include "engine/operations/preprocessing.hpp"
 #include "ui/document/entry_classes.hpp"
 
 #include "engine/io/contents.hpp"
@@ -36,7 +36,7 @@ struct RightHandSide {
 };
 
 /// What has been learnt about a matrix since it was opened.
-struct Insight {
+struct Analysis {
     std::shared_ptr<const Diagnosis> diagnosis{};
     std::optional<double> effort{}; ///< Of the last diagnosis that ended, well or not.
     QStringList notes{};            ///< On that diagnosis.
@@ -64,13 +64,13 @@ struct MatrixItem {
     std::optional<Storage> storage{}; ///< Set for a converted matrix, whose solves and exports then use it.
     RightHandSide rhs{};
     /// Set for a reordered or scaled matrix. Solves and factors then work on the parent, with this.
-    std::optional<Arrangement> arrangement{};
+    std::optional<Preprocessing> preprocessing{};
     /// Which of its parent's rows and columns these are; null if they are not its parent's.
     std::shared_ptr<const Renumbering> lines{};
     std::optional<Naming> naming{}; ///< If unset, it follows from the parent's.
     EntryClasses classes{};
     std::shared_ptr<const Comparison> comparison{}; ///< For a difference.
-    Insight insight{};
+    Analysis analysis{};
 
     /// Faults are looked for in a system, and not in a factor or a difference.
     [[nodiscard]] bool isSystem() const { return madeBy == noId && !comparison; }

@@ -174,18 +174,18 @@ RunOutcome outcomeOf(const GramRequest& request, const GramResult& result, const
 RunOutcome outcomeOf(const ReorderResult& result) {
     Run run = runOf(RunKind::Reorder, "Reorder", result.status, result.run, result.run.scalar.precision,
                     {"reorder"});
-    Arrangement arrangement = result.arrangement;
-    noteSettings(run, arrangement, [](Arrangement& some) {
+    Preprocessing preprocessing = result.preprocessing;
+    noteSettings(run, preprocessing, [](Preprocessing& some) {
         return Parameters{ordering_parameter(some, false), scaling_parameter(some, false)};
     });
     run.summary = summarise(result);
-    run.order = result.arranged.order;
+    run.order = result.preprocessed.order;
 
-    MatrixItem item = itemFor(result.arranged.matrix, result.arranged.facts);
-    item.name = arrangement.title().empty() ? QObject::tr("Natural") : toQt(arrangement.title());
+    MatrixItem item = itemFor(result.preprocessed.matrix, result.preprocessed.facts);
+    item.name = preprocessing.title().empty() ? QObject::tr("Natural") : toQt(preprocessing.title());
     item.origin = QObject::tr("Rearranged. Solves give x in the parent's numbering and scale.");
-    item.lines = result.arranged.order;
-    item.arrangement = arrangement;
+    item.lines = result.preprocessed.order;
+    item.preprocessing = preprocessing;
     return {run, {item}};
 }
 

@@ -28,7 +28,7 @@ struct Run {
     Summary summary{};
     Id product = noId; ///< The first matrix that it made.
 
-    std::shared_ptr<const Ordered> order{};
+    std::shared_ptr<const ComputedOrdering> order{};
     std::shared_ptr<const FactorResult> factors{};
     std::shared_ptr<const RowResult> row{};
     std::shared_ptr<const RaceResult> race{};

@@ -22,12 +22,12 @@ Diagnostician::Diagnostician(Document& document, JobLane& foreground)
 }
 
 bool Diagnostician::hasMoreToDo(const MatrixItem& item) {
-    const Insight& insight = item.insight;
+    const Analysis& analysis = item.analysis;
     if (item.missing) {
         return false;
     }
-    return !insight.effort || (*insight.effort < unaskedEffort && item.isSystem() && insight.diagnosis &&
-                               !insight.diagnosis->unchecked.empty());
+    return !analysis.effort || (*analysis.effort < unaskedEffort && item.isSystem() && analysis.diagnosis &&
+                                !analysis.diagnosis->unchecked.empty());
 }
 
 void Diagnostician::resume() {
@@ -37,7 +37,7 @@ void Diagnostician::resume() {
     } else if (m_lane.isBusy()) {
         m_lane.dropUnwanted();
     } else if (item != nullptr && hasMoreToDo(*item)) {
-        m_lane.submit(diagnosisJob(*item, item->insight.effort ? unaskedEffort : 0));
+        m_lane.submit(diagnosisJob(*item, item->analysis.effort ? unaskedEffort : 0));
     }
 }
 
@@ -60,9 +60,9 @@ Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
         return [this, isStill, effort, id, diagnosis, notes] {
             if (isStill()) {
                 m_document.changeMatrix(id, [&](MatrixItem& diagnosed) {
-                    Insight& insight = diagnosed.insight;
-                    insight = {diagnosis ? diagnosis : insight.diagnosis, effort, toQt(notes),
-                               insight.spectrum};
+                    Analysis& analysis = diagnosed.analysis;
+                    analysis = {diagnosis ? diagnosis : analysis.diagnosis, effort, toQt(notes),
+                                analysis.spectrum};
                 });
             }
         };
@@ -87,7 +87,7 @@ void Diagnostician::findSpectrum() {
     const auto work = [this, id = item->id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {
         return [this, id,
                 spectrum = std::make_shared<Spectrum>(find_spectrum(matrix, spectrum_effort, monitor))] {
-            m_document.changeMatrix(id, [&](MatrixItem& examined) { examined.insight.spectrum = spectrum; });
+            m_document.changeMatrix(id, [&](MatrixItem& examined) { examined.analysis.spectrum = spectrum; });
         };
     };
     m_foreground.submit({.title = tr("Finding the spectrum"), .work = work, .wanted = [this, id = item->id] {

@@ -40,7 +40,7 @@ public:
     void convert(const Storage& storage);
     /// `permutationFile` may be empty.
     void compareOrderings(const QString& permutationFile, int thumbnailBins);
-    void reorder(const Arrangement& arrangement, const QString& permutationFile);
+    void reorder(const Preprocessing& preprocessing, const QString& permutationFile);
     void formGram(bool unconjugated);
     /// For the row at the cursor, if there is one.
     void findSimilarRows();
@@ -102,19 +102,19 @@ private:
                    const std::function<void(const Run&)>& then = {});
     void adopt(const MatrixItem& item);
     /// On the worker: `rhs` in the order and the scale of a matrix that was rearranged from `system`.
-    Columns rhsFor(const MatrixItem& system, const std::optional<Arrangement>& arrangement, Columns rhs,
+    Columns rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing, Columns rhs,
                    const Monitor& monitor);
     void releaseClosed();
     [[nodiscard]] Job engineJob(const QString& activity, const EngineWork<Job::Delivery>& work);
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
-    /// `arrange` runs on the worker. Without a name, the new matrix is called after its arrangement.
-    void submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name,
+    /// `preprocess` runs on the worker. Without a name, the new matrix is called after its preprocessing.
+    void submitReorder(const std::function<Preprocessing(const Monitor&)>& preprocess, const QString& name,
                        const QString& permutationFile);
 
     /// On the worker: what the views need to know about a new matrix.
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
     /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.
-    [[nodiscard]] Arrangement inherit(Arrangement arrangement) const;
+    [[nodiscard]] Preprocessing inherit(Preprocessing preprocessing) const;
     /// With what the selected matrix and the window add to the form.
     [[nodiscard]] SolveRequest inContext(SolveRequest request) const;
 

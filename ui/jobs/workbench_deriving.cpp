@@ -35,7 +35,7 @@ void Workbench::mend(const Finding& finding) {
         return;
     }
     if (finding.mend == Mend::rearrange) {
-        reorder(inherit(finding.arrangement), {});
+        reorder(inherit(finding.preprocessing), {});
         return;
     }
     derive(tr("Mending"), parent->id, [finding, old = *parent](const Monitor& monitor) {
@@ -109,19 +109,19 @@ void Workbench::groupByField() {
     if (naming.fields().empty()) {
         return;
     }
-    const auto arrange = [naming, size = item->facts.cols](const Monitor& /*monitor*/) {
+    const auto preprocess = [naming, size = item->facts.cols](const Monitor& /*monitor*/) {
         Permutation order = identity_permutation(size);
         std::ranges::stable_sort(order, {}, [&](Index j) { return naming.field_of(Side::columns, j); });
-        return Arrangement{.ordering = Ordering::file, .permutation = share(std::move(order))};
+        return Preprocessing{.ordering = Ordering::file, .permutation = share(std::move(order))};
     };
-    submitReorder(arrange, tr("Grouped by field"), QStringLiteral("order.mtx"));
+    submitReorder(preprocess, tr("Grouped by field"), QStringLiteral("order.mtx"));
 }
 
-Columns Workbench::rhsFor(const MatrixItem& system, const std::optional<Arrangement>& arrangement,
+Columns Workbench::rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing,
                           Columns rhs, const Monitor& monitor) {
     Timings unused;
-    return arrangement && !rhs.empty()
-               ? arrange(m_engine, system.matrix, *arrangement, {}, unused, monitor).to_rhs(rhs)
+    return preprocessing && !rhs.empty()
+               ? preprocess(m_engine, system.matrix, *preprocessing, {}, unused, monitor).to_rhs(rhs)
                : rhs;
 }
 
@@ -131,12 +131,12 @@ void Workbench::exportMatrix(Id id, const QString& path) {
         return;
     }
     const auto work = [this, path, shown = *item, system = *m_document.source(id),
-                       arrangement = m_document.matrix(m_document.original(id))->arrangement](
+                       preprocessing = m_document.matrix(m_document.original(id))->preprocessing](
                           const Monitor& monitor) -> Job::Delivery {
         Warnings notes;
-        const Columns rhs = system.missing && arrangement
+        const Columns rhs = system.missing && preprocessing
                                 ? Columns()
-                                : rhsFor(system, arrangement, usableRhs(system, notes, monitor), monitor);
+                                : rhsFor(system, preprocessing, usableRhs(system, notes, monitor), monitor);
         const Warnings more = write_system(path.toStdString(), shown.matrix,
                                            {.storage = shown.storage.value_or(Storage{}), .rhs = rhs},
                                            {system.rhs.chosen.file}, monitor);
@@ -149,12 +149,12 @@ void Workbench::exportMatrix(Id id, const QString& path) {
 void Workbench::exportRhs(Id id, const QString& path) {
     if (const MatrixItem* item = m_document.source(id); item != nullptr && !refusesFor(id, tr("Exporting"))) {
         submitExport(path, [this, system = *item,
-                            arrangement = m_document.matrix(m_document.original(id))->arrangement](
+                            preprocessing = m_document.matrix(m_document.original(id))->preprocessing](
                                const std::string& file, const Monitor& monitor) {
             Warnings warnings;
             Columns rhs = readRightHandSides(system, warnings, monitor);
             rhs = rhs.empty() ? Columns{made_up_rhs(system.matrix, system.facts).first} : rhs;
-            write_columns(file, rhsFor(system, arrangement, rhs, monitor), monitor, "b");
+            write_columns(file, rhsFor(system, preprocessing, rhs, monitor), monitor, "b");
         });
     }
 }

@@ -11,14 +11,14 @@ namespace {
 
 ReorderRequest withPermutation(ReorderRequest request, const QString& file, const Monitor& monitor) {
     if (!file.isEmpty()) {
-        request.arrangement.permutation = load_permutation(file.toStdString(), monitor);
+        request.preprocessing.permutation = load_permutation(file.toStdString(), monitor);
     }
     return request;
 }
 
 /// The window keeps an order of the user's own, and not the name of its file.
-std::string orderFileFor(const Arrangement& arrangement) {
-    return arrangement.permutation ? "order.mtx" : "";
+std::string orderFileFor(const Preprocessing& preprocessing) {
+    return preprocessing.permutation ? "order.mtx" : "";
 }
 
 SolveRequest withVectors(SolveRequest request, const MatrixItem& system, const std::string& guessFile,
@@ -49,21 +49,21 @@ SolveRequest Workbench::inContext(SolveRequest request) const {
     request.execution = solvingExecution();
     request.cluster = m_cluster;
     request.storage = m_document.currentMatrix()->storage;
-    request.arrangement = inherit(request.arrangement);
+    request.preprocessing = inherit(request.preprocessing);
     request.watches_truth = true;
     return request;
 }
 
-Arrangement Workbench::inherit(Arrangement arrangement) const {
+Preprocessing Workbench::inherit(Preprocessing preprocessing) const {
     const MatrixItem* item = m_document.matrix(m_document.original(m_document.currentMatrix()->id));
-    if (item->arrangement && arrangement.ordering == Ordering::automatic) {
-        arrangement.ordering = item->arrangement->ordering;
-        arrangement.permutation = item->arrangement->permutation;
+    if (item->preprocessing && preprocessing.ordering == Ordering::automatic) {
+        preprocessing.ordering = item->preprocessing->ordering;
+        preprocessing.permutation = item->preprocessing->permutation;
     }
-    if (item->arrangement && arrangement.scaling == Scaling::none) {
-        arrangement.scaling = item->arrangement->scaling;
+    if (item->preprocessing && preprocessing.scaling == Scaling::none) {
+        preprocessing.scaling = item->preprocessing->scaling;
     }
-    return arrangement;
+    return preprocessing;
 }
 
 void Workbench::compareOrderings(const QString& permutationFile, int thumbnailBins) {
@@ -84,28 +84,28 @@ void Workbench::compareOrderings(const QString& permutationFile, int thumbnailBi
     m_lane.submit({.title = tr("Comparing the orderings"), .work = work, .wanted = wanted});
 }
 
-void Workbench::reorder(const Arrangement& arrangement, const QString& permutationFile) {
-    const auto arrange = [arrangement, permutationFile](const Monitor& monitor) {
-        return withPermutation({arrangement}, permutationFile, monitor).arrangement;
+void Workbench::reorder(const Preprocessing& preprocessing, const QString& permutationFile) {
+    const auto preprocess = [preprocessing, permutationFile](const Monitor& monitor) {
+        return withPermutation({preprocessing}, permutationFile, monitor).preprocessing;
     };
-    submitReorder(arrange, {}, permutationFile);
+    submitReorder(preprocess, {}, permutationFile);
 }
 
-void Workbench::submitReorder(const std::function<Arrangement(const Monitor&)>& arrange, const QString& name,
-                              const QString& permutationFile) {
+void Workbench::submitReorder(const std::function<Preprocessing(const Monitor&)>& preprocess,
+                              const QString& name, const QString& permutationFile) {
     const MatrixItem* source = m_document.source();
     if (source == nullptr) {
         return;
     }
-    const auto work = [this, arrange, name, permutationFile, execution = m_execution,
+    const auto work = [this, preprocess, name, permutationFile, execution = m_execution,
                        matrix = source->matrix](Id, const Monitor& monitor) {
         const ReorderResult result =
-            sparsescope::reorder(m_engine, matrix, {arrange(monitor), execution}, monitor);
+            sparsescope::reorder(m_engine, matrix, {preprocess(monitor), execution}, monitor);
         RunOutcome outcome = outcomeOf(result);
         if (!name.isEmpty()) {
             outcome.made.front().name = name;
         }
-        return outcome.with("--permutation", result.arrangement.ordering == Ordering::file
+        return outcome.with("--permutation", result.preprocessing.ordering == Ordering::file
                                                  ? permutationFile.toStdString()
                                                  : std::string());
     };
@@ -130,11 +130,11 @@ void Workbench::factor(FactorRequest request) {
         return;
     }
     request.execution = m_execution;
-    request.arrangement = inherit(request.arrangement);
+    request.preprocessing = inherit(request.preprocessing);
     const auto work = [this, request, matrix = source->matrix](Id, const Monitor& monitor) {
         const auto result =
             std::make_shared<FactorResult>(sparsescope::factor(m_engine, matrix, request, monitor));
-        return outcomeOf(request, result, monitor).with("--permutation", orderFileFor(request.arrangement));
+        return outcomeOf(request, result, monitor).with("--permutation", orderFileFor(request.preprocessing));
     };
     submitRun({.matrix = m_document.plainMatrix()->id, .kind = RunKind::Factor, .title = tr("Factor")},
               tr("Factoring"), work);
@@ -155,7 +155,7 @@ void Workbench::solve(SolveRequest request, const QString& guessFile) {
         return outcomeOf(system.matrix, complete, result)
             .with(rhsFlagsFor(system))
             .with("--guess", guess)
-            .with("--permutation", orderFileFor(request.arrangement));
+            .with("--permutation", orderFileFor(request.preprocessing));
     };
     submitRun(
         {.matrix = item->id, .kind = RunKind::Solve, .title = tr("Solve"), .tolerance = request.tolerance},

@@ -92,7 +92,7 @@ QWidget* FindingsPanel::makeCard(const Finding& finding, const MatrixItem& item)
         addButton(tr("Show"), QStringLiteral("show"), choose)
             ->setToolTip(tr("Select them in the picture. N steps through them."));
     }
-    if (finding.mend == Mend::rearrange || (finding.mend != Mend::none && !item.arrangement)) {
+    if (finding.mend == Mend::rearrange || (finding.mend != Mend::none && !item.preprocessing)) {
         addButton(toQt(finding.mend_title()), QStringLiteral("mend"), [this, finding] {
             m_workbench.mend(finding);
         })->setToolTip(tr("Make a new matrix under this one. This one stays as it is."));
@@ -113,7 +113,7 @@ QStringList FindingsPanel::remarksOn(const MatrixItem& item) {
     if (!item.isSystem()) {
         return {tr("A factor is not checked for faults.")};
     }
-    const std::shared_ptr<const Diagnosis>& diagnosis = item.insight.diagnosis;
+    const std::shared_ptr<const Diagnosis>& diagnosis = item.analysis.diagnosis;
     QStringList remarks;
     if (Diagnostician::hasMoreToDo(item)) {
         remarks << tr("Looking for faults, whenever nothing else runs…");
@@ -121,13 +121,13 @@ QStringList FindingsPanel::remarksOn(const MatrixItem& item) {
         remarks << (diagnosis->findings.empty() ? tr("No fault was found.") : QString())
                 << toQt(diagnosis->describe_unchecked());
     }
-    if (item.arrangement) {
+    if (item.preprocessing) {
         remarks << tr("Select the parent to check the right-hand side, or to mend.");
     } else if (!item.rhs.exists()) {
         remarks << tr("To have a right-hand side checked too, choose one in the Solve panel.");
     }
     remarks.removeAll(QString());
-    return remarks + item.insight.notes;
+    return remarks + item.analysis.notes;
 }
 
 void FindingsPanel::refresh() {
@@ -136,7 +136,7 @@ void FindingsPanel::refresh() {
     layout->setContentsMargins(6, 8, 6, 8);
     layout->setSpacing(12);
     if (const MatrixItem* item = m_workbench.document().plainMatrix()) {
-        const Diagnosis* diagnosis = item->isSystem() ? item->insight.diagnosis.get() : nullptr;
+        const Diagnosis* diagnosis = item->isSystem() ? item->analysis.diagnosis.get() : nullptr;
         for (const Finding& finding : diagnosis != nullptr ? diagnosis->findings : Findings()) {
             layout->addWidget(makeCard(finding, *item));
         }
@@ -144,7 +144,7 @@ void FindingsPanel::refresh() {
         remarks->setObjectName("remarks");
         layout->addWidget(remarks);
         if (diagnosis != nullptr && !diagnosis->unchecked.empty() && !Diagnostician::hasMoreToDo(*item) &&
-            item->insight.effort < Diagnostician::thoroughEffort) {
+            item->analysis.effort < Diagnostician::thoroughEffort) {
             auto* more = new QPushButton(tr("Check thoroughly"));
             more->setObjectName("thorough");
             connect(more, &QPushButton::clicked, &m_workbench.diagnostician(),

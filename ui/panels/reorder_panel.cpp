@@ -29,10 +29,10 @@ ReorderPanel::ReorderPanel(Workbench& workbench, QWidget* parent)
         refresh();
     });
 
-    Parameter ordering = ordering_parameter(m_arrangement, false);
+    Parameter ordering = ordering_parameter(m_preprocessing, false);
     ordering.options.front().title = "Least fill";
     ordering.options.front().help = "Whichever of the others gives the smallest factor.";
-    auto* form = new ParameterForm({ordering, scaling_parameter(m_arrangement, false)});
+    auto* form = new ParameterForm({ordering, scaling_parameter(m_preprocessing, false)});
     form->addRow(tr("Your own order"), m_permutation);
     setForm(form);
 }
@@ -67,11 +67,11 @@ void ReorderPanel::compare() {
 }
 
 void ReorderPanel::start() {
-    workbench().reorder(m_arrangement, m_permutation->path());
+    workbench().reorder(m_preprocessing, m_permutation->path());
 }
 
 QString ReorderPanel::obstacle() const {
-    return m_arrangement.ordering == Ordering::file && m_permutation->path().isEmpty()
+    return m_preprocessing.ordering == Ordering::file && m_permutation->path().isEmpty()
                ? tr("Choose the file with your own order.")
                : QString();
 }

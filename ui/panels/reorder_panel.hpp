@@ -28,7 +28,7 @@ private:
     void compare();
     void followMatrix();
 
-    Arrangement m_arrangement;
+    Preprocessing m_preprocessing;
     VectorChoice* m_permutation;
     QPushButton* m_compare;
     QPushButton* m_export;

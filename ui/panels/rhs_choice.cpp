@@ -38,7 +38,7 @@ void RhsChoice::choose(const Option& option) {
             }
             rhs.chosen = option.place;
             rhs.madeUp = option.madeUp;
-            system.insight = {.spectrum = system.insight.spectrum};
+            system.analysis = {.spectrum = system.analysis.spectrum};
         });
         m_document.touch();
     }

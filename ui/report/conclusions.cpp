@@ -117,7 +117,7 @@ void describeSolves(const Chapter& chapter, Conclusions& all) {
 
 } // namespace
 
-std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
+std::vector<Conclusion> conclude(const ReportContents& contents, const Chapter& chapter) {
     Conclusions all;
     describeMatrix(chapter, all);
     if (chapter.fileDiffers) {
@@ -125,13 +125,13 @@ std::vector<Conclusion> conclude(const Study& study, const Chapter& chapter) {
             "It has changed since it was read, or is not on this machine. All that follows is about the "
             "matrix as it was.");
     }
-    if (study.has(Section::findings) && chapter.diagnosis) {
+    if (contents.has(Section::findings) && chapter.diagnosis) {
         describeFaults(chapter, all);
     }
-    if (study.has(Section::runs)) {
+    if (contents.has(Section::runs)) {
         describeSolves(chapter, all);
     }
-    if (study.has(Section::storage) && chapter.storage) {
+    if (contents.has(Section::storage) && chapter.storage) {
         const SurveyResult& survey = *chapter.storage;
         add(all, "Storage",
             fmt::format("{} {}", describe_recommendation(survey),
@@ -165,25 +165,25 @@ std::string describeRhs(const Run& run, const MatrixItem& item) {
     return item.rhs.own.columns.empty() ? "A × ones" : "its own";
 }
 
-QString commandsFor(const Study& study, const Chapter& chapter) {
+QString commandsFor(const ReportContents& contents, const Chapter& chapter) {
     const MatrixItem& item = chapter.item;
     std::vector<std::pair<std::string, std::vector<std::string>>> commands;
     const auto addFor = [&](Section section, const std::vector<std::string>& command) {
-        if (study.has(section) && item.isSystem()) {
+        if (contents.has(section) && item.isSystem()) {
             commands.emplace_back(std::string(), command);
         }
     };
     std::vector<std::string> diagnosis = rhsFlagsFor(item);
     diagnosis.insert(diagnosis.begin(), "diagnose");
-    addFor(Section::facts, item.insight.spectrum ? std::vector<std::string>{"info", "--full", "--spectrum"}
-                                                 : std::vector<std::string>{"info", "--full"});
+    addFor(Section::facts, item.analysis.spectrum ? std::vector<std::string>{"info", "--full", "--spectrum"}
+                                                  : std::vector<std::string>{"info", "--full"});
     addFor(Section::findings, diagnosis);
     const bool single = chapter.storage && chapter.storage->run.scalar.precision == Precision::float32;
     addFor(Section::storage, single ? std::vector<std::string>{"storage", "--precision", "single"}
                                     : std::vector<std::string>{"storage"});
     addFor(Section::orderings, {"reorder"});
     for (const ChapterRun& entry : chapter.runs) {
-        if (study.has(Section::runs) && !entry.run.command.empty()) {
+        if (contents.has(Section::runs) && !entry.run.command.empty()) {
             commands.emplace_back(fmt::format("# Run {}\n", entry.number), entry.run.command);
         }
     }

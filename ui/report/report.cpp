@@ -29,20 +29,21 @@ class Report {
     Q_DECLARE_TR_FUNCTIONS(Report)
 
 public:
-    explicit Report(const Study& study)
-        : m_study(study),
-          m_paper(study.chapters.size() == 1 ? study.chapters.front().name
-                                             : tr("%1 and %2")
-                                                   .arg(study.chapters.front().name,
-                                                        toQt(format_count(std::ssize(study.chapters) - 1,
-                                                                          "more matrix", "more matrices"))),
+    explicit Report(const ReportContents& contents)
+        : m_contents(contents),
+          m_paper(contents.chapters.size() == 1
+                      ? contents.chapters.front().name
+                      : tr("%1 and %2")
+                            .arg(contents.chapters.front().name,
+                                 toQt(format_count(std::ssize(contents.chapters) - 1, "more matrix",
+                                                   "more matrices"))),
                   tr("A report by SparseScope %1, %2")
                       .arg(QStringLiteral(SPARSESCOPE_VERSION), describeTime(QDateTime::currentDateTime()))) {
         addConclusions();
-        if (!study.notes.trimmed().isEmpty() && begin(Section::notes)) {
-            m_paper.addText(study.notes.trimmed());
+        if (!contents.notes.trimmed().isEmpty() && begin(Section::notes)) {
+            m_paper.addText(contents.notes.trimmed());
         }
-        for (const Chapter& chapter : study.chapters) {
+        for (const Chapter& chapter : contents.chapters) {
             addChapter(chapter);
         }
         addSystem();
@@ -53,10 +54,10 @@ public:
 
 private:
     bool begin(Section section) {
-        if (m_study.has(section)) {
+        if (m_contents.has(section)) {
             m_paper.addHeading(toQt(row_for(sections(), section).title));
         }
-        return m_study.has(section);
+        return m_contents.has(section);
     }
 
     /// False, after saying why, if the chapter has nothing for it.
@@ -65,11 +66,11 @@ private:
         if (begin(section) && gap != chapter.gaps.end()) {
             m_paper.addText(gap->second);
         }
-        return m_study.has(section) && gap == chapter.gaps.end();
+        return m_contents.has(section) && gap == chapter.gaps.end();
     }
 
     void nameIfSeveral(const Chapter& chapter) {
-        if (m_study.chapters.size() > 1) {
+        if (m_contents.chapters.size() > 1) {
             m_paper.addSubheading(chapter.name);
         }
     }
@@ -108,10 +109,10 @@ private:
         if (!begin(Section::conclusions)) {
             return;
         }
-        for (const Chapter& chapter : m_study.chapters) {
+        for (const Chapter& chapter : m_contents.chapters) {
             nameIfSeveral(chapter);
             Paper::Pairs pairs;
-            for (const auto& [lead, text] : conclude(m_study, chapter)) {
+            for (const auto& [lead, text] : conclude(m_contents, chapter)) {
                 pairs.emplace_back(lead, text);
             }
             m_paper.addPoints(pairs);
@@ -119,7 +120,7 @@ private:
     }
 
     void addChapter(const Chapter& chapter) {
-        if (m_study.chapters.size() > 1) {
+        if (m_contents.chapters.size() > 1) {
             m_paper.addChapter(chapter.name);
         }
         addSource(chapter);
@@ -168,7 +169,7 @@ private:
     void addFacts(const Chapter& chapter) {
         if (begin(Section::facts, chapter) && !chapter.item.missing) {
             MatrixItem item = chapter.item;
-            item.insight.diagnosis = chapter.diagnosis;
+            item.analysis.diagnosis = chapter.diagnosis;
             addPairs(factsOf(item), 2);
         }
     }
@@ -194,7 +195,7 @@ private:
             m_paper.addRemark(
                 tr("The right-hand side of these checks: %1.").arg(toQt(rhsNameFor(chapter.item))));
         }
-        addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.insight.notes);
+        addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.analysis.notes);
     }
 
     void addRun(const ChapterRun& entry, const MatrixItem& item) {
@@ -227,7 +228,7 @@ private:
                                                    : toQt(entrant.title() + ": " + entrant.explanation));
             }
         }
-        if (entry.factor && m_study.has(Section::plots)) {
+        if (entry.factor && m_contents.has(Section::plots)) {
             m_paper.addPicture(
                 patternDrawing(entry.factor->name, *entry.factor, {}, {pageWidth * 3 / 4, 440}), 0.75);
         }
@@ -238,10 +239,10 @@ private:
             return;
         }
         Summary lines;
-        for (const DeviceInfo& device : m_study.devices.devices) {
+        for (const DeviceInfo& device : m_contents.devices.devices) {
             lines.push_back({device_title(device), describeDevice(device)});
         }
-        lines.push_back({"No GPU", m_study.devices.why_no_gpu});
+        lines.push_back({"No GPU", m_contents.devices.why_no_gpu});
         lines.push_back({"System", QSysInfo::prettyProductName().toStdString()});
         lines.push_back({"SparseScope", fmt::format("{}, with Qt {} and QCustomPlot {}", SPARSESCOPE_VERSION,
                                                     qVersion(), QCUSTOMPLOT_VERSION_STR)});
@@ -257,15 +258,15 @@ private:
         if (!begin(Section::commands)) {
             return;
         }
-        for (const Chapter& chapter : m_study.chapters) {
-            if (const QString commands = commandsFor(m_study, chapter); !commands.isEmpty()) {
+        for (const Chapter& chapter : m_contents.chapters) {
+            if (const QString commands = commandsFor(m_contents, chapter); !commands.isEmpty()) {
                 nameIfSeveral(chapter);
                 m_paper.addCode(commands);
             }
         }
     }
 
-    const Study& m_study;
+    const ReportContents& m_contents;
     Paper m_paper;
 };
 
@@ -290,14 +291,15 @@ void checkReportName(const QString& path) {
     namesTables(path);
 }
 
-std::vector<std::pair<QString, QByteArray>> renderReport(const Study& study, const QString& path) {
-    if (study.chapters.empty()) {
+std::vector<std::pair<QString, QByteArray>> renderReport(const ReportContents& contents,
+                                                         const QString& path) {
+    if (contents.chapters.empty()) {
         refuse("There is no matrix to report on.");
     }
     if (namesTables(path)) {
-        return tableFiles(study, path);
+        return tableFiles(contents, path);
     }
-    return {{path, Report(study).paper().render(path)}};
+    return {{path, Report(contents).paper().render(path)}};
 }
 
 } // namespace sparsescope::ui

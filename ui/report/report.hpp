@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/report/study.hpp"
+#include "ui/report/contents.hpp"
 
 namespace sparsescope::ui {
 
@@ -11,6 +11,6 @@ void checkReportName(const QString& path);
 
 /// The names and the contents of the files that `path` stands for. It uses widgets, so it needs the UI
 /// thread.
-std::vector<std::pair<QString, QByteArray>> renderReport(const Study& study, const QString& path);
+std::vector<std::pair<QString, QByteArray>> renderReport(const ReportContents& contents, const QString& path);
 
 } // namespace sparsescope::ui

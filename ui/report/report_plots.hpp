@@ -2,7 +2,7 @@
 
 // The window's own views, in print colours. Each is made anew when it is painted, on the UI thread.
 
-#include "ui/report/study.hpp"
+#include "ui/report/contents.hpp"
 #include "ui/views/picture_export.hpp"
 
 namespace sparsescope::ui {

@@ -81,14 +81,14 @@ Table residualsTable(const Chapter& chapter) {
 }
 
 /// One for each name, with a first column that tells the matrices apart.
-std::map<std::string, Json> gatherTables(const Study& study) {
+std::map<std::string, Json> gatherTables(const ReportContents& contents) {
     std::map<std::string, Json> gathered;
-    for (const Chapter& chapter : study.chapters) {
+    for (const Chapter& chapter : contents.chapters) {
         std::vector tables{factsTable(chapter),     findingsTable(chapter), storageTable(chapter),
                            orderingsTable(chapter), runsTable(chapter),     residualsTable(chapter)};
         std::ranges::transform(chapter.runs, std::back_inserter(tables), raceTable);
         std::ranges::transform(chapter.runs, std::back_inserter(tables), kernelsTable);
-        std::erase_if(tables, [&](const Table& table) { return !study.has(table.section); });
+        std::erase_if(tables, [&](const Table& table) { return !contents.has(table.section); });
         for (const Table& table : tables) {
             for (const std::vector<Cell>& cells : table.rows) {
                 Json& row = gathered[table.name].emplace_back(Json{{"matrix", chapter.name.toStdString()}});
@@ -205,7 +205,7 @@ Table raceTable(const ChapterRun& entry) {
     Table table{Section::runs, "races"};
     for (const std::size_t k : entry.run.race ? standings(*entry.run.race) : std::vector<std::size_t>()) {
         const RaceRun& run = entry.run.race->runs[k];
-        const bool iterates = !is_direct(run.settings.recipe.method);
+        const bool iterates = !is_direct(run.settings.solver.method);
         table.rows.push_back(
             {{"run", entry.number},
              textCell("title", "Settings", run.title()),
@@ -220,11 +220,11 @@ Table raceTable(const ChapterRun& entry) {
     return table;
 }
 
-std::vector<std::pair<QString, QByteArray>> tableFiles(const Study& study, const QString& path) {
+std::vector<std::pair<QString, QByteArray>> tableFiles(const ReportContents& contents, const QString& path) {
     const QFileInfo file(path);
     std::vector<std::pair<QString, QByteArray>> files;
     Json all = Json::object();
-    for (const auto& [name, rows] : gatherTables(study)) {
+    for (const auto& [name, rows] : gatherTables(contents)) {
         all[name] = rows;
         files.emplace_back(file.dir().filePath(file.completeBaseName() + u'_' + QString::fromStdString(name) +
                                                u'.' + file.suffix()),

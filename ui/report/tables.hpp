@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/operations/json.hpp"
-#include "ui/report/study.hpp"
+#include "ui/report/contents.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::ui {
@@ -27,6 +27,6 @@ Table raceTable(const ChapterRun& entry);
 Table kernelsTable(const ChapterRun& entry);
 
 /// The files for a name that ends in .json or .csv: that one, or NAME_runs.csv and so on.
-std::vector<std::pair<QString, QByteArray>> tableFiles(const Study& study, const QString& path);
+std::vector<std::pair<QString, QByteArray>> tableFiles(const ReportContents& contents, const QString& path);
 
 } // namespace sparsescope::ui

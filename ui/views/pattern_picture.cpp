@@ -38,10 +38,10 @@ class SpotFinder {
 public:
     SpotFinder(const BinnedPattern& bins, const PictureColours& colours) : m_bins(bins), m_colours(colours) {}
 
-    void consider(int row, int column, Tone tone, QRgb colour) {
-        if (tone.has(Tone::non_finite) && m_alarms.size() <= mostSpots) {
+    void consider(int row, int column, BinShade shade, QRgb colour) {
+        if (shade.has(BinShade::non_finite) && m_alarms.size() <= mostSpots) {
             m_alarms.push_back({row, column, colour, true});
-        } else if (m_singled.size() <= mostSpots && m_colours.singlesOut(tone)) {
+        } else if (m_singled.size() <= mostSpots && m_colours.singlesOut(shade)) {
             m_singled.push_back({row, column, colour, false});
         } else if (m_strays.size() <= mostStrays && (column == 0 || m_bins.count(row, column - 1) == 0) &&
                    isAlone(m_bins, row, column)) {
@@ -74,21 +74,22 @@ private:
 };
 
 /// Returns the marks of all bins together.
-Tone paintBins(PatternPicture& picture, const PictureColours& colours, double binPixels) {
+BinShade paintBins(PatternPicture& picture, const PictureColours& colours, double binPixels) {
     const BinnedPattern& bins = picture.bins;
     picture.image = QImage(bins.cols.bins(), bins.rows.bins(), QImage::Format_ARGB32_Premultiplied);
     picture.image.fill(0);
     SpotFinder finder(bins, colours);
-    Tone seen;
+    BinShade seen;
     for (int row = 0, width = picture.image.width(); row < picture.image.height(); ++row) {
         auto* const line = reinterpret_cast<QRgb*>(picture.image.scanLine(row));
         const std::size_t first = bins.at(row, 0);
         for (int column = 0; column < width; ++column) {
             if (const Index count = bins.counts[first + column]; count > 0) {
-                const Tone tone = bins.tones.empty() ? Tone(0, Tone::ordinary) : bins.tones[first + column];
-                seen.add(tone);
-                line[column] = colours.of(count, tone);
-                finder.consider(row, column, tone, line[column]);
+                const BinShade shade =
+                    bins.shades.empty() ? BinShade(0, BinShade::ordinary) : bins.shades[first + column];
+                seen.add(shade);
+                line[column] = colours.of(count, shade);
+                finder.consider(row, column, shade, line[column]);
             }
         }
     }
@@ -124,11 +125,11 @@ void takeLogarithms(Track& track, Extent all) {
 
 Track makeTrack(const PictureOrder& order, Side side, BinAxis axis) {
     const bool ofSeries = order.series && order.series->side == side;
-    const Envelope* envelope = order.caches.bars(order.series, side);
-    if (envelope == nullptr) {
+    const RangeExtents* extents = order.caches.bars(order.series, side);
+    if (extents == nullptr) {
         return {};
     }
-    Track track{axis, envelope->over(axis), ofSeries ? order.series->scale : TrackScale::Counts};
+    Track track{axis, extents->over(axis), ofSeries ? order.series->scale : TrackScale::Counts};
     Extent all{0, 0};
     std::ranges::for_each(track.extents, [&](Extent extent) { all.add(extent); });
     if (track.scale == TrackScale::Logarithmic) {
@@ -139,16 +140,16 @@ Track makeTrack(const PictureOrder& order, Side side, BinAxis axis) {
     return track;
 }
 
-Envelope envelopeOf(const Series& series, Index lines) {
+RangeExtents extentsOf(const Series& series, Index lines) {
     const bool magnitudes = series.scale == TrackScale::Logarithmic || series.values.is_complex();
-    return Envelope::of(lines, [series, magnitudes](Index i) {
+    return RangeExtents::of(lines, [series, magnitudes](Index i) {
         return magnitudes ? std::abs(series.at(i)) : series.at(i).real();
     });
 }
 
 } // namespace
 
-const Envelope* PatternCaches::bars(const std::optional<Series>& shown, Side side) const {
+const RangeExtents* PatternCaches::bars(const std::optional<Series>& shown, Side side) const {
     return (shown && shown->side == side ? series : side == Side::rows ? rowLengths : columnLengths).get();
 }
 
@@ -213,18 +214,18 @@ PatternCaches completeCaches(PictureOrder order, const Monitor& monitor) {
         caches.overview = std::make_shared<Overview>(order.subject, monitor);
     }
     if (!caches.rowLengths) {
-        caches.rowLengths = std::make_shared<Envelope>(row_lengths(matrix.shared_pattern()));
+        caches.rowLengths = std::make_shared<RangeExtents>(row_lengths(matrix.shared_pattern()));
     }
     // A very wide matrix may have far more columns than entries, and gets no count for each.
     const bool affordable = matrix.cols() <= std::max(matrix.nnz() / 4, 1 << 22);
     if (order.facts.symmetric_pattern) {
         caches.columnLengths = caches.rowLengths;
     } else if (!caches.columnLengths && affordable) {
-        caches.columnLengths = std::make_shared<Envelope>(column_lengths(matrix.pattern(), monitor));
+        caches.columnLengths = std::make_shared<RangeExtents>(column_lengths(matrix.pattern(), monitor));
     }
     if (order.series && !caches.series) {
-        caches.series = std::make_shared<Envelope>(
-            envelopeOf(*order.series, order.series->side == Side::rows ? matrix.rows() : matrix.cols()));
+        caches.series = std::make_shared<RangeExtents>(
+            extentsOf(*order.series, order.series->side == Side::rows ? matrix.rows() : matrix.cols()));
     }
     if (caches.minimap.isNull() && !order.forExport) {
         order.storage.reset();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/analysis/envelope.hpp"
 #include "engine/analysis/naming.hpp"
 #include "engine/analysis/overview.hpp"
+#include "engine/analysis/range_extents.hpp"
 #include "engine/ordering/permutation.hpp"
 #include "engine/storage/storage.hpp"
 #include "ui/views/picture_colours.hpp"
@@ -56,14 +56,14 @@ struct PatternPicture {
 
 /// What is made once and serves every picture. Any part may be missing.
 struct PatternCaches {
-    std::shared_ptr<const Envelope> rowLengths{};
-    std::shared_ptr<const Envelope> columnLengths{};
-    std::shared_ptr<const Envelope> series{};
+    std::shared_ptr<const RangeExtents> rowLengths{};
+    std::shared_ptr<const RangeExtents> columnLengths{};
+    std::shared_ptr<const RangeExtents> series{};
     std::shared_ptr<const Overview> overview{};
     QImage minimap{};
 
     /// What the bars along that side show; may be null.
-    [[nodiscard]] const Envelope* bars(const std::optional<Series>& shown, Side side) const;
+    [[nodiscard]] const RangeExtents* bars(const std::optional<Series>& shown, Side side) const;
     [[nodiscard]] Count bytes() const;
 };
 

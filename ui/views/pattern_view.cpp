@@ -312,7 +312,7 @@ void PatternView::reveal(Position entry) {
 }
 
 std::optional<Index> PatternView::longestRow() const {
-    const std::shared_ptr<const Envelope>& lengths = m_scene.caches.rowLengths;
+    const std::shared_ptr<const RangeExtents>& lengths = m_scene.caches.rowLengths;
     return lengths && lengths->size() > 0 ? std::optional(lengths->highest(0, lengths->size()))
                                           : std::nullopt;
 }

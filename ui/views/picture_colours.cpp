@@ -54,8 +54,8 @@ void PictureColours::setRamp(const QList<QColor>& stops, double low, double high
         m_ramp[shade] = blend(stops[stop], stops[stop + 1], along - std::floor(along)).rgb();
     }
     // If all are alike, they take the colour of the largest.
-    m_lowLevel = std::min<double>(Tone::level_of(low), Tone::level_of(high) - 1.0);
-    m_shadesPerLevel = 255 / (Tone::level_of(high) - m_lowLevel);
+    m_lowLevel = std::min<double>(BinShade::level_of(low), BinShade::level_of(high) - 1.0);
+    m_shadesPerLevel = 255 / (BinShade::level_of(high) - m_lowLevel);
 }
 
 void PictureColours::addSwatch(const QString& label, const QColor& colour) {
@@ -67,41 +67,41 @@ QRgb PictureColours::onRamp(std::uint32_t level) const {
     return m_ramp[std::clamp(static_cast<int>((level - m_lowLevel) * m_shadesPerLevel), 0, 255)];
 }
 
-QRgb PictureColours::of(Index count, Tone tone) const {
-    if (m_colouring == Colouring::classes && !tone.has(Tone::non_finite)) {
-        return m_swatches[tone.level()];
+QRgb PictureColours::of(Index count, BinShade shade) const {
+    if (m_colouring == Colouring::classes && !shade.has(BinShade::non_finite)) {
+        return m_swatches[shade.level()];
     }
-    if (tone.has(Tone::non_finite) || !tone.has(Tone::ordinary)) {
-        return (tone.has(Tone::non_finite) ? m_theme.alarm : m_theme.storedZero).rgb();
+    if (shade.has(BinShade::non_finite) || !shade.has(BinShade::ordinary)) {
+        return (shade.has(BinShade::non_finite) ? m_theme.alarm : m_theme.storedZero).rgb();
     }
     switch (m_colouring) {
     case Colouring::density:
-        return onRamp(Tone::level_of(count));
+        return onRamp(BinShade::level_of(count));
     case Colouring::magnitude:
-        return onRamp(tone.level());
+        return onRamp(shade.level());
     case Colouring::sign:
-        return m_swatches[!tone.has(Tone::negative) ? 0 : tone.has(Tone::positive) ? 2 : 1];
+        return m_swatches[!shade.has(BinShade::negative) ? 0 : shade.has(BinShade::positive) ? 2 : 1];
     case Colouring::phase:
-        return m_ramp[tone.phase()];
+        return m_ramp[shade.phase()];
     default:
-        return tone.has(Tone::unmatched) ? m_swatches[1]
-               : tone.level() > 0        ? onRamp(tone.level())
-                                         : m_swatches[0];
+        return shade.has(BinShade::unmatched) ? m_swatches[1]
+               : shade.level() > 0            ? onRamp(shade.level())
+                                              : m_swatches[0];
     }
 }
 
-bool PictureColours::singlesOut(Tone tone) const {
+bool PictureColours::singlesOut(BinShade shade) const {
     const bool seeksDifferences = m_colouring == Colouring::asymmetry ||
                                   (m_colouring == Colouring::classes && m_classes == EntryClasses::Changes);
-    return seeksDifferences && (tone.level() > 0 || tone.has(Tone::unmatched));
+    return seeksDifferences && (shade.level() > 0 || shade.has(BinShade::unmatched));
 }
 
-Legend PictureColours::legend(Tone seen) const {
+Legend PictureColours::legend(BinShade seen) const {
     Legend legend = m_legend;
-    if (seen.has(Tone::zero) && m_colouring != Colouring::classes) {
+    if (seen.has(BinShade::zero) && m_colouring != Colouring::classes) {
         legend.swatches.push_back({tr("stored 0"), m_theme.storedZero});
     }
-    if (seen.has(Tone::non_finite)) {
+    if (seen.has(BinShade::non_finite)) {
         legend.swatches.push_back({tr("NaN or ∞"), m_theme.alarm});
     }
     return legend;

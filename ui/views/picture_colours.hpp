@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/facts.hpp"
-#include "engine/analysis/tone.hpp"
+#include "engine/analysis/shade.hpp"
 #include "ui/document/entry_classes.hpp"
 #include "ui/views/theme.hpp"
 
@@ -36,11 +36,11 @@ public:
                    Index fullest);
 
     /// For a bin that is not empty.
-    [[nodiscard]] QRgb of(Index count, Tone tone) const;
+    [[nodiscard]] QRgb of(Index count, BinShade shade) const;
     /// Whether the colouring is there to show such bins.
-    [[nodiscard]] bool singlesOut(Tone tone) const;
+    [[nodiscard]] bool singlesOut(BinShade shade) const;
     /// `seen` has the marks of the whole picture.
-    [[nodiscard]] Legend legend(Tone seen) const;
+    [[nodiscard]] Legend legend(BinShade seen) const;
 
 private:
     void setRamp(const QList<QColor>& stops, double low, double high);

@@ -54,7 +54,7 @@ QString describeCell(const Matrix& matrix, const Naming& naming, Position cell) 
 QString describeLine(const PatternCaches& caches, const std::optional<Series>& series, const Naming& naming,
                      Side side, double at, double linesPerPixel) {
     const bool ofSeries = series && series->side == side;
-    const Envelope* bars = caches.bars(series, side);
+    const RangeExtents* bars = caches.bars(series, side);
     if (bars == nullptr || at < 0 || at >= bars->size()) {
         return {};
     }

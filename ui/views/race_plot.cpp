@@ -20,7 +20,7 @@ RacePlot::RacePlot(QWidget* parent) : Plot(parent), m_tolerance(new QCPItemStrai
 }
 
 QColor RacePlot::colourOf(const RaceResult& race, std::size_t run, const Theme& theme) {
-    return theme.series(run == race.winner ? 2 : is_direct(race.runs[run].settings.recipe.method) ? 3 : 0);
+    return theme.series(run == race.winner ? 2 : is_direct(race.runs[run].settings.solver.method) ? 3 : 0);
 }
 
 void RacePlot::display(std::shared_ptr<const RaceResult> race, std::size_t chosen) {
@@ -52,7 +52,7 @@ void RacePlot::restyle() {
         for (const Step& step : run.curve) {
             curve->addData(std::max(step.seconds, start), std::clamp(step.true_residual, lowest, highest));
         }
-        curve->setLineStyle(is_direct(run.settings.recipe.method) ? QCPGraph::lsStepLeft : QCPGraph::lsLine);
+        curve->setLineStyle(is_direct(run.settings.solver.method) ? QCPGraph::lsStepLeft : QCPGraph::lsLine);
         curve->setPen(QPen(colour, k == m_chosen ? 2.5 : stressed ? 1.5 : 1));
         end->addData(curve->dataMainKey(curve->dataCount() - 1),
                      curve->dataMainValue(curve->dataCount() - 1));

@@ -171,7 +171,7 @@ std::optional<Series> Explorer::series(Beside which) const {
     }
     const Side ofUnknowns = item->facts.square() ? Side::rows : Side::columns;
     if (which == NullVector || which == Excess) {
-        const Diagnosis* diagnosis = item->insight.diagnosis.get();
+        const Diagnosis* diagnosis = item->analysis.diagnosis.get();
         const Finding* finding =
             diagnosis != nullptr
                 ? diagnosis->find(which == Excess ? FindingId::inconsistent_rhs : FindingId::null_vector)
@@ -188,8 +188,8 @@ std::optional<Series> Explorer::series(Beside which) const {
     }
     // A solve's vectors are in the parent's order.
     const auto orderOf = [item](const Permutation Renumbering::* side) {
-        return item->arrangement ? std::shared_ptr<const Permutation>(item->lines, &(*item->lines.*side))
-                                 : nullptr;
+        return item->preprocessing ? std::shared_ptr<const Permutation>(item->lines, &(*item->lines.*side))
+                                   : nullptr;
     };
     const Vector& x = run->solutions.front();
     return which == Residual ? Series{tr("|b − Ax|"), run->residualVector, TrackScale::Logarithmic,

@@ -201,7 +201,7 @@ void FileMenu::exportSolution(const Run* run) {
 
 void FileMenu::exportOrder() {
     const Document& document = m_workbench.document();
-    const std::shared_ptr<const Ordered> order = document.relevantRun(RunKind::Reorder)->order;
+    const std::shared_ptr<const ComputedOrdering> order = document.relevantRun(RunKind::Reorder)->order;
     const Facts facts = document.currentMatrix()->facts;
     const auto ask = [this](const QString& title, const QString& name,
                             const std::function<void(const QString&)>& write) {

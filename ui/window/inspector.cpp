@@ -109,7 +109,7 @@ void Inspector::refresh() {
     const bool isDifference = item != nullptr && item->comparison;
     setTabVisible(indexOf(m_changesPage), isDifference);
     setTabVisible(indexOf(m_findings), !isDifference);
-    m_spectrum->setVisible(item != nullptr && !item->missing && !item->insight.spectrum);
+    m_spectrum->setVisible(item != nullptr && !item->missing && !item->analysis.spectrum);
     if (item == nullptr) {
         m_facts->display({});
         announceFindings({});
@@ -120,11 +120,11 @@ void Inspector::refresh() {
 }
 
 void Inspector::showFacts(const MatrixItem& item) {
-    const Insight& insight = item.insight;
+    const Analysis& analysis = item.analysis;
     Summary facts = factsOf(item);
     facts.push_back({"Source", item.origin.toStdString()});
     m_facts->display(facts,
-                     item.warnings + (insight.spectrum ? toQt(insight.spectrum->notes) : QStringList()), {},
+                     item.warnings + (analysis.spectrum ? toQt(analysis.spectrum->notes) : QStringList()), {},
                      SummaryView::NotesFirst);
 }
 
@@ -151,7 +151,7 @@ void Inspector::showChanges(const MatrixItem& item) {
 // An error brings the findings to the front, once for each matrix.
 void Inspector::announceFindings(const MatrixItem& item) {
     const Findings findings =
-        item.isSystem() && item.insight.diagnosis ? item.insight.diagnosis->findings : Findings();
+        item.isSystem() && item.analysis.diagnosis ? item.analysis.diagnosis->findings : Findings();
     const Severity gravest = findings.empty() ? Severity::note : findings.front().severity;
     const Theme theme(palette());
     const int tab = indexOf(m_findings);

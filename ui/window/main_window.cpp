@@ -29,10 +29,10 @@
 #include "ui/lessons/lesson_view.hpp"
 #include "ui/panels/cluster_dialog.hpp"
 #include "ui/window/examples.hpp"
-#include "ui/window/keeper.hpp"
 #include "ui/window/manual_window.hpp"
 #include "ui/window/report_actions.hpp"
 #include "ui/window/welcome.hpp"
+#include "ui/window/workspace_saver.hpp"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
@@ -74,7 +74,7 @@ MainWindow::MainWindow(const Execution& execution, const Cluster& cluster)
       m_panels(new QTabWidget),
       m_storage(new StoragePanel(m_workbench)),
       m_classroom(new Classroom(m_workbench, *m_pattern, *m_views, this)),
-      m_keeper(new Keeper(
+      m_saver(new WorkspaceSaver(
           m_workbench, [this] { return viewState(); }, this)),
       m_report(new ReportActions(m_workbench, this)) {
     const bool onRanks = execution.is_on_ranks();
@@ -97,9 +97,9 @@ MainWindow::MainWindow(const Execution& execution, const Cluster& cluster)
         takeFirstSize();
     }
 
-    connect(m_keeper, &Keeper::stateChanged, this, &MainWindow::showTitle);
-    connect(m_keeper, &Keeper::viewRestored, this, &MainWindow::restoreView);
-    connect(m_keeper, &Keeper::remarked, m_messages, &MessageBar::showRemark);
+    connect(m_saver, &WorkspaceSaver::stateChanged, this, &MainWindow::showTitle);
+    connect(m_saver, &WorkspaceSaver::viewRestored, this, &MainWindow::restoreView);
+    connect(m_saver, &WorkspaceSaver::remarked, m_messages, &MessageBar::showRemark);
     connect(&m_workbench.document(), &Document::matricesChanged, this, &MainWindow::chooseResults);
     connect(&m_workbench.document(), &Document::runsChanged, this, &MainWindow::chooseResults);
     connect(&m_workbench.document(), &Document::currentMatrixChanged, this, &MainWindow::showTitle);
@@ -128,7 +128,7 @@ MainWindow::~MainWindow() {
     m_panels->disconnect(this);
     m_views->disconnect(this);
     m_workbench.document().disconnect(this);
-    delete m_keeper;
+    delete m_saver;
     delete m_classroom;
     delete m_explorer;
     delete takeCentralWidget();
@@ -137,7 +137,7 @@ MainWindow::~MainWindow() {
 void MainWindow::start(const QStringList& sources, const ReadOptions& options) {
     m_workbench.openTogether(sources.isEmpty() ? QStringList{examples().front().source} : sources, options);
     m_workbench.findDevices();
-    m_keeper->offerRecovery();
+    m_saver->offerRecovery();
 }
 
 void MainWindow::takeFirstSize() {
@@ -272,7 +272,7 @@ void MainWindow::addRunMenu() {
 }
 
 void MainWindow::addMenus() {
-    m_fileMenu->addKeeping(m_keeper->actions(),
+    m_fileMenu->addKeeping(m_saver->actions(),
                            {m_report->exportAction(), m_report->sectionsMenu()->menuAction()});
     menuBar()->addMenu(m_fileMenu);
     menuBar()->addMenu(m_classroom->editMenu());
@@ -377,9 +377,9 @@ void MainWindow::showTitle() {
     const Document& document = m_workbench.document();
     const MatrixItem* item = document.currentMatrix();
     QStringList parts{item != nullptr ? document.fullName(item->id) : QString(),
-                      QFileInfo(m_keeper->path()).fileName(), QStringLiteral("SparseScope")};
+                      QFileInfo(m_saver->path()).fileName(), QStringLiteral("SparseScope")};
     parts.removeAll(QString());
-    setWindowTitle((m_keeper->hasUnsavedWork() ? QStringLiteral("* ") : QString()) +
+    setWindowTitle((m_saver->hasUnsavedWork() ? QStringLiteral("* ") : QString()) +
                    parts.join(QStringLiteral(" – ")));
 }
 
@@ -406,7 +406,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     m_present->setChecked(false);
-    if (!m_keeper->mayDiscard([this] { close(); })) {
+    if (!m_saver->mayDiscard([this] { close(); })) {
         event->ignore();
         return;
     }

@@ -17,7 +17,7 @@ class PatternView;
 class Explorer;
 class Inspector;
 class ViewTabs;
-class Keeper;
+class WorkspaceSaver;
 class ReportActions;
 struct ViewState;
 
@@ -71,7 +71,7 @@ private:
     StoragePanel* m_storage;
 
     Classroom* m_classroom;
-    Keeper* m_keeper;
+    WorkspaceSaver* m_saver;
     ReportActions* m_report;
     QWidget* m_sidebar = nullptr;
     QStackedWidget* m_results = nullptr;

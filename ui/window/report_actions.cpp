@@ -16,9 +16,9 @@ QString sectionKey(const Choice<Section>& section) {
     return QStringLiteral("report/") + toQt(section.name);
 }
 
-void writeFiles(Workbench& workbench, QWidget* window, const Study& study, const QString& path) {
+void writeFiles(Workbench& workbench, QWidget* window, const ReportContents& contents, const QString& path) {
     try {
-        const auto files = renderReport(study, path);
+        const auto files = renderReport(contents, path);
         QStringList unasked; // The file dialog has asked about the name that was typed.
         for (const auto& [name, bytes] : files) {
             unasked << name;
@@ -74,17 +74,17 @@ void ReportActions::write(const QString& path) {
         }
     }
     const Document& document = m_workbench.document();
-    const Study known =
+    const ReportContents known =
         outline(document, document.currentMatrix() != nullptr ? document.currentMatrix()->id : noId, omitted);
     m_workbench.saveWithEngine(tr("Writing %1").arg(QFileInfo(path).fileName()),
                                [this, known, path](Engine& engine, const Execution& execution,
                                                    const Monitor& monitor) -> Job::Delivery {
                                    checkReportName(path);
                                    check_writable(path.toStdString());
-                                   Study study = known;
-                                   complete(study, engine, execution, monitor);
-                                   return [this, study, path] {
-                                       writeFiles(m_workbench, m_window, study, path);
+                                   ReportContents contents = known;
+                                   complete(contents, engine, execution, monitor);
+                                   return [this, contents, path] {
+                                       writeFiles(m_workbench, m_window, contents, path);
                                    };
                                });
 }

@@ -33,17 +33,17 @@ bool picks(const Renumbering& lines, const Facts& own, const Facts& whole) {
 
 bool fitsParent(const MatrixItem& item, const MatrixItem* parent) {
     if (parent == nullptr) {
-        return item.parent == noId && !item.storage && !item.arrangement && !item.lines;
+        return item.parent == noId && !item.storage && !item.preprocessing && !item.lines;
     }
     if (item.storage || parent->storage) {
         return !parent->storage;
     }
     const bool sameSize = item.facts.rows == parent->facts.rows && item.facts.cols == parent->facts.cols;
-    if (item.arrangement) {
-        const SharedBuffer<Index>& given = item.arrangement->permutation;
+    if (item.preprocessing) {
+        const SharedBuffer<Index>& given = item.preprocessing->permutation;
         const auto length = static_cast<Index>(given ? given->size() : 0);
-        if (!sameSize || !item.lines || parent->arrangement ||
-            (given ? !picks(*given, length, length) : item.arrangement->ordering == Ordering::file)) {
+        if (!sameSize || !item.lines || parent->preprocessing ||
+            (given ? !picks(*given, length, length) : item.preprocessing->ordering == Ordering::file)) {
             return false;
         }
     }

@@ -61,11 +61,11 @@ void transfer(Node node, MatrixRecord& value) {
     node("fields", value.fields);
     node("made_by", item.madeBy);
     node("sketch", item.sketch);
-    node("arrangement", item.arrangement);
+    node("arrangement", item.preprocessing);
     node("lines", item.lines);
     node("classes", item.classes.ofEntry);
     node("comparison", item.comparison);
-    node("spectrum", item.insight.spectrum);
+    node("spectrum", item.analysis.spectrum);
     item.classes.kind = item.comparison ? EntryClasses::Changes : EntryClasses::Fill;
 }
 

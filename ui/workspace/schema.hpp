@@ -14,18 +14,18 @@ namespace sparsescope::ui::schema {
 // The engine's results, as far as the window and the reports use them.
 void transfer(Node node, Status& value);
 void transfer(Node node, Storage& value);
-void transfer(Node node, Recipe& value);
+void transfer(Node node, SolverType& value);
 void transfer(Node node, Timings& value);
 void transfer(Node node, RunRecord& value);
 void transfer(Node node, SummaryLine& value);
 void transfer(Node node, Renumbering& value);
-void transfer(Node node, Arrangement& value);
+void transfer(Node node, Preprocessing& value);
 void transfer(Node node, NamedMatrix& value);
 void transfer(Node node, FactorResult& value);
 void transfer(Node node, SimilarRow& value);
 void transfer(Node node, RowResult& value);
 void transfer(Node node, LeftOut& value);
-void transfer(Node node, PetscAccount& value);
+void transfer(Node node, PetscReport& value);
 void transfer(Node node, RaceRun& value);
 void transfer(Node node, RaceResult& value);
 void transfer(Node node, ProductTime& value);

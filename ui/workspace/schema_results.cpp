@@ -24,7 +24,7 @@ void transfer(Node node, Storage& value) {
     value = parse_storage(name);
 }
 
-void transfer(Node node, Recipe& value) {
+void transfer(Node node, SolverType& value) {
     node("method", value.method, methods());
     node("precond", value.preconditioner, preconditioners());
 }
@@ -60,7 +60,7 @@ void transfer(Node node, Renumbering& value) {
     node("cols", value.cols);
 }
 
-void transfer(Node node, Arrangement& value) {
+void transfer(Node node, Preprocessing& value) {
     node("ordering", value.ordering, orderings());
     node("scaling", value.scaling, scalings());
     node("permutation", value.permutation);
@@ -101,7 +101,7 @@ void transfer(Node node, LeftOut& value) {
     node("why", value.why);
 }
 
-void transfer(Node node, PetscAccount& value) {
+void transfer(Node node, PetscReport& value) {
     node("ksp", value.ksp);
     node("pc", value.pc);
     node("options", value.options);
@@ -110,7 +110,7 @@ void transfer(Node node, PetscAccount& value) {
 void transfer(Node node, RaceRun& value) {
     node("settings", parameters(value.settings) + parameters(value.settings.execution));
     node("status", value.result.status);
-    node("recipe", value.result.recipe);
+    node("recipe", value.result.solver);
     node("iterations", value.result.iterations);
     node("relative_residual", value.result.relative_residual);
     // A race that was saved without it went by the relative residual.

@@ -4,7 +4,7 @@
 #include "engine/backend/cpu/direct/host_direct.hpp"
 #include "engine/backend/cpu/eigen_product.hpp"
 #include "engine/backend/cpu/host_krylov.hpp"
-#include "engine/backend/cpu/host_slate.hpp"
+#include "engine/backend/cpu/host_tableau.hpp"
 #include "engine/backend/sampling.hpp"
 #include "engine/core/cache.hpp"
 #include "engine/core/memory.hpp"
@@ -85,15 +85,17 @@ public:
                                                                 : std::vector{own_kernel};
     }
 
-    ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+    ArraySet arrays(const Matrix& a, const StorageJob& job, Timings& timings,
+                    const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()},
                         [&]<class T>() { return form_of<T>(a, job.storage, timings, monitor)->set; });
     }
 
-    Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+    Matrix restore(const Matrix& a, const StorageJob& job, Timings& timings,
+                   const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, job.storage, timings, monitor);
-            return timings.measure(Phase::verify, [&] { return HostForms<T>::restore(*form, a.as<T>()); });
+            return timings.measure(Phase::verify, [&] { return HostStorage<T>::restore(*form, a.as<T>()); });
         });
     }
 
@@ -110,7 +112,7 @@ public:
         return counts;
     }
 
-    Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& /*timings*/,
+    Vector expand_row(const Matrix& a, Index row, const StorageJob& job, Timings& /*timings*/,
                       const Monitor& /*monitor*/) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             Buffer<T> dense(a.cols(), T{});
@@ -139,7 +141,7 @@ public:
                     if (job.kernel == eigen_kernel) {
                         EigenProduct<T>::run(std::get<CsrView<T>>(form->view), product);
                     } else {
-                        HostForms<T>::multiply(*form, product);
+                        HostStorage<T>::multiply(*form, product);
                     }
                 }
             };
@@ -162,7 +164,7 @@ public:
                          const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.b.is_complex()}, [&]<class T>() {
             const auto factor = factor_of<T>(a, job.preconditioner, timings, monitor);
-            KrylovResult result{{Outcome::bad_pivot}, factor->report()};
+            KrylovResult result{{StopReason::bad_pivot}, factor->report()};
             if (!result.factor.succeeded) {
                 return result;
             }
@@ -204,9 +206,9 @@ public:
                                            Timings& timings, const Monitor& monitor) override {
         return dispatch({precision, a.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
-            HostSlate<T> slate(std::get<DenseView<T>>(form->view));
+            HostTableau<T> tableau(std::get<DenseView<T>>(form->view));
             return timings.measure(Phase::factor, [&] {
-                return Stepwise<T>::run(slate, a.rows(), a.cols(), reduction, monitor);
+                return Stepwise<T>::run(tableau, a.rows(), a.cols(), reduction, monitor);
             });
         });
     }
@@ -221,30 +223,31 @@ public:
 
 private:
     template <class T>
-    std::shared_ptr<Form<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
-                                     const Monitor& monitor) {
+    std::shared_ptr<StoredMatrix<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
+                                             const Monitor& monitor) {
         const auto convert = [&] {
             monitor.report("Converting");
             return timings.measure(Phase::convert, [&] {
                 require_fit(a, storage, scalar_type_of<T>, available_memory());
-                return std::make_shared<Form<T>>(HostForms<T>::build(a.as<T>(), storage));
+                return std::make_shared<StoredMatrix<T>>(HostStorage<T>::build(a.as<T>(), storage));
             });
         };
         return shares_values<T>(a, storage) ? cache_.with_room(convert)
-                                            : cache_.get<Form<T>>(a, storage_name(storage), convert);
+                                            : cache_.get<StoredMatrix<T>>(a, storage_name(storage), convert);
     }
 
     template <class T>
-    std::shared_ptr<Form<T>> form_for_solving(const Matrix& a, Timings& timings, const Monitor& monitor) {
+    std::shared_ptr<StoredMatrix<T>> form_for_solving(const Matrix& a, Timings& timings,
+                                                      const Monitor& monitor) {
         const auto diagonals = cache_.get<SolvingDiagonals<T>>(a, {}, [&] {
             const auto build = [&](const Storage& storage, Count budget) {
-                return HostForms<T>::build(a.as<T>(), storage, budget);
+                return HostStorage<T>::build(a.as<T>(), storage, budget);
             };
             return timings.measure(Phase::convert, [&] {
                 return std::make_shared<SolvingDiagonals<T>>(a, available_memory(), build);
             });
         });
-        return diagonals->form ? std::shared_ptr<Form<T>>(diagonals, &*diagonals->form)
+        return diagonals->form ? std::shared_ptr<StoredMatrix<T>>(diagonals, &*diagonals->form)
                                : form_of<T>(a, {}, timings, monitor);
     }
 

@@ -17,8 +17,8 @@ public:
     using Scalar = T;
     using State = krylov::State<T>;
 
-    HostExecutor(const Form<T>& matrix, const Form<T>* adjoint, const HostFactor<T>& factor, Index size,
-                 Index columns)
+    HostExecutor(const StoredMatrix<T>& matrix, const StoredMatrix<T>* adjoint, const HostFactor<T>& factor,
+                 Index size, Index columns)
         : matrix_(matrix),
           adjoint_(adjoint),
           factor_(factor),
@@ -44,8 +44,8 @@ public:
         over_ranges(pass, run_range<Pass>, Ranges(length.value_or(size_), worth_a_thread));
     }
 
-    void multiply(const T* x, T* y) const { HostForms<T>::multiply(matrix_, {x, y}); }
-    void multiply_adjoint(const T* x, T* y) const { HostForms<T>::multiply(*adjoint_, {x, y}); }
+    void multiply(const T* x, T* y) const { HostStorage<T>::multiply(matrix_, {x, y}); }
+    void multiply_adjoint(const T* x, T* y) const { HostStorage<T>::multiply(*adjoint_, {x, y}); }
 
     template <class Pass>
     void multiply(const T* x, T* y, const Pass& pass) {
@@ -147,8 +147,8 @@ private:
         }
     }
 
-    const Form<T>& matrix_;
-    const Form<T>* adjoint_;
+    const StoredMatrix<T>& matrix_;
+    const StoredMatrix<T>* adjoint_;
     const HostFactor<T>& factor_;
     Index size_;
     Index columns_;
@@ -161,17 +161,18 @@ private:
 } // namespace
 
 template <class T>
-IterationEnd iterate_on_host(const Form<T>& a, const Form<T>* adjoint, const HostFactor<T>& preconditioner,
-                             Buffer<T> b, Buffer<T>& x, const Iteration& iteration,
-                             const std::stop_token& stop) {
+IterationEnd iterate_on_host(const StoredMatrix<T>& a, const StoredMatrix<T>* adjoint,
+                             const HostFactor<T>& preconditioner, Buffer<T> b, Buffer<T>& x,
+                             const Iteration& iteration, const std::stop_token& stop) {
     HostExecutor<T> executor(a, adjoint, preconditioner, static_cast<Index>(b.size()),
                              static_cast<Index>(x.size()));
     return krylov::drive(executor, b.data(), x.data(), iteration, stop);
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template IterationEnd iterate_on_host(const Form<T>&, const Form<T>*, const HostFactor<T>&, Buffer<T>,   \
-                                          Buffer<T>&, const Iteration&, const std::stop_token&);
+    template IterationEnd iterate_on_host(const StoredMatrix<T>&, const StoredMatrix<T>*,                    \
+                                          const HostFactor<T>&, Buffer<T>, Buffer<T>&, const Iteration&,     \
+                                          const std::stop_token&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope

@@ -1,9 +1,9 @@
 #include "engine/backend/cuda/dense_gram.hpp"
-#include "engine/backend/cuda/device_form.hpp"
 #include "engine/backend/cuda/device_krylov.hpp"
 #include "engine/backend/cuda/device_product.hpp"
-#include "engine/backend/cuda/device_slate.hpp"
+#include "engine/backend/cuda/device_storage.hpp"
 #include "engine/backend/cuda/device_sweep.hpp"
+#include "engine/backend/cuda/device_tableau.hpp"
 #include "engine/backend/cuda/direct/cudss_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
 #include "engine/backend/cuda/kernels.hpp"
@@ -70,7 +70,8 @@ public:
         return device_kernels(storage, shape);
     }
 
-    ArraySet arrays(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+    ArraySet arrays(const Matrix& a, const StorageJob& job, Timings& timings,
+                    const Monitor& monitor) override {
         ArraySet set = dispatch({job.precision, a.is_complex()},
                                 [&]<class T>() { return form_of<T>(a, job.storage, timings, monitor)->set; });
         set.workspace.reset();
@@ -83,13 +84,14 @@ public:
         return set;
     }
 
-    Matrix restore(const Matrix& a, const FormJob& job, Timings& timings, const Monitor& monitor) override {
+    Matrix restore(const Matrix& a, const StorageJob& job, Timings& timings,
+                   const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, job.storage, timings, monitor);
             const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
             return timings.measure(Phase::verify, [&] {
-                return assemble(
-                    cache_.with_room([&] { return DeviceForms<T>::entries(context_, *form, csr->view()); }));
+                return assemble(cache_.with_room(
+                    [&] { return DeviceStorage<T>::entries(context_, *form, csr->view()); }));
             });
         });
     }
@@ -103,7 +105,7 @@ public:
         });
     }
 
-    Vector expand_row(const Matrix& a, Index row, const FormJob& job, Timings& timings,
+    Vector expand_row(const Matrix& a, Index row, const StorageJob& job, Timings& timings,
                       const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, job.storage, timings, monitor);
@@ -170,7 +172,7 @@ public:
                          const Monitor& monitor) override {
         return dispatch({job.precision, a.is_complex() || job.b.is_complex()}, [&]<class T>() {
             const auto factor = factor_of<T>(a, job.preconditioner, timings, monitor);
-            KrylovResult result{{Outcome::bad_pivot}, factor->report()};
+            KrylovResult result{{StopReason::bad_pivot}, factor->report()};
             if (!result.factor.succeeded) {
                 return result;
             }
@@ -178,7 +180,7 @@ public:
                                           : form_for_solving<T>(a, timings, monitor);
             result.storage = form->storage;
             const auto adjoint = job.adjoint ? form_of<T>(*job.adjoint, {}, timings, monitor) : nullptr;
-            const auto multiplier = [&](const Form<T>& of, const Matrix& matrix) {
+            const auto multiplier = [&](const StoredMatrix<T>& of, const Matrix& matrix) {
                 return timings.measure(Phase::analysis, [&] {
                     return prepare_product(context_, of, {},
                                            kernel_for_solving(of.storage, matrix.pattern()));
@@ -238,9 +240,9 @@ public:
                                            Timings& timings, const Monitor& monitor) override {
         return dispatch({precision, a.is_complex()}, [&]<class T>() {
             const auto form = form_of<T>(a, {Format::dense}, timings, monitor);
-            const auto slate = make_slate(context_, std::get<DenseView<T>>(form->view));
+            const auto tableau = make_tableau(context_, std::get<DenseView<T>>(form->view));
             return timings.measure(Phase::factor, [&] {
-                return Stepwise<T>::run(*slate, a.rows(), a.cols(), reduction, monitor);
+                return Stepwise<T>::run(*tableau, a.rows(), a.cols(), reduction, monitor);
             });
         });
     }
@@ -279,32 +281,33 @@ private:
     }
 
     template <class T>
-    std::shared_ptr<Form<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
-                                     const Monitor& monitor) {
-        return cache_.get<Form<T>>(a, storage_name(storage), [&] {
+    std::shared_ptr<StoredMatrix<T>> form_of(const Matrix& a, const Storage& storage, Timings& timings,
+                                             const Monitor& monitor) {
+        return cache_.get<StoredMatrix<T>>(a, storage_name(storage), [&] {
             const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
             if (storage.format !=
                 Format::packed) { // It has no padding, and its forecast would outlast its conversion.
                 timings.measure(Phase::analysis,
                                 [&] { require_fit(a, storage, scalar_type_of<T>, free_device_memory()); });
             }
-            const auto blocks = cache_.find_if<Form<T>>(
-                a, [&](const Form<T>& other) { return can_reblock(other, storage, a.nnz()); });
+            const auto blocks = cache_.find_if<StoredMatrix<T>>(
+                a, [&](const StoredMatrix<T>& other) { return can_reblock(other, storage, a.nnz()); });
             monitor.report("Converting");
             return timings.measure(Phase::convert, [&] {
-                return std::make_shared<Form<T>>(
-                    blocks ? DeviceForms<T>::reblock(context_, *blocks, storage)
-                           : DeviceForms<T>::build(context_, csr, a.pattern(), storage));
+                return std::make_shared<StoredMatrix<T>>(
+                    blocks ? DeviceStorage<T>::reblock(context_, *blocks, storage)
+                           : DeviceStorage<T>::build(context_, csr, a.pattern(), storage));
             });
         });
     }
 
     template <class T>
-    std::shared_ptr<Form<T>> form_for_solving(const Matrix& a, Timings& timings, const Monitor& monitor) {
+    std::shared_ptr<StoredMatrix<T>> form_for_solving(const Matrix& a, Timings& timings,
+                                                      const Monitor& monitor) {
         const auto diagonals = cache_.get<SolvingDiagonals<T>>(a, {}, [&] {
             const SharedCsr<T> csr = resident<T>(a, timings, monitor)();
             const auto build = [&](const Storage& storage, Count budget) {
-                return DeviceForms<T>::build(context_, csr, a.pattern(), storage, budget);
+                return DeviceStorage<T>::build(context_, csr, a.pattern(), storage, budget);
             };
             return timings.measure(Phase::convert, [&] {
                 return std::make_shared<SolvingDiagonals<T>>(a, free_device_memory(), build);

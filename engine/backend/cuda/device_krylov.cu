@@ -24,8 +24,8 @@ public:
           size_(static_cast<Index>(system.b.size())),
           pacing_(iteration.target, iteration.limit, krylov::seconds_between_reports),
           state_(allocate<State>(1)),
-          rendezvous_{allocate<double>(Count{most_sums} * resident_blocks(most_blocks_per_processor())),
-                      allocate<unsigned>(1)} {}
+          grid_sums_{allocate<double>(Count{most_sums} * resident_blocks(most_blocks_per_processor())),
+                     allocate<unsigned>(1)} {}
 
     [[nodiscard]] Index size() const { return size_; }
     [[nodiscard]] Index columns() const { return static_cast<Index>(system_.x.size()); }
@@ -58,7 +58,7 @@ public:
         launch.stream = context_.stream();
         launch.attrs = &overlap;
         launch.numAttrs = kernel.waits_for_predecessor && after_own_kernel_ ? 1 : 0;
-        check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size, rendezvous_), "iterating");
+        check(cudaLaunchKernelEx(&launch, run_pass<T, Pass>, pass, state_, size, grid_sums_), "iterating");
         after_own_kernel_ = true;
     }
 
@@ -180,7 +180,7 @@ private:
     std::vector<DeviceArray<char>> workspace_;
     bool after_own_kernel_ = false;
     State* state_;
-    Rendezvous rendezvous_;
+    GridSums grid_sums_;
     std::optional<Graph> graph_;
     Stopwatch batch_watch_;
     int next_step_ = 0; ///< Within the method's period.

@@ -9,7 +9,7 @@ namespace sparsescope::gpu {
 /// A x = b, all on the device.
 template <class T>
 struct DeviceSystem {
-    const Form<T>& form;
+    const StoredMatrix<T>& form;
     Multiplier<T> multiply;
     Multiplier<T> multiply_adjoint; ///< Only LSMR needs it.
     const DeviceFactor<T>& preconditioner;

@@ -90,7 +90,7 @@ std::string_view kernel_for_solving(const Storage& storage, const Pattern& patte
 }
 
 template <class T>
-Multiplier<T> prepare_product(Context& context, const Form<T>& form, const ProductShape& shape,
+Multiplier<T> prepare_product(Context& context, const StoredMatrix<T>& form, const ProductShape& shape,
                               std::string_view kernel) {
     const auto [rows, cols] = std::visit([](const auto& view) { return size_of(view); }, form.view);
     const bool plain = shape.operation == Operation::plain;
@@ -122,7 +122,8 @@ Multiplier<T> prepare_product(Context& context, const Form<T>& form, const Produ
 }
 
 #define INSTANTIATE(T)                                                                                       \
-    template Multiplier<T> prepare_product(Context&, const Form<T>&, const ProductShape&, std::string_view);
+    template Multiplier<T> prepare_product(Context&, const StoredMatrix<T>&, const ProductShape&,            \
+                                           std::string_view);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

@@ -2,7 +2,7 @@
 
 #include "engine/backend/backend.hpp"
 #include "engine/backend/cuda/context.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope::gpu {
 
@@ -20,7 +20,7 @@ std::vector<std::string_view> device_kernels(const Storage& storage, const Produ
 std::string_view kernel_for_solving(const Storage& storage, const Pattern& pattern);
 
 template <class T>
-Multiplier<T> prepare_product(Context& context, const Form<T>& form, const ProductShape& shape,
+Multiplier<T> prepare_product(Context& context, const StoredMatrix<T>& form, const ProductShape& shape,
                               std::string_view kernel);
 
 } // namespace sparsescope::gpu

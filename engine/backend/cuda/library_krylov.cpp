@@ -68,7 +68,7 @@ private:
             !job_.iteration.on_norms ||
             job_.iteration.on_norms(std::span(history_).subspan(before, state_.iteration - before));
         if (state_.running() && (job_.stop.stop_requested() || !wanted)) {
-            state_.outcome = wanted ? Outcome::cancelled : Outcome::given_up;
+            state_.outcome = wanted ? StopReason::cancelled : StopReason::given_up;
         }
     }
 
@@ -79,7 +79,7 @@ private:
         blas_.add(size_, T(1), job_.system.b.data(), w_.data());
         double norm = blas_.norm(size_, w_.data());
         projection.g[0] = norm;
-        state_.outcome = norm <= state_.target ? Outcome::converged : Outcome::running;
+        state_.outcome = norm <= state_.target ? StopReason::converged : StopReason::running;
         int j = 0;
         for (; j < restart && state_.running(); ++j) {
             T* const v = basis + Count{j} * size_;
@@ -89,7 +89,7 @@ private:
             orthogonalise({basis, size_, j + 1}, projection.column(j));
             norm = blas_.norm(size_, w_.data());
             if (!is_finite(norm) || !projection.rotate_in(j, norm)) {
-                state_.outcome = is_finite(norm) ? Outcome::zero_divisor : Outcome::not_finite;
+                state_.outcome = is_finite(norm) ? StopReason::zero_divisor : StopReason::not_finite;
                 break;
             }
             record(std::abs(projection.g[j + 1]));

@@ -29,7 +29,7 @@ cusparseOperation_t operation_for(Operation operation) {
 }
 
 template <class T>
-SparseDescriptor describe(const Form<T>& form) {
+SparseDescriptor describe(const StoredMatrix<T>& form) {
     constexpr cudaDataType type = data_type<T>();
     constexpr cusparseIndexType_t index = CUSPARSE_INDEX_32I;
     if (const auto* a = std::get_if<CooView<T>>(&form.view)) {
@@ -63,7 +63,8 @@ SparseDescriptor describe(const Form<T>& form) {
 template <class T>
 class WithOneVector {
 public:
-    WithOneVector(Context& context, const Form<T>& form, const Product<T>& model, std::string_view algorithm)
+    WithOneVector(Context& context, const StoredMatrix<T>& form, const Product<T>& model,
+                  std::string_view algorithm)
         : context_(context),
           operation_(operation_for<T>(model.operation)),
           algorithm_(algorithm_for(form.storage.format, algorithm)),
@@ -108,7 +109,8 @@ private:
 template <class T>
 class WithManyVectors {
 public:
-    WithManyVectors(Context& context, const Form<T>& form) : context_(context), matrix_(describe(form)) {}
+    WithManyVectors(Context& context, const StoredMatrix<T>& form)
+        : context_(context), matrix_(describe(form)) {}
 
     void run(const Product<T>& product) {
         const BlockDescriptor x = describe_block(product.x, product.x_stride, product.vectors);
@@ -143,9 +145,9 @@ private:
 } // namespace
 
 template <class T>
-std::function<void(const Product<T>&)> LibraryProduct<T>::prepare(Context& context, const Form<T>& form,
-                                                                  const Product<T>& model,
-                                                                  std::string_view algorithm) {
+std::function<void(const Product<T>&)>
+LibraryProduct<T>::prepare(Context& context, const StoredMatrix<T>& form, const Product<T>& model,
+                           std::string_view algorithm) {
     if (model.vectors > 1) {
         return std::bind_front(&WithManyVectors<T>::run, std::make_shared<WithManyVectors<T>>(context, form));
     }

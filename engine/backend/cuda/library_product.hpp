@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backend/cuda/context.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope::gpu {
 
@@ -17,8 +17,9 @@ template <class T>
 struct LibraryProduct {
     /// For products like `model`, whose vectors are ignored. The result has a buffer that holds state, and is
     /// its own.
-    static std::function<void(const Product<T>&)>
-    prepare(Context& context, const Form<T>& form, const Product<T>& model, std::string_view algorithm);
+    static std::function<void(const Product<T>&)> prepare(Context& context, const StoredMatrix<T>& form,
+                                                          const Product<T>& model,
+                                                          std::string_view algorithm);
 };
 
 } // namespace sparsescope::gpu

@@ -221,7 +221,7 @@ void multiply(KernelSpace& space, const BsrView<T>& a, const T* x, T* y) {
 } // namespace
 
 template <class T>
-void OwnProducts<T>::run(Context& context, const Form<T>& form, const Product<T>& product) {
+void OwnProducts<T>::run(Context& context, const StoredMatrix<T>& form, const Product<T>& product) {
     KernelSpace space(context);
     if (const auto* slices = std::get_if<PackedView<T>>(&form.view);
         slices != nullptr && is_simple(form, product)) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/backend/cuda/context.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope::gpu {
 
 /// Our kernels for products. Each function only enqueues work on the context's stream.
 template <class T>
 struct OwnProducts {
-    static void run(Context& context, const Form<T>& form, const Product<T>& product);
+    static void run(Context& context, const StoredMatrix<T>& form, const Product<T>& product);
 
     /// Fills `piece_sums`, which the product of a long row needs.
     static void sum_pieces(const Context& context, const PackedView<T>& a, const T* x);

@@ -12,7 +12,7 @@ inline constexpr int pass_threads = 256;
 inline constexpr int most_sums = 3;
 
 /// Where the blocks of a pass meet.
-struct Rendezvous {
+struct GridSums {
     double* partial_sums; ///< `most_sums` for each block.
     unsigned* arrivals;   ///< Zero between kernels.
 };
@@ -59,16 +59,16 @@ __device__ void sum_over_block(double (&sums)[count]) {
 /// True for one thread of the last block to arrive, which then holds the grid's totals.
 /// That block adds the partial sums in a fixed order, so runs repeat bit for bit.
 template <int count>
-__device__ bool sum_over_grid(double (&sums)[count], Rendezvous rendezvous) {
+__device__ bool sum_over_grid(double (&sums)[count], GridSums grid_sums) {
     sum_over_block(sums);
     bool last = false;
     if (threadIdx.x == 0) {
 #pragma unroll
         for (int s = 0; s < count; ++s) {
-            rendezvous.partial_sums[s * gridDim.x + blockIdx.x] = sums[s];
+            grid_sums.partial_sums[s * gridDim.x + blockIdx.x] = sums[s];
         }
         // Release our partial sums and acquire all others.
-        cuda::atomic_ref<unsigned, cuda::thread_scope_device> arrivals(*rendezvous.arrivals);
+        cuda::atomic_ref<unsigned, cuda::thread_scope_device> arrivals(*grid_sums.arrivals);
         last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
         if (last) {
             arrivals.store(0, cuda::memory_order_relaxed);
@@ -81,7 +81,7 @@ __device__ bool sum_over_grid(double (&sums)[count], Rendezvous rendezvous) {
     for (int s = 0; s < count; ++s) {
         sums[s] = 0;
         for (unsigned block = threadIdx.x; block < gridDim.x; block += pass_threads) {
-            sums[s] += __ldcg(rendezvous.partial_sums + s * gridDim.x + block);
+            sums[s] += __ldcg(grid_sums.partial_sums + s * gridDim.x + block);
         }
     }
     sum_over_block(sums);
@@ -90,7 +90,7 @@ __device__ bool sum_over_grid(double (&sums)[count], Rendezvous rendezvous) {
 
 template <class T, class Pass>
 __global__ void __launch_bounds__(pass_threads)
-    run_pass(Pass pass, krylov::State<T>* shared_state, Index size, Rendezvous rendezvous) {
+    run_pass(Pass pass, krylov::State<T>* shared_state, Index size, GridSums grid_sums) {
 #if __CUDA_ARCH__ >= 900
     // The next pass may be set up while this one runs. It waits here until this one's writes are visible.
     cudaTriggerProgrammaticLaunchCompletion();
@@ -108,7 +108,7 @@ __global__ void __launch_bounds__(pass_threads)
         pass(state, static_cast<Index>(i), sums);
     }
     if constexpr (Pass::sum_count > 0) {
-        if (sum_over_grid(sums, rendezvous)) {
+        if (sum_over_grid(sums, grid_sums)) {
             state = *shared_state;
             pass.finish(state, sums);
             *shared_state = state;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backend/cuda/launch.cuh"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 // Row i of A x, for one thread. Loads go in batches, so that all of one are in flight before the first is
 // used.

@@ -1,7 +1,7 @@
 #include "engine/backend/petsc/launch.hpp"
 
 #include "engine/backend/petsc/child_process.hpp"
-#include "engine/backend/petsc/transcript.hpp"
+#include "engine/backend/petsc/launcher_output.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/output_file.hpp"
 
@@ -41,12 +41,12 @@ public:
             throw DeviceError(report_.failure);
         }
         if (!done_ && !report_.cancelled && report_.failure.empty()) {
-            report_.failure = transcript_.explain_death(ending, introduced_);
+            report_.failure = output_.explain_death(ending, introduced_);
             if (report_.solution.empty()) {
                 throw DeviceError(report_.failure);
             }
         }
-        if (const std::string printed = transcript_.printed(); !printed.empty() && done_) {
+        if (const std::string printed = output_.printed(); !printed.empty() && done_) {
             report_.notes.push_back("The ranks printed:\n" + printed);
         }
         return std::move(report_);
@@ -124,7 +124,7 @@ private:
         const auto event =
             nlohmann::json::parse(start == std::string_view::npos ? "" : line.substr(start), nullptr, false);
         if (!event.is_object()) {
-            transcript_.add(stream, line);
+            output_.add(stream, line);
             return;
         }
         try {
@@ -287,7 +287,7 @@ private:
     Timings& timings_;
     const Monitor& monitor_;
     RanksReport report_;
-    Transcript transcript_;
+    LauncherOutput output_;
     Phase phase_ = Phase::upload;
     Stopwatch watch_;
     std::optional<Stopwatch> since_fault_;

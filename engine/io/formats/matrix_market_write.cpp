@@ -2,8 +2,8 @@
 #include "engine/core/table.hpp"
 #include "engine/io/formats/matrix_market.hpp"
 #include "engine/io/text/line_writer.hpp"
-#include "engine/storage/form.hpp"
 #include "engine/storage/formats.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope {
 namespace {
@@ -48,7 +48,7 @@ template <class T>
 void write_as_stored(ByteSink& file, const Csr<T>& a, const Storage& storage, Field field,
                      const Monitor& monitor) {
     monitor.report("Converting");
-    const Triplets<T> entries = HostForms<T>::entries(HostForms<T>::build(a, storage), a);
+    const Triplets<T> entries = HostStorage<T>::entries(HostStorage<T>::build(a, storage), a);
     const auto format = [&](Count begin, Count end, TextCursor& cursor) {
         for (Count k = begin; k < end; ++k) {
             put_entry(cursor, entries.row[k], entries.column[k], entries.value[k], field);

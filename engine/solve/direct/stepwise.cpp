@@ -9,7 +9,7 @@ namespace {
 template <class T>
 class Reducer {
 public:
-    Reducer(Slate<T>& slate, Index rows) : slate_(slate), rows_(rows), a_(slate.read()) {}
+    Reducer(DenseTableau<T>& tableau, Index rows) : slate_(tableau), rows_(rows), a_(tableau.read()) {}
 
     void eliminate(Index k, bool seeks_largest) {
         Index best = k;
@@ -63,7 +63,7 @@ private:
         steps.push_back({kind, pivot, other, Vector(a_)});
     }
 
-    Slate<T>& slate_;
+    DenseTableau<T>& slate_;
     Index rows_;
     Buffer<T> a_;
     std::vector<Index> cleared_;
@@ -72,9 +72,9 @@ private:
 } // namespace
 
 template <class T>
-std::vector<DenseStep> Stepwise<T>::run(Slate<T>& slate, Index rows, Index cols, Reduction reduction,
+std::vector<DenseStep> Stepwise<T>::run(DenseTableau<T>& tableau, Index rows, Index cols, Reduction reduction,
                                         const Monitor& monitor) {
-    Reducer<T> reducer(slate, rows);
+    Reducer<T> reducer(tableau, rows);
     for (Index k = 0; k < std::min(rows, cols); ++k) {
         monitor.check();
         if (reduction == Reduction::givens) {

@@ -27,12 +27,12 @@ struct DenseStep {
 
 /// The matrix, where a device keeps it, and what that device can do to it.
 template <class T>
-class Slate {
+class DenseTableau {
 public:
-    Slate() = default;
-    Slate(const Slate&) = delete;
-    Slate& operator=(const Slate&) = delete;
-    virtual ~Slate() = default;
+    DenseTableau() = default;
+    DenseTableau(const DenseTableau&) = delete;
+    DenseTableau& operator=(const DenseTableau&) = delete;
+    virtual ~DenseTableau() = default;
 
     [[nodiscard]] virtual Buffer<T> read() = 0;
     virtual void swap_rows(Index k, Index other) = 0;
@@ -47,7 +47,7 @@ public:
 template <class T>
 struct Stepwise {
     /// A pivot with nothing below it takes no step.
-    static std::vector<DenseStep> run(Slate<T>& slate, Index rows, Index cols, Reduction reduction,
+    static std::vector<DenseStep> run(DenseTableau<T>& tableau, Index rows, Index cols, Reduction reduction,
                                       const Monitor& monitor);
 };
 

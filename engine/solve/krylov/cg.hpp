@@ -53,7 +53,7 @@ struct StepLength {
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         // omega keeps the last curvature. A negative definite matrix is as good as a positive one.
         if (sums[0] == 0 || (state.iteration > 0 && (sums[0] < 0) != (real_part(state.omega) < 0))) {
-            state.outcome = Outcome::indefinite;
+            state.outcome = StopReason::indefinite;
         }
         state.omega = sums[0];
         state.alpha = state.divide(state.rho, sums[0]);
@@ -76,7 +76,8 @@ struct UpdateResidual {
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         state.record(std::sqrt(sums[0]));
-        state.step_pending = state.outcome == Outcome::converged || state.outcome == Outcome::iteration_limit;
+        state.step_pending =
+            state.outcome == StopReason::converged || state.outcome == StopReason::iteration_limit;
         if (z.source == r) {
             advance_rho(state, sums[1]);
         }

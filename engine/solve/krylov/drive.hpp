@@ -44,10 +44,10 @@ IterationEnd run_to_end(Executor& executor, Solver solver, const T* x, const Ite
             next_look = next_look_after(next_look, solver.period());
         }
     }
-    const Outcome interrupted = stop.stop_requested() ? Outcome::cancelled : Outcome::given_up;
+    const StopReason interrupted = stop.stop_requested() ? StopReason::cancelled : StopReason::given_up;
     const IterationEnd end{state.running() ? interrupted : state.outcome, state.iteration};
     // The passes that bring x up to date would do nothing on a stopped state.
-    state.outcome = Outcome::running;
+    state.outcome = StopReason::running;
     executor.write_state(state);
     solver.conclude(state);
     return end;

@@ -73,7 +73,7 @@ struct OpenCycle {
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         const double norm = std::sqrt(sums[0]);
         if (norm <= state.target) {
-            state.outcome = Outcome::converged;
+            state.outcome = StopReason::converged;
         }
         projection.g[0] = norm;
         state.beta = state.divide(1, norm);
@@ -155,7 +155,7 @@ struct CloseColumn {
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         const double norm = std::sqrt(sums[0]);
         if (!is_finite(norm) || !projection.rotate_in(j, norm)) {
-            state.outcome = is_finite(norm) ? Outcome::zero_divisor : Outcome::not_finite;
+            state.outcome = is_finite(norm) ? StopReason::zero_divisor : StopReason::not_finite;
             return;
         }
         state.columns = j + 1;

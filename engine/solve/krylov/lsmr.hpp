@@ -117,7 +117,7 @@ struct Right {
             scalars->advance();
         }
         if (!is_finite(scalars->step_length)) {
-            state.outcome = Outcome::not_finite;
+            state.outcome = StopReason::not_finite;
         }
     }
 };
@@ -148,7 +148,7 @@ struct Update {
             state.record(scalars->residual_norm);
         }
         if (std::abs(scalars->zeta_bar) <= slope_target * scalars->residual_norm) {
-            state.outcome = Outcome::converged;
+            state.outcome = StopReason::converged;
         }
     }
 };

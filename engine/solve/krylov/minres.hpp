@@ -77,12 +77,12 @@ struct Measure {
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& state, const double* sums) const {
         if (!scalars->take_beta(sums[0])) {
-            state.outcome = Outcome::indefinite_preconditioner;
+            state.outcome = StopReason::indefinite_preconditioner;
         } else if (first) {
             scalars->cosine = -1;
             scalars->phi_bar = scalars->beta;
         } else if (!scalars->rotate()) {
-            state.outcome = Outcome::zero_divisor;
+            state.outcome = StopReason::zero_divisor;
         }
     }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/scalar.hpp"
-#include "engine/solve/outcome.hpp"
+#include "engine/solve/stop_reason.hpp"
 
 // The Krylov methods are written once, here, and each back end compiles them with its own executor.
 //
@@ -26,7 +26,7 @@ namespace sparsescope::krylov {
 /// Every scalar that a method carries from pass to pass. On a GPU it stays in device memory.
 template <class T>
 struct State {
-    Outcome outcome = Outcome::running;
+    StopReason outcome = StopReason::running;
     int iteration = 0;
     int limit = 0;
     double target = 0;               ///< The residual norm at which to stop.
@@ -41,7 +41,7 @@ struct State {
     int columns = 0;           ///< GMRES: basis vectors whose share x does not have yet.
     int solved_columns = 0;
 
-    [[nodiscard]] SPARSESCOPE_PORTABLE bool running() const { return outcome == Outcome::running; }
+    [[nodiscard]] SPARSESCOPE_PORTABLE bool running() const { return outcome == StopReason::running; }
 
     /// Element i of a residual, as its norm counts it.
     [[nodiscard]] SPARSESCOPE_PORTABLE Wide<T> weighted(T value, Index i) const {
@@ -56,14 +56,14 @@ struct State {
     /// Ends an iteration.
     SPARSESCOPE_PORTABLE void record(double residual_norm) {
         if (!is_finite(residual_norm)) {
-            outcome = Outcome::not_finite;
+            outcome = StopReason::not_finite;
             return;
         }
         history[iteration++] = residual_norm;
         if (residual_norm <= target) {
-            outcome = Outcome::converged;
+            outcome = StopReason::converged;
         } else if (iteration >= limit) {
-            outcome = Outcome::iteration_limit;
+            outcome = StopReason::iteration_limit;
         }
     }
 
@@ -71,7 +71,7 @@ struct State {
     SPARSESCOPE_PORTABLE Wide<T> divide(Wide<T> numerator, Wide<T> denominator) {
         const Wide<T> quotient = numerator / denominator;
         if (running() && !(is_finite(quotient) && is_finite(denominator))) {
-            outcome = denominator == Wide<T>{} ? Outcome::zero_divisor : Outcome::not_finite;
+            outcome = denominator == Wide<T>{} ? StopReason::zero_divisor : StopReason::not_finite;
         }
         return quotient;
     }

@@ -238,7 +238,7 @@ private:
     /// Orders the shorter side here, since SPQR would not tell the size of its factor beforehand.
     Matrix order(const Matrix& a) {
         if (!settings_.keep_order) {
-            const Ordered found = compute_ordering(a.pattern(), Ordering::colamd);
+            const ComputedOrdering found = compute_ordering(a.pattern(), Ordering::colamd);
             order_ = flipped_ ? found.rows : found.cols;
             report_.ordering = "COLAMD";
         }

@@ -1,4 +1,4 @@
-#include "engine/backend/cuda/device_form.hpp"
+#include "engine/backend/cuda/device_storage.hpp"
 #include "engine/backend/cuda/direct/cusolver_api.hpp"
 #include "engine/backend/cuda/direct/device_direct.hpp"
 #include "engine/solve/direct/dense_layout.hpp"
@@ -44,8 +44,8 @@ private:
     }
 
     void upload(const Matrix& matrix, const Scales& scales) {
-        form_ = DeviceForms<T>::build(context_, std::make_shared<DeviceCsr<T>>(context_, matrix.as<T>()),
-                                      matrix.pattern(), {Format::dense});
+        form_ = DeviceStorage<T>::build(context_, std::make_shared<DeviceCsr<T>>(context_, matrix.as<T>()),
+                                        matrix.pattern(), {Format::dense});
         if (scales.rows) {
             blas_.scale_lines(CUBLAS_SIDE_LEFT, *scales.rows, a());
         }
@@ -194,7 +194,7 @@ private:
     DenseLayout layout_;
     Blas<T> blas_{context_};
     Lapack<T> lapack_{context_};
-    std::optional<Form<T>> form_;
+    std::optional<StoredMatrix<T>> form_;
     DeviceArray<T> packed_;
     DeviceArray<Index> swaps_{layout_.cols};
     DeviceArray<T> scalars_{layout_.cols}; ///< Of QR's reflectors.

@@ -1,4 +1,4 @@
-#include "engine/backend/cuda/device_form.hpp"
+#include "engine/backend/cuda/device_storage.hpp"
 #include "engine/backend/cuda/kernel_space.cuh"
 #include "engine/backend/cuda/library_blocks.hpp"
 #include "engine/backend/cuda/library_convert.hpp"
@@ -35,8 +35,8 @@ AnyView<T> convert(KernelSpace& space, const SharedCsr<T>& csr, const Pattern& p
 } // namespace
 
 template <class T>
-Form<T> DeviceForms<T>::build(Context& context, const SharedCsr<T>& csr, const Pattern& pattern,
-                              const Storage& storage, Count budget) {
+StoredMatrix<T> DeviceStorage<T>::build(Context& context, const SharedCsr<T>& csr, const Pattern& pattern,
+                                        const Storage& storage, Count budget) {
     if (storage.format == Format::coo || storage.format == Format::csc || storage.format == Format::bsr) {
         context.sparse(); // Its start is not this conversion's time.
     }
@@ -51,7 +51,8 @@ Form<T> DeviceForms<T>::build(Context& context, const SharedCsr<T>& csr, const P
 }
 
 template <class T>
-Form<T> DeviceForms<T>::reblock(Context& context, const Form<T>& blocks, const Storage& storage) {
+StoredMatrix<T> DeviceStorage<T>::reblock(Context& context, const StoredMatrix<T>& blocks,
+                                          const Storage& storage) {
     const Stopwatch watch;
     DeviceSpace space(context);
     const BsrView<T> view = LibraryBlocks<T>::from_blocks(space, std::get<BsrView<T>>(blocks.view), storage);
@@ -60,7 +61,8 @@ Form<T> DeviceForms<T>::reblock(Context& context, const Form<T>& blocks, const S
 }
 
 template <class T>
-Triplets<T> DeviceForms<T>::entries(Context& context, const Form<T>& form, const CsrView<T>& source) {
+Triplets<T> DeviceStorage<T>::entries(Context& context, const StoredMatrix<T>& form,
+                                      const CsrView<T>& source) {
     KernelSpace space(context);
     if (const auto* blocks = std::get_if<BsrView<T>>(&form.view);
         blocks != nullptr && blocks->height == blocks->width && blocks->block_count > 0) {
@@ -73,6 +75,6 @@ Triplets<T> DeviceForms<T>::entries(Context& context, const Form<T>& form, const
         form.view);
 }
 
-SPARSESCOPE_INSTANTIATE(DeviceForms)
+SPARSESCOPE_INSTANTIATE(DeviceStorage)
 
 } // namespace sparsescope::gpu

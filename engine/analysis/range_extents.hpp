@@ -17,11 +17,11 @@ struct Extent {
 };
 
 /// A number for each row or column, whose extent over any range is quick to find.
-class Envelope {
+class RangeExtents {
 public:
     /// `value_at(i)` owns what it reads. It takes `bytes` beyond the matrix.
     template <class ValueAt>
-    static Envelope of(Index size, ValueAt value_at, Count bytes = 0) {
+    static RangeExtents of(Index size, ValueAt value_at, Count bytes = 0) {
         return {size, bytes, [value_at = std::move(value_at)](Index begin, Index end) {
                     Extent extent;
                     for (Index i = begin; i < end; ++i) {
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] Count bytes() const { return bytes_ + bytes_of(blocks_); }
 
 private:
-    Envelope(Index size, Count bytes, std::function<Extent(Index, Index)> scan);
+    RangeExtents(Index size, Count bytes, std::function<Extent(Index, Index)> scan);
 
     Index size_;
     Count bytes_;
@@ -48,7 +48,7 @@ private:
     std::vector<Extent> blocks_;
 };
 
-Envelope row_lengths(const std::shared_ptr<const Pattern>& pattern);
-Envelope column_lengths(const Pattern& pattern, const Monitor& monitor = {});
+RangeExtents row_lengths(const std::shared_ptr<const Pattern>& pattern);
+RangeExtents column_lengths(const Pattern& pattern, const Monitor& monitor = {});
 
 } // namespace sparsescope

@@ -3,7 +3,7 @@
 namespace sparsescope {
 
 /// Why an iteration stopped, by its own account. Only the verdict says whether the system is solved.
-enum class Outcome {
+enum class StopReason {
     running,
     converged,
     iteration_limit,

@@ -1,4 +1,4 @@
-#include "ui/report/study.hpp"
+#include "ui/report/contents.hpp"
 
 #include "ui/document/folders.hpp"
 #include "ui/document/qt_text.hpp"
@@ -28,12 +28,13 @@ void addRuns(const Document& document, Chapter& chapter, int& numbered) {
 }
 
 /// A part that cannot be had must not cost the whole report.
-void attempt(const Study& study, Chapter& chapter, Section section, const std::function<void()>& work) {
+void attempt(const ReportContents& contents, Chapter& chapter, Section section,
+             const std::function<void()>& work) {
     try {
-        if (study.has(section) && chapter.item.missing) {
+        if (contents.has(section) && chapter.item.missing) {
             chapter.gaps[section] =
                 QObject::tr("This needs the matrix's entries, and its file is gone or has changed.");
-        } else if (study.has(section)) {
+        } else if (contents.has(section)) {
             work();
         }
     } catch (const Cancelled&) {
@@ -47,14 +48,14 @@ void diagnoseChapter(Chapter& chapter, const Monitor& monitor) {
     const MatrixItem& item = chapter.item;
     DiagnoseRequest request;
     if (chapter.diagnosis &&
-        (chapter.diagnosis->unchecked.empty() || item.insight.effort >= request.effort)) {
+        (chapter.diagnosis->unchecked.empty() || item.analysis.effort >= request.effort)) {
         return;
     }
     Warnings notes;
     request.rhs = usableRhs(item, notes, monitor);
     chapter.diagnosis = std::make_shared<Diagnosis>(diagnose(item.matrix, request, monitor));
-    chapter.item.insight.notes = toQt(notes);
-    chapter.item.insight.effort = request.effort;
+    chapter.item.analysis.notes = toQt(notes);
+    chapter.item.analysis.effort = request.effort;
 }
 
 } // namespace
@@ -76,49 +77,50 @@ std::span<const Choice<Section>> sections() {
     return table;
 }
 
-Study outline(const Document& document, Id matrix, const std::set<Section>& omitted) {
-    Study study{omitted, document.notes()};
+ReportContents outline(const Document& document, Id matrix, const std::set<Section>& omitted) {
+    ReportContents contents{omitted, document.notes()};
     int numbered = 0;
     for (const MatrixItem& item : document.matrices()) {
-        if (item.storage || item.arrangement ||
+        if (item.storage || item.preprocessing ||
             (matrix != noId && rootOf(document, item.id) != rootOf(document, matrix))) {
             continue;
         }
         Chapter chapter{
-            item, document.fullName(item.id), document.naming(item.id), {}, item.insight.diagnosis};
+            item, document.fullName(item.id), document.naming(item.id), {}, item.analysis.diagnosis};
         addRuns(document, chapter, numbered);
         if (item.madeBy == noId || !chapter.runs.empty()) {
-            study.chapters.push_back(std::move(chapter));
+            contents.chapters.push_back(std::move(chapter));
         }
     }
-    return study;
+    return contents;
 }
 
-void complete(Study& study, Engine& engine, const Execution& execution, const Monitor& monitor) {
+void complete(ReportContents& contents, Engine& engine, const Execution& execution, const Monitor& monitor) {
     constexpr Index mostToOrder = 10'000'000;
-    study.devices = study.has(Section::system) ? engine.devices() : DeviceList();
-    for (Chapter& chapter : study.chapters) {
+    contents.devices = contents.has(Section::system) ? engine.devices() : DeviceList();
+    for (Chapter& chapter : contents.chapters) {
         const MatrixItem& item = chapter.item;
-        chapter.checksum = item.file && study.has(Section::file) ? item.file->checksum(monitor) : QString();
+        chapter.checksum =
+            item.file && contents.has(Section::file) ? item.file->checksum(monitor) : QString();
         if (item.file && !item.file->isUnchanged()) {
             const std::shared_ptr<const SourceFile> now = SourceFile::at(item.file->path());
             chapter.fileDiffers = !now || !now->holdsSameAs(*item.file, monitor);
         }
-        attempt(study, chapter, Section::plots, [] {});
+        attempt(contents, chapter, Section::plots, [] {});
         if (!item.isSystem()) {
             chapter.diagnosis.reset();
             continue;
         }
         for (const Section section : {Section::facts, Section::findings}) {
-            attempt(study, chapter, section, [&] { diagnoseChapter(chapter, monitor); });
+            attempt(contents, chapter, section, [&] { diagnoseChapter(chapter, monitor); });
         }
         if (!chapter.storage) {
-            attempt(study, chapter, Section::storage, [&] {
+            attempt(contents, chapter, Section::storage, [&] {
                 chapter.storage = std::make_shared<SurveyResult>(
                     survey_storage(engine, item.matrix, {.execution = execution}, monitor));
             });
         }
-        attempt(study, chapter, Section::orderings, [&] {
+        attempt(contents, chapter, Section::orderings, [&] {
             if (item.facts.nnz > mostToOrder) {
                 refuse("A matrix this large takes minutes to order. The command reorder compares the "
                        "orderings.");
@@ -128,7 +130,7 @@ void complete(Study& study, Engine& engine, const Execution& execution, const Mo
                 monitor);
         });
     }
-    for (Chapter& chapter : study.chapters) {
+    for (Chapter& chapter : contents.chapters) {
         removeFolders(chapter.item);
         for (ChapterRun& entry : chapter.runs) {
             removeFolders(entry.run);

@@ -1,4 +1,4 @@
-#include "engine/analysis/envelope.hpp"
+#include "engine/analysis/range_extents.hpp"
 
 #include "engine/core/memory.hpp"
 
@@ -9,13 +9,13 @@ constexpr Index block_size = 256;
 
 } // namespace
 
-Envelope::Envelope(Index size, Count bytes, std::function<Extent(Index, Index)> scan)
+RangeExtents::RangeExtents(Index size, Count bytes, std::function<Extent(Index, Index)> scan)
     : size_(size), bytes_(bytes), scan_(std::move(scan)), blocks_(size / block_size) {
     parallel_for(size / block_size,
                  [&](Index block) { blocks_[block] = scan_(block * block_size, (block + 1) * block_size); });
 }
 
-Extent Envelope::between(Index begin, Index end) const {
+Extent RangeExtents::between(Index begin, Index end) const {
     const auto first = static_cast<Index>((Count{begin} + block_size - 1) / block_size);
     const Index last = end / block_size;
     if (first >= last) {
@@ -29,7 +29,7 @@ Extent Envelope::between(Index begin, Index end) const {
     return extent;
 }
 
-std::vector<Extent> Envelope::over(BinAxis axis) const {
+std::vector<Extent> RangeExtents::over(BinAxis axis) const {
     std::vector<Extent> extents(axis.bins());
     for (int bin = 0; bin < axis.bins(); ++bin) {
         extents[bin] = between(axis.first(bin), axis.first(bin + 1));
@@ -37,7 +37,7 @@ std::vector<Extent> Envelope::over(BinAxis axis) const {
     return extents;
 }
 
-Index Envelope::highest(Index begin, Index end) const {
+Index RangeExtents::highest(Index begin, Index end) const {
     const double top = between(begin, end).high;
     while (end - begin > 1) {
         const Index middle = begin + (end - begin) / 2;
@@ -46,11 +46,11 @@ Index Envelope::highest(Index begin, Index end) const {
     return begin;
 }
 
-Envelope row_lengths(const std::shared_ptr<const Pattern>& pattern) {
-    return Envelope::of(pattern->rows, [pattern](Index i) { return pattern->row_length(i); });
+RangeExtents row_lengths(const std::shared_ptr<const Pattern>& pattern) {
+    return RangeExtents::of(pattern->rows, [pattern](Index i) { return pattern->row_length(i); });
 }
 
-Envelope column_lengths(const Pattern& pattern, const Monitor& monitor) {
+RangeExtents column_lengths(const Pattern& pattern, const Monitor& monitor) {
     require_memory(pattern.cols * Count{sizeof(Index)}, "The lengths of the columns");
     Buffer<Index> lengths(pattern.cols, 0);
     const Ranges parts(pattern.nnz());
@@ -61,7 +61,7 @@ Envelope column_lengths(const Pattern& pattern, const Monitor& monitor) {
         }
     }
     const Count bytes = bytes_of(lengths);
-    return Envelope::of(
+    return RangeExtents::of(
         pattern.cols, [lengths = share(std::move(lengths))](Index j) { return (*lengths)[j]; }, bytes);
 }
 

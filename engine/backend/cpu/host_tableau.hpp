@@ -6,9 +6,9 @@
 namespace sparsescope {
 
 template <class T>
-class HostSlate final : public Slate<T> {
+class HostTableau final : public DenseTableau<T> {
 public:
-    explicit HostSlate(const DenseView<T>& a)
+    explicit HostTableau(const DenseView<T>& a)
         : rows_(a.rows), cols_(a.cols), values_(a.values, a.values + Count{a.rows} * a.cols) {}
 
     Buffer<T> read() override { return values_; }

@@ -1,4 +1,4 @@
-#include "engine/backend/petsc/transcript.hpp"
+#include "engine/backend/petsc/launcher_output.hpp"
 
 #include "engine/core/text.hpp"
 
@@ -15,7 +15,7 @@ bool is_boilerplate(std::string_view line) {
 
 } // namespace
 
-void Transcript::add(ChildProcess::Stream stream, std::string_view line) {
+void LauncherOutput::add(ChildProcess::Stream stream, std::string_view line) {
     constexpr std::size_t most_printed = 40'000;
     constexpr std::size_t most_complaints = 700;
     std::string clean(line.substr(0, most_complaints));
@@ -32,14 +32,14 @@ void Transcript::add(ChildProcess::Stream stream, std::string_view line) {
     }
 }
 
-std::string Transcript::printed() const {
+std::string LauncherOutput::printed() const {
     const std::string whole =
         printed_ +
         (lines_left_out_ > 0 ? "… and " + format_count(lines_left_out_, "more line", "more lines") : "");
     return whole.substr(0, whole.find_last_not_of(" \n") + 1);
 }
 
-std::string Transcript::explain_death(const std::string& ending, bool had_started) const {
+std::string LauncherOutput::explain_death(const std::string& ending, bool had_started) const {
     if (ending == "exit status 0" && !had_started) {
         return "The launcher ended without a word from the ranks. It must wait for them, and pass their "
                "output on.";

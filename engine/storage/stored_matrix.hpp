@@ -19,7 +19,7 @@ using AnyView = std::variant<CooView<T>, CsrView<T>, CscView<T>, DiaView<T>, Ell
 
 /// A matrix built in one of the storage formats, on the host or on the device.
 template <class T>
-struct Form {
+struct StoredMatrix {
     Storage storage;
     AnyView<T> view;
     ArraySet set;           ///< Its bytes equal the forecast.
@@ -31,7 +31,7 @@ struct Form {
 
 /// Whether the product comes to y = A x with one vector, as the transposed one does for a symmetric form.
 template <class T>
-bool is_simple(const Form<T>& form, const Product<T>& product) {
+bool is_simple(const StoredMatrix<T>& form, const Product<T>& product) {
     const bool same =
         form.storage.format == Format::sdia && (product.operation == Operation::transpose || !is_complex<T>);
     return (same || product.operation == Operation::plain) && product.vectors == 1 &&
@@ -53,18 +53,18 @@ void share_compressed(Space& space, const CsrView<T>& a, Format format,
 
 /// The work of the host's forms.
 template <class T>
-struct HostForms {
+struct HostStorage {
     /// Throws MemoryError once the arrays pass `budget` bytes.
-    static Form<T> build(const Csr<T>& a, const Storage& storage,
-                         Count budget = std::numeric_limits<Count>::max());
+    static StoredMatrix<T> build(const Csr<T>& a, const Storage& storage,
+                                 Count budget = std::numeric_limits<Count>::max());
 
     /// The matrix's entries, read back from the arrays in the order that they are stored, without padding.
-    static Triplets<T> entries(const Form<T>& form, const Csr<T>& source);
+    static Triplets<T> entries(const StoredMatrix<T>& form, const Csr<T>& source);
 
     /// The way back to CSR.
-    static Matrix restore(const Form<T>& form, const Csr<T>& source);
+    static Matrix restore(const StoredMatrix<T>& form, const Csr<T>& source);
 
-    static void multiply(const Form<T>& form, const Product<T>& product);
+    static void multiply(const StoredMatrix<T>& form, const Product<T>& product);
 };
 
 } // namespace sparsescope

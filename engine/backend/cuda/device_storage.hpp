@@ -1,28 +1,28 @@
 #pragma once
 
 #include "engine/backend/cuda/device_csr.hpp"
-#include "engine/storage/form.hpp"
+#include "engine/storage/stored_matrix.hpp"
 
 namespace sparsescope::gpu {
 
 /// Converts on the GPU. Each function returns when its work is done.
 template <class T>
-struct DeviceForms {
+struct DeviceStorage {
     /// `pattern` is the matrix's, on the host. Throws MemoryError once the arrays pass `budget` bytes.
-    static Form<T> build(Context& context, const SharedCsr<T>& csr, const Pattern& pattern,
-                         const Storage& storage, Count budget = std::numeric_limits<Count>::max());
+    static StoredMatrix<T> build(Context& context, const SharedCsr<T>& csr, const Pattern& pattern,
+                                 const Storage& storage, Count budget = std::numeric_limits<Count>::max());
 
     /// From other blocks, without going through CSR.
-    static Form<T> reblock(Context& context, const Form<T>& blocks, const Storage& storage);
+    static StoredMatrix<T> reblock(Context& context, const StoredMatrix<T>& blocks, const Storage& storage);
 
     /// The form's entries, read back from its arrays.
-    static Triplets<T> entries(Context& context, const Form<T>& form, const CsrView<T>& source);
+    static Triplets<T> entries(Context& context, const StoredMatrix<T>& form, const CsrView<T>& source);
 };
 
 /// Whether re-blocking gives the blocks that CSR would. Otherwise old padding could make new blocks of its
 /// own.
 template <class T>
-bool can_reblock(const Form<T>& from, const Storage& to, Index nnz) {
+bool can_reblock(const StoredMatrix<T>& from, const Storage& to, Index nnz) {
     const auto* const blocks = std::get_if<BsrView<T>>(&from.view);
     if (blocks == nullptr || to.format != Format::bsr || to.column_major != blocks->column_major ||
         nnz == 0) {

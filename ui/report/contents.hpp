@@ -46,7 +46,7 @@ struct Chapter {
 };
 
 /// What a report tells.
-struct Study {
+struct ReportContents {
     std::set<Section> omitted{};
     QString notes{};
     std::vector<Chapter> chapters{};
@@ -56,9 +56,9 @@ struct Study {
 };
 
 /// What the document knows already. It covers the family of `matrix`, or all if that is `noId`.
-Study outline(const Document& document, Id matrix, const std::set<Section>& omitted);
+ReportContents outline(const Document& document, Id matrix, const std::set<Section>& omitted);
 
 /// Works out the rest, and takes the folders out of all paths. It touches no widget.
-void complete(Study& study, Engine& engine, const Execution& execution, const Monitor& monitor);
+void complete(ReportContents& contents, Engine& engine, const Execution& execution, const Monitor& monitor);
 
 } // namespace sparsescope::ui

@@ -22,11 +22,11 @@ struct Subject {
     bool symmetric = false;
     bool hermitian = false;
 
-    [[nodiscard]] bool has_tones() const { return colouring != Colouring::density || has_odd_values; }
+    [[nodiscard]] bool has_shades() const { return colouring != Colouring::density || has_odd_values; }
 };
 
 /// What decides the colour of some entries: the highest of their levels, and all of their marks.
-class Tone {
+class BinShade {
 public:
     enum Mark : std::uint8_t {
         ordinary = 1,
@@ -37,8 +37,8 @@ public:
         unmatched = 32
     };
 
-    Tone() = default;
-    Tone(std::uint32_t level, unsigned marks) : bits_(level << 8 | marks) {}
+    BinShade() = default;
+    BinShade(std::uint32_t level, unsigned marks) : bits_(level << 8 | marks) {}
 
     /// A level that is nearly linear in the logarithm: a double's exponent, and five bits of its fraction.
     static std::uint32_t level_of(double magnitude) {
@@ -50,15 +50,15 @@ public:
     [[nodiscard]] int phase() const { return static_cast<int>(level() & 0xFFU); }
     [[nodiscard]] bool has(Mark mark) const { return (bits_ & mark) != 0; }
 
-    void add(Tone other) { bits_ = std::max(bits_, other.bits_) | ((bits_ | other.bits_) & 0xFFU); }
+    void add(BinShade other) { bits_ = std::max(bits_, other.bits_) | ((bits_ | other.bits_) & 0xFFU); }
 
-    bool operator==(const Tone&) const = default;
+    bool operator==(const BinShade&) const = default;
 
 private:
     std::uint32_t bits_ = 0;
 };
 
-/// Writes the tones of the entries at positions [first, last) of row i.
-void find_tones(const Subject& subject, Index i, Index first, Index last, Tone* tones);
+/// Writes the shades of the entries at positions [first, last) of row i.
+void find_shades(const Subject& subject, Index i, Index first, Index last, BinShade* shades);
 
 } // namespace sparsescope

@@ -1,4 +1,4 @@
-#include "engine/operations/arrangement.hpp"
+#include "engine/operations/preprocessing.hpp"
 
 #include "engine/core/abandon.hpp"
 #include "engine/core/parallel.hpp"
@@ -7,7 +7,7 @@
 namespace sparsescope {
 namespace {
 
-struct CachedOrder : Ordered {
+struct CachedOrder : ComputedOrdering {
     [[nodiscard]] Count bytes() const { return bytes_of(rows, cols); }
 };
 
@@ -18,30 +18,31 @@ struct CachedScaling {
     [[nodiscard]] Count bytes() const { return scaled.bytes(); }
 };
 
-std::string order_key(const Arrangement& arrangement) {
-    if (arrangement.ordering != Ordering::file) {
-        return std::string(row_for(orderings(), arrangement.ordering).name);
+std::string order_key(const Preprocessing& preprocessing) {
+    if (preprocessing.ordering != Ordering::file) {
+        return std::string(row_for(orderings(), preprocessing.ordering).name);
     }
-    const Permutation& permutation = *arrangement.permutation;
+    const Permutation& permutation = *preprocessing.permutation;
     const std::string_view bytes(reinterpret_cast<const char*>(permutation.data()), bytes_of(permutation));
     return std::to_string(std::hash<std::string_view>{}(bytes));
 }
 
-void scale(Engine& engine, Arranged& arranged, Scaling scaling, bool least_squares, const Monitor& monitor) {
-    const Facts facts = engine.facts(arranged.unscaled, monitor);
+void scale(Engine& engine, PreprocessedSystem& preprocessed, Scaling scaling, bool least_squares,
+           const Monitor& monitor) {
+    const Facts facts = engine.facts(preprocessed.unscaled, monitor);
     const Keeping keeping = least_squares                        ? Keeping::least_squares
                             : facts.hermitian || facts.symmetric ? Keeping::symmetry
                                                                  : Keeping::nothing;
     const std::string key = fmt::format("{} {}", static_cast<int>(scaling), static_cast<int>(keeping));
-    const auto found = engine.derived().get<CachedScaling>(arranged.unscaled, key, [&] {
+    const auto found = engine.derived().get<CachedScaling>(preprocessed.unscaled, key, [&] {
         monitor.report("Scaling");
-        const Scales scales = compute_scales(arranged.unscaled, scaling, keeping, monitor);
+        const Scales scales = compute_scales(preprocessed.unscaled, scaling, keeping, monitor);
         // An entry that held the matrix itself would keep it alive for ever.
         return std::make_shared<CachedScaling>(
-            scales, CachedMatrix{scales.is_empty() ? Matrix() : scaled(arranged.unscaled, scales)});
+            scales, CachedMatrix{scales.is_empty() ? Matrix() : scaled(preprocessed.unscaled, scales)});
     });
-    arranged.scales = found->scales;
-    arranged.matrix = found->scales.is_empty() ? arranged.unscaled : found->scaled.matrix;
+    preprocessed.scales = found->scales;
+    preprocessed.matrix = found->scales.is_empty() ? preprocessed.unscaled : found->scaled.matrix;
 }
 
 /// The libraries take any imaginary part on the diagonal, however small, for a bad pivot.
@@ -59,20 +60,20 @@ Matrix with_real_diagonal(Engine& engine, const Matrix& hermitian) {
 }
 
 /// The user's own matrix is blamed first, in the user's own numbering.
-void require_still_suitable(const Recipe& recipe, const Arrangement& arrangement, const Facts& before,
+void require_still_suitable(const SolverType& solver, const Preprocessing& preprocessing, const Facts& before,
                             const Facts& after) {
     try {
-        require_suitable(recipe, after);
+        require_suitable(solver, after);
     } catch (const InputError&) {
-        require_suitable(recipe, before);
+        require_suitable(solver, before);
         refuse("After {}, the matrix is no longer {}. Choose another ordering, or another method.",
-               arrangement.title(), recipe.needs_symmetry() ? "symmetric" : "triangular");
+               preprocessing.title(), solver.needs_symmetry() ? "symmetric" : "triangular");
     }
 }
 
 } // namespace
 
-std::string Arrangement::title() const {
+std::string Preprocessing::title() const {
     const std::string_view order = ordering == Ordering::file     ? "Permutation"
                                    : ordering > Ordering::natural ? row_for(orderings(), ordering).title
                                                                   : "";
@@ -85,17 +86,17 @@ std::string Arrangement::title() const {
     return fmt::format("{}{}{}", order, order.empty() || scales.empty() ? "" : ", ", scales);
 }
 
-Parameter ordering_parameter(Arrangement& arrangement, bool advanced) {
+Parameter ordering_parameter(Preprocessing& preprocessing, bool advanced) {
     return choice_parameter({"ordering", "Ordering", "How rows and columns are renumbered.", advanced},
-                            arrangement.ordering, orderings());
+                            preprocessing.ordering, orderings());
 }
 
-Parameter scaling_parameter(Arrangement& arrangement, bool advanced) {
+Parameter scaling_parameter(Preprocessing& preprocessing, bool advanced) {
     return choice_parameter({"scaling", "Scaling", "How rows and columns are scaled.", advanced},
-                            arrangement.scaling, scalings());
+                            preprocessing.scaling, scalings());
 }
 
-Vector Arranged::to_residual(const Vector& residual, double factor) const {
+Vector PreprocessedSystem::to_residual(const Vector& residual, double factor) const {
     if (factor == 1 && order->rows.empty() && !scales.rows) {
         return residual;
     }
@@ -109,14 +110,14 @@ Vector Arranged::to_residual(const Vector& residual, double factor) const {
     });
 }
 
-Columns Arranged::to_rhs(const Columns& rhs) const {
-    Columns arranged;
-    std::ranges::transform(rhs, std::back_inserter(arranged),
+Columns PreprocessedSystem::to_rhs(const Columns& rhs) const {
+    Columns preprocessed;
+    std::ranges::transform(rhs, std::back_inserter(preprocessed),
                            [this](const Vector& b) { return to_residual(b, 1); });
-    return arranged;
+    return preprocessed;
 }
 
-Buffer<double> Arranged::to_weights(const Buffer<double>& weights) const {
+Buffer<double> PreprocessedSystem::to_weights(const Buffer<double>& weights) const {
     Buffer<double> result(weights.size());
     parallel_for(static_cast<Index>(result.size()), [&](Index i) {
         result[i] = weights[old_index(order->rows, i)] / (scales.rows ? (*scales.rows)[i] : 1);
@@ -124,7 +125,7 @@ Buffer<double> Arranged::to_weights(const Buffer<double>& weights) const {
     return result;
 }
 
-Vector Arranged::add_solution(const Vector& base, double factor, const Vector& solution) const {
+Vector PreprocessedSystem::add_solution(const Vector& base, double factor, const Vector& solution) const {
     if (base.size() == 0 && factor == 1 && order->cols.empty() && !scales.cols) {
         return solution;
     }
@@ -140,23 +141,24 @@ Vector Arranged::add_solution(const Vector& base, double factor, const Vector& s
     });
 }
 
-std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
-                                          const Arrangement& arrangement, const Monitor& monitor) {
-    const Choice<Ordering>& choice = row_for(orderings(), arrangement.ordering);
+std::shared_ptr<const ComputedOrdering>
+find_order(Engine& engine, const Matrix& matrix, const Preprocessing& preprocessing, const Monitor& monitor) {
+    const Choice<Ordering>& choice = row_for(orderings(), preprocessing.ordering);
     if (const std::string why = why_unsuitable(choice.title, choice.needs, engine.facts(matrix, monitor));
         !why.empty()) {
         refuse("{} Use COLAMD.", why);
     }
     if (choice.id == Ordering::file) {
-        if (!arrangement.permutation) {
+        if (!preprocessing.permutation) {
             refuse("No file with a permutation was given.");
         }
-        return std::make_shared<Ordered>(fit_permutation(*arrangement.permutation, matrix.pattern()));
+        return std::make_shared<ComputedOrdering>(
+            fit_permutation(*preprocessing.permutation, matrix.pattern()));
     }
     if (choice.id <= Ordering::natural) {
-        return std::make_shared<Ordered>();
+        return std::make_shared<ComputedOrdering>();
     }
-    return engine.derived().get<CachedOrder>(matrix, order_key(arrangement), [&] {
+    return engine.derived().get<CachedOrder>(matrix, order_key(preprocessing), [&] {
         monitor.report(fmt::format("Ordering: {}", choice.title));
         // A stored zero must not pass for an entry on the diagonal.
         const Matrix ordered = choice.id == Ordering::btf ? without_zeros(matrix) : matrix;
@@ -167,30 +169,30 @@ std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
     });
 }
 
-Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrangement, const Recipe& recipe,
-                 Timings& timings, const Monitor& monitor) {
+PreprocessedSystem preprocess(Engine& engine, const Matrix& matrix, const Preprocessing& preprocessing,
+                              const SolverType& solver, Timings& timings, const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
     const Matrix cleaned =
         facts.hermitian && !facts.real_diagonal ? with_real_diagonal(engine, matrix) : matrix;
-    Arranged arranged{.order = {}, .unscaled = cleaned};
+    PreprocessedSystem preprocessed{.order = {}, .unscaled = cleaned};
     const auto work = [&] {
-        arranged.order = find_order(engine, matrix, arrangement, monitor);
-        if (!arranged.order->is_empty()) {
+        preprocessed.order = find_order(engine, matrix, preprocessing, monitor);
+        if (!preprocessed.order->is_empty()) {
             const auto permute = [&] {
-                return std::make_shared<CachedMatrix>(permuted(cleaned, *arranged.order));
+                return std::make_shared<CachedMatrix>(permuted(cleaned, *preprocessed.order));
             };
-            arranged.unscaled =
-                engine.derived().get<CachedMatrix>(matrix, order_key(arrangement), permute)->matrix;
+            preprocessed.unscaled =
+                engine.derived().get<CachedMatrix>(matrix, order_key(preprocessing), permute)->matrix;
         }
-        arranged.matrix = arranged.unscaled;
-        if (arrangement.scaling != Scaling::none) {
-            scale(engine, arranged, arrangement.scaling, is_least_squares(recipe.method), monitor);
+        preprocessed.matrix = preprocessed.unscaled;
+        if (preprocessing.scaling != Scaling::none) {
+            scale(engine, preprocessed, preprocessing.scaling, is_least_squares(solver.method), monitor);
         }
-        arranged.facts = engine.facts(arranged.matrix, monitor);
+        preprocessed.facts = engine.facts(preprocessed.matrix, monitor);
     };
-    arrangement.title().empty() ? work() : timings.measure(Phase::analysis, work);
-    require_still_suitable(recipe, arrangement, facts, arranged.facts);
-    return arranged;
+    preprocessing.title().empty() ? work() : timings.measure(Phase::analysis, work);
+    require_still_suitable(solver, preprocessing, facts, preprocessed.facts);
+    return preprocessed;
 }
 
 } // namespace sparsescope

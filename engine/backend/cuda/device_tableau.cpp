@@ -1,4 +1,4 @@
-#include "engine/backend/cuda/device_slate.hpp"
+#include "engine/backend/cuda/device_tableau.hpp"
 
 #include "engine/backend/cuda/dense_api.hpp"
 
@@ -8,9 +8,9 @@ namespace {
 constexpr const char* doing = "taking a step of elimination";
 
 template <class T>
-class DeviceSlate final : public Slate<T> {
+class DeviceTableau final : public DenseTableau<T> {
 public:
-    DeviceSlate(Context& context, const DenseView<T>& a)
+    DeviceTableau(Context& context, const DenseView<T>& a)
         : context_(context), rows_(a.rows), cols_(a.cols), values_(Count{a.rows} * a.cols) {
         context.copy_within(values_.data(), a.values, values_.size());
     }
@@ -61,12 +61,12 @@ private:
 } // namespace
 
 template <class T>
-std::unique_ptr<Slate<T>> make_slate(Context& context, const DenseView<T>& a) {
-    return std::make_unique<DeviceSlate<T>>(context, a);
+std::unique_ptr<DenseTableau<T>> make_tableau(Context& context, const DenseView<T>& a) {
+    return std::make_unique<DeviceTableau<T>>(context, a);
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type.
-#define INSTANTIATE(T) template std::unique_ptr<Slate<T>> make_slate(Context&, const DenseView<T>&);
+#define INSTANTIATE(T) template std::unique_ptr<DenseTableau<T>> make_tableau(Context&, const DenseView<T>&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
 
 } // namespace sparsescope::gpu

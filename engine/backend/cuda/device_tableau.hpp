@@ -8,6 +8,6 @@ namespace sparsescope::gpu {
 
 /// A copy of `a`, which is on the device, that cuBLAS works on.
 template <class T>
-std::unique_ptr<Slate<T>> make_slate(Context& context, const DenseView<T>& a);
+std::unique_ptr<DenseTableau<T>> make_tableau(Context& context, const DenseView<T>& a);
 
 } // namespace sparsescope::gpu

@@ -36,7 +36,7 @@ AnyView<T> build_on_host(HostSpace& space, const Csr<T>& a, const Storage& stora
 }
 
 template <class T>
-StoredEntries<T> read_on_host(const Form<T>& form, const Csr<T>& source) {
+StoredEntries<T> read_on_host(const StoredMatrix<T>& form, const Csr<T>& source) {
     HostSpace space;
     return std::visit([&](const auto& view) { return read_entries<T>(space, view, view_of(source)); },
                       form.view);
@@ -45,7 +45,7 @@ StoredEntries<T> read_on_host(const Form<T>& form, const Csr<T>& source) {
 } // namespace
 
 template <class T>
-Form<T> HostForms<T>::build(const Csr<T>& a, const Storage& storage, Count budget) {
+StoredMatrix<T> HostStorage<T>::build(const Csr<T>& a, const Storage& storage, Count budget) {
     const Stopwatch watch;
     HostSpace space(budget);
     const AnyView<T> view = build_on_host(space, a, storage);
@@ -53,12 +53,12 @@ Form<T> HostForms<T>::build(const Csr<T>& a, const Storage& storage, Count budge
 }
 
 template <class T>
-Matrix HostForms<T>::restore(const Form<T>& form, const Csr<T>& source) {
+Matrix HostStorage<T>::restore(const StoredMatrix<T>& form, const Csr<T>& source) {
     return assemble(read_on_host(form, source).triplets);
 }
 
 template <class T>
-Triplets<T> HostForms<T>::entries(const Form<T>& form, const Csr<T>& source) {
+Triplets<T> HostStorage<T>::entries(const StoredMatrix<T>& form, const Csr<T>& source) {
     const StoredEntries<T> found = read_on_host(form, source);
     Buffer<Index> order(found.slot.size());
     std::iota(order.begin(), order.end(), 0);
@@ -72,7 +72,7 @@ Triplets<T> HostForms<T>::entries(const Form<T>& form, const Csr<T>& source) {
 }
 
 template <class T>
-void HostForms<T>::multiply(const Form<T>& form, const Product<T>& product) {
+void HostStorage<T>::multiply(const StoredMatrix<T>& form, const Product<T>& product) {
     if (is_simple(form, product) && form.storage.format != Format::csc) {
         HostProduct<T>::run(form, product.x, product.y);
         return;
@@ -81,6 +81,6 @@ void HostForms<T>::multiply(const Form<T>& form, const Product<T>& product) {
     std::visit([&](const auto& view) { general_product(space, view, product); }, form.view);
 }
 
-SPARSESCOPE_INSTANTIATE(HostForms)
+SPARSESCOPE_INSTANTIATE(HostStorage)
 
 } // namespace sparsescope

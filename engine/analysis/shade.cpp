@@ -1,4 +1,4 @@
-#include "engine/analysis/tone.hpp"
+#include "engine/analysis/shade.hpp"
 
 #include "engine/analysis/facts.hpp"
 
@@ -19,51 +19,52 @@ std::uint32_t phase_of(T value) {
 
 /// |a(i,j) - a(j,i)| over the larger of the two. A complex entry may match its mirror image or the conjugate.
 template <class T>
-Tone asymmetry_of(const Pattern& pattern, const Buffer<T>& values, Index i, Index k) {
+BinShade asymmetry_of(const Pattern& pattern, const Buffer<T>& values, Index i, Index k) {
     const Index j = pattern.columns[k];
     const Index mirror = j < pattern.rows ? pattern.find(j, i) : Pattern::absent;
     if (mirror == Pattern::absent || values[mirror] == T{}) {
-        return {0, Tone::ordinary | Tone::unmatched};
+        return {0, BinShade::ordinary | BinShade::unmatched};
     }
     const double share =
         std::min(std::abs(values[k] - values[mirror]), std::abs(values[k] - conjugate(values[mirror]))) /
         std::max(std::abs(values[k]), std::abs(values[mirror]));
-    return {share > assembly_rounding ? Tone::level_of(share) : 0, Tone::ordinary};
+    return {share > assembly_rounding ? BinShade::level_of(share) : 0, BinShade::ordinary};
 }
 
 template <class T>
-void find_typed_tones(const Subject& subject, const Buffer<T>& values, Index i, Index first, Index last,
-                      Tone* tones) {
-    const auto fill = [&](const auto& tone_of) {
+void find_typed_shades(const Subject& subject, const Buffer<T>& values, Index i, Index first, Index last,
+                       BinShade* shades) {
+    const auto fill = [&](const auto& shade_of) {
         for (Index k = first; k < last; ++k) {
-            tones[k - first] = values[k] == T{}       ? Tone(0, Tone::zero)
-                               : is_finite(values[k]) ? tone_of(k)
-                                                      : Tone(0, Tone::non_finite);
+            shades[k - first] = values[k] == T{}       ? BinShade(0, BinShade::zero)
+                                : is_finite(values[k]) ? shade_of(k)
+                                                       : BinShade(0, BinShade::non_finite);
         }
     };
-    const auto level = [&](Index k) { return Tone::level_of(std::abs(values[k])); };
+    const auto level = [&](Index k) { return BinShade::level_of(std::abs(values[k])); };
     const Colouring colouring = subject.colouring;
     if (colouring == Colouring::magnitude) {
-        fill([&](Index k) { return Tone(level(k), Tone::ordinary); });
+        fill([&](Index k) { return BinShade(level(k), BinShade::ordinary); });
     } else if (colouring == Colouring::sign) {
         fill([&](Index k) {
-            return Tone(0, Tone::ordinary | (real_part(values[k]) < 0 ? Tone::negative : Tone::positive));
+            return BinShade(0, BinShade::ordinary |
+                                   (real_part(values[k]) < 0 ? BinShade::negative : BinShade::positive));
         });
     } else if (colouring == Colouring::phase) {
-        fill([&](Index k) { return Tone(level(k) << 8 | phase_of(values[k]), Tone::ordinary); });
+        fill([&](Index k) { return BinShade(level(k) << 8 | phase_of(values[k]), BinShade::ordinary); });
     } else if (colouring == Colouring::asymmetry && !subject.symmetric && !subject.hermitian) {
         const Pattern& pattern = subject.matrix.pattern();
         fill([&](Index k) {
             return pattern.columns[k] < pattern.rows && i < pattern.cols
                        ? asymmetry_of(pattern, values, i, k)
-                       : Tone(0, Tone::ordinary | Tone::unmatched);
+                       : BinShade(0, BinShade::ordinary | BinShade::unmatched);
         });
     } else {
-        fill([](Index /*k*/) { return Tone(0, Tone::ordinary); });
+        fill([](Index /*k*/) { return BinShade(0, BinShade::ordinary); });
     }
     if (colouring == Colouring::classes) {
         for (Index k = first; k < last; ++k) {
-            tones[k - first].add({(*subject.classes)[k], Tone::ordinary});
+            shades[k - first].add({(*subject.classes)[k], BinShade::ordinary});
         }
     }
 }
@@ -81,9 +82,9 @@ std::span<const Choice<Colouring>> colourings() {
     return table;
 }
 
-void find_tones(const Subject& subject, Index i, Index first, Index last, Tone* tones) {
+void find_shades(const Subject& subject, Index i, Index first, Index last, BinShade* shades) {
     subject.matrix.values().visit(
-        [&](const auto& values) { find_typed_tones(subject, values, i, first, last, tones); });
+        [&](const auto& values) { find_typed_shades(subject, values, i, first, last, shades); });
 }
 
 } // namespace sparsescope

@@ -14,11 +14,11 @@ class Workbench;
 
 /// Opens and saves the window's workspace, keeps a draft of unsaved work, and asks before any is lost.
 /// It writes on a lane of its own, so that a long solve never holds up a save.
-class Keeper : public QObject {
+class WorkspaceSaver : public QObject {
     Q_OBJECT
 
 public:
-    Keeper(Workbench& workbench, std::function<ViewState()> view, QWidget* window);
+    WorkspaceSaver(Workbench& workbench, std::function<ViewState()> view, QWidget* window);
 
     /// For the File menu.
     [[nodiscard]] QList<QAction*> actions() const { return m_actions; }

@@ -7,7 +7,7 @@
 namespace sparsescope {
 
 /// How a matrix is reordered and scaled before it is factored or solved.
-struct Arrangement {
+struct Preprocessing {
     Ordering ordering = Ordering::automatic;
     Scaling scaling = Scaling::none;
     SharedBuffer<Index> permutation{}; ///< For the ordering `file`.
@@ -16,12 +16,12 @@ struct Arrangement {
     [[nodiscard]] std::string title() const;
 };
 
-Parameter ordering_parameter(Arrangement& arrangement, bool advanced);
-Parameter scaling_parameter(Arrangement& arrangement, bool advanced);
+Parameter ordering_parameter(Preprocessing& preprocessing, bool advanced);
+Parameter scaling_parameter(Preprocessing& preprocessing, bool advanced);
 
-/// A matrix after its arrangement, and the way there and back for vectors.
-struct Arranged {
-    std::shared_ptr<const Ordered> order;
+/// A matrix after its preprocessing, and the way there and back for vectors.
+struct PreprocessedSystem {
+    std::shared_ptr<const ComputedOrdering> order;
     Scales scales{}; ///< In the new numbering.
     Matrix unscaled{};
     Matrix matrix{};
@@ -38,11 +38,11 @@ struct Arranged {
 
 // The engine remembers the results of both.
 
-std::shared_ptr<const Ordered> find_order(Engine& engine, const Matrix& matrix,
-                                          const Arrangement& arrangement, const Monitor& monitor);
+std::shared_ptr<const ComputedOrdering>
+find_order(Engine& engine, const Matrix& matrix, const Preprocessing& preprocessing, const Monitor& monitor);
 
-/// Refuses an arrangement that does not suit the matrix, and a recipe that does not suit the result.
-Arranged arrange(Engine& engine, const Matrix& matrix, const Arrangement& arrangement, const Recipe& recipe,
-                 Timings& timings, const Monitor& monitor);
+/// Refuses a preprocessing that does not suit the matrix, and a solver that does not suit the result.
+PreprocessedSystem preprocess(Engine& engine, const Matrix& matrix, const Preprocessing& preprocessing,
+                              const SolverType& solver, Timings& timings, const Monitor& monitor);
 
 } // namespace sparsescope

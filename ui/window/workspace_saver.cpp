@@ -1,4 +1,4 @@
-#include "ui/window/keeper.hpp"
+#include "ui/window/workspace_saver.hpp"
 
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/file_dialogs.hpp"
@@ -20,7 +20,7 @@ bool isWork(const MatrixItem& item) {
 
 } // namespace
 
-Keeper::Keeper(Workbench& workbench, std::function<ViewState()> view, QWidget* window)
+WorkspaceSaver::WorkspaceSaver(Workbench& workbench, std::function<ViewState()> view, QWidget* window)
     : QObject(window),
       m_workbench(workbench),
       m_document(workbench.document()),
@@ -46,13 +46,13 @@ Keeper::Keeper(Workbench& workbench, std::function<ViewState()> view, QWidget* w
 
     m_draftTimer.setSingleShot(true);
     m_draftTimer.setInterval(leastDraftMilliseconds);
-    connect(&m_draftTimer, &QTimer::timeout, this, &Keeper::writeDraft);
-    connect(&m_document, &Document::edited, this, &Keeper::noteEdit);
+    connect(&m_draftTimer, &QTimer::timeout, this, &WorkspaceSaver::writeDraft);
+    connect(&m_document, &Document::edited, this, &WorkspaceSaver::noteEdit);
     connect(&workbench, &Workbench::workspaceChosen, this, [this](const QString& path) { open(path); });
     connect(&m_lane, &JobLane::failed, &workbench.lane(), &JobLane::failed);
 }
 
-bool Keeper::hasUnsavedWork() const {
+bool WorkspaceSaver::hasUnsavedWork() const {
     const bool hasRuns = std::ranges::any_of(
         m_document.runs(), [](const Run& run) { return run.status && run.status != Status::cancelled; });
     return m_document.revision() != m_savedRevision &&
@@ -60,11 +60,11 @@ bool Keeper::hasUnsavedWork() const {
             std::ranges::any_of(m_document.matrices(), isWork));
 }
 
-Workspace Keeper::snapshot() const {
+Workspace WorkspaceSaver::snapshot() const {
     return {m_document.work(), m_view(), m_embed->isChecked()};
 }
 
-bool Keeper::mayDiscard(const std::function<void()>& retry) {
+bool WorkspaceSaver::mayDiscard(const std::function<void()>& retry) {
     if (m_saving > 0) {
         m_afterSaving = retry;
         return false;
@@ -85,14 +85,14 @@ bool Keeper::mayDiscard(const std::function<void()>& retry) {
     return false;
 }
 
-void Keeper::startAfresh() {
+void WorkspaceSaver::startAfresh() {
     if (mayDiscard([this] { startAfresh(); })) {
         adopt({}, {}, false);
     }
 }
 
 // It reads first and asks afterwards, so that a bad file costs nothing.
-void Keeper::open(const QString& path, const std::shared_ptr<Draft>& draft) {
+void WorkspaceSaver::open(const QString& path, const std::shared_ptr<Draft>& draft) {
     const auto work = [this, path, draft,
                        lastBefore = m_document.lastId()](const Monitor& monitor) -> Job::Delivery {
         Opened opened{{}, {}, SourceFile::at(path), draft, lastBefore};
@@ -103,7 +103,7 @@ void Keeper::open(const QString& path, const std::shared_ptr<Draft>& draft) {
         {tr("Opening %1").arg(draft ? tr("the recovered work") : QFileInfo(path).fileName()), work});
 }
 
-void Keeper::take(const Opened& opened) {
+void WorkspaceSaver::take(const Opened& opened) {
     const auto cameAlong = [&](const MatrixItem& item) {
         return item.id > opened.lastBefore && item.parent == noId && item.sketch == noId;
     };
@@ -128,7 +128,7 @@ void Keeper::take(const Opened& opened) {
     }
 }
 
-void Keeper::adopt(const Workspace& workspace, const QString& path, bool addsOn) {
+void WorkspaceSaver::adopt(const Workspace& workspace, const QString& path, bool addsOn) {
     if (!addsOn) {
         m_workbench.closeAll();
     }
@@ -141,7 +141,7 @@ void Keeper::adopt(const Workspace& workspace, const QString& path, bool addsOn)
     noteEdit();
 }
 
-void Keeper::save(bool asksForName, const std::function<void()>& then) {
+void WorkspaceSaver::save(bool asksForName, const std::function<void()>& then) {
     const auto writeTo = [this, then](const QString& path) { write(path, then); };
     if (asksForName || m_path.isEmpty()) {
         const QString name = !m_path.isEmpty() ? QFileInfo(m_path).completeBaseName()
@@ -162,7 +162,7 @@ void Keeper::save(bool asksForName, const std::function<void()>& then) {
     }
 }
 
-void Keeper::write(const QString& path, const std::function<void()>& then) {
+void WorkspaceSaver::write(const QString& path, const std::function<void()>& then) {
     const auto work = [this, path, workspace = snapshot(),
                        revision = m_document.revision()](const Monitor& monitor) -> Job::Delivery {
         writeWorkspace(path, workspace, monitor);
@@ -190,7 +190,7 @@ void Keeper::write(const QString& path, const std::function<void()>& then) {
                    .savesData = true});
 }
 
-void Keeper::noteEdit() {
+void WorkspaceSaver::noteEdit() {
     if (!m_draftTimer.isActive()) {
         m_draftTimer.start();
     }
@@ -198,7 +198,7 @@ void Keeper::noteEdit() {
 }
 
 // Drafts take at most a tenth of the time, so that they hardly disturb a timing.
-void Keeper::writeDraft() {
+void WorkspaceSaver::writeDraft() {
     std::optional<Workspace> workspace;
     if (hasUnsavedWork()) {
         workspace = snapshot();
@@ -223,7 +223,7 @@ void Keeper::writeDraft() {
     m_lane.isBusy() ? m_draftTimer.start() : m_lane.submit({tr("Keeping a draft"), work});
 }
 
-void Keeper::offerRecovery() {
+void WorkspaceSaver::offerRecovery() {
     if (const std::shared_ptr<Draft> draft = Draft::orphan()) {
         const auto discard = [this, draft] {
             draft->discard();

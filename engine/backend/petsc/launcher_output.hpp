@@ -5,7 +5,7 @@
 namespace sparsescope {
 
 /// What the launcher and the ranks wrote besides their events, up to a limit.
-class Transcript {
+class LauncherOutput {
 public:
     void add(ChildProcess::Stream stream, std::string_view line);
 
