@@ -2,9 +2,10 @@
 
 #include "app/console.hpp"
 #include "app/journal.hpp"
-#include "engine/operations/engine.hpp"
-#include "engine/operations/files.hpp"
-#include "engine/operations/solve.hpp"
+#include "engine/api/files.hpp"
+#include "engine/api/solve.hpp"
+#include "engine/backend/engine.hpp"
+#include "engine/core/interface.hpp"
 
 namespace sparsescope::app {
 
@@ -53,13 +54,8 @@ struct Syntax {
 };
 
 /// A subcommand. Its syntax is bound to its own fields.
-class Command {
+class Command : public Interface {
 public:
-    Command() = default;
-    Command(const Command&) = delete;
-    Command& operator=(const Command&) = delete;
-    virtual ~Command() = default;
-
     virtual Syntax syntax() = 0;
     virtual ExitStatus run(Session& session) = 0;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/operations/json.hpp"
-#include "engine/operations/summary.hpp"
+#include "engine/present/json.hpp"
+#include "engine/present/summary.hpp"
 
 namespace sparsescope::app {
 

@@ -1,6 +1,6 @@
 #include "app/command.hpp"
 
-#include "engine/operations/json_parts.hpp"
+#include "engine/present/json_parts.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {

@@ -1,8 +1,8 @@
 #include "app/naming_options.hpp"
 #include "app/vector_source.hpp"
-#include "engine/diagnosis/json.hpp"
 #include "engine/diagnosis/mend.hpp"
-#include "engine/diagnosis/summary.hpp"
+#include "engine/present/diagnosis_json.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "app/vector_source.hpp"
-#include "engine/diagnosis/json.hpp"
-#include "engine/diagnosis/summary.hpp"
+#include "engine/present/diagnosis_json.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <fmt/ranges.h>

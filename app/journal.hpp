@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/parameter.hpp"
+#include "engine/core/parameter.hpp"
 #include "ui/document/outcomes.hpp"
 #include "ui/workspace/workspace.hpp"
 

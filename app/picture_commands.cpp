@@ -1,8 +1,8 @@
 #include "app/naming_options.hpp"
 #include "app/picture_file.hpp"
-#include "engine/diagnosis/json.hpp"
-#include "engine/diagnosis/summary.hpp"
-#include "engine/operations/comparison_parameters.hpp"
+#include "engine/api/comparison_parameters.hpp"
+#include "engine/present/diagnosis_json.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/entry_classes.hpp"
 
 #include "ui/document/qt_text.hpp"

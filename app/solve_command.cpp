@@ -1,9 +1,9 @@
 #include "app/permutation_file.hpp"
 #include "app/vector_source.hpp"
-#include "engine/operations/cluster_export.hpp"
-#include "engine/operations/file_solve.hpp"
+#include "engine/petsc/cluster_export.hpp"
+#include "engine/petsc/file_solve.hpp"
 
-#include "engine/diagnosis/snippets.hpp"
+#include "engine/present/snippets.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {

@@ -1,6 +1,6 @@
 #include "app/command.hpp"
 #include "engine/io/array_export.hpp"
-#include "engine/operations/advice.hpp"
+#include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <nlohmann/json.hpp>

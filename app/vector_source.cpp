@@ -1,6 +1,6 @@
 #include "app/vector_source.hpp"
 
-#include "engine/diagnosis/snippets.hpp"
+#include "engine/present/snippets.hpp"
 
 namespace sparsescope::app {
 namespace {

@@ -1,25 +1,34 @@
+# Each layer uses only those above it in this list. docs/architecture.md says what they hold.
 sparsescope_layer(core FOLDERS core PUBLIC fmt::fmt Threads::Threads PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
 sparsescope_layer(analysis FOLDERS analysis PUBLIC sparsescope-core)
 sparsescope_layer(storage FOLDERS storage PUBLIC sparsescope-core PRIVATE Eigen3::Eigen)
+sparsescope_layer(ordering FOLDERS ordering PUBLIC sparsescope-core PRIVATE SuiteSparse::Orderings)
 sparsescope_layer(io FOLDERS io io/binary io/formats io/generators io/packing io/text PUBLIC sparsescope-storage
                   PRIVATE FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB PkgConfig::matio PkgConfig::hdf5
                           nlohmann_json::nlohmann_json)
-sparsescope_layer(ordering FOLDERS ordering PUBLIC sparsescope-core PRIVATE SuiteSparse::Orderings)
-sparsescope_layer(solve FOLDERS solve solve/direct solve/krylov
-                  PUBLIC sparsescope-analysis sparsescope-ordering sparsescope-storage PRIVATE Eigen3::Eigen)
-sparsescope_layer(backend FOLDERS backend backend/cpu backend/cpu/direct PUBLIC sparsescope-solve
+sparsescope_layer(linalg FOLDERS linalg PUBLIC sparsescope-storage PRIVATE Eigen3::Eigen)
+sparsescope_layer(device FOLDERS device device/cpu device/mpi PUBLIC sparsescope-linalg PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX BLAS::BLAS)
+sparsescope_layer(iterative FOLDERS krylov precond PUBLIC sparsescope-linalg)
+sparsescope_layer(direct FOLDERS direct direct/cpu PUBLIC sparsescope-linalg sparsescope-ordering
                   PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS)
-target_compile_definitions(sparsescope-backend PRIVATE EIGEN_USE_BLAS)
-sparsescope_layer(launch UNITED FOLDERS backend/petsc PUBLIC sparsescope-solve sparsescope-io PRIVATE nlohmann_json::nlohmann_json)
-sparsescope_layer(operations UNITED FOLDERS operations PUBLIC sparsescope-backend sparsescope-launch
-                  nlohmann_json::nlohmann_json)
-sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-operations PRIVATE Eigen3::Eigen)
-sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-operations)
+target_compile_definitions(sparsescope-device PRIVATE EIGEN_USE_BLAS)
+target_compile_definitions(sparsescope-direct PRIVATE EIGEN_USE_BLAS)
+sparsescope_layer(backend FOLDERS backend backend/cpu
+                  PUBLIC sparsescope-analysis sparsescope-device sparsescope-iterative sparsescope-direct PRIVATE ${CMAKE_DL_LIBS})
+sparsescope_layer(solve UNITED FOLDERS solve PUBLIC sparsescope-backend sparsescope-io)
+sparsescope_layer(petsc-solver UNITED FOLDERS petsc PUBLIC sparsescope-solve PRIVATE nlohmann_json::nlohmann_json)
+sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-solve PRIVATE Eigen3::Eigen)
+sparsescope_layer(api UNITED FOLDERS api PUBLIC sparsescope-petsc-solver sparsescope-diagnosis)
+sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-api PRIVATE nlohmann_json::nlohmann_json)
+sparsescope_layer(present UNITED FOLDERS present PUBLIC sparsescope-api nlohmann_json::nlohmann_json)
 
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)
 
-file(GLOB headers CONFIGURE_DEPENDS core/*.hpp ordering/*.hpp storage/*.hpp solve/*.hpp solve/direct/*.hpp backend/*.hpp)
+# All that the program and the GPU module must agree on.
+set(shared_folders core ordering storage linalg device krylov precond direct backend)
+list(TRANSFORM shared_folders APPEND /*.hpp)
+file(GLOB headers CONFIGURE_DEPENDS ${shared_folders})
 add_custom_command(
     OUTPUT build_id.cpp
     COMMAND ${CMAKE_COMMAND} "-DHEADERS=${headers}" -DOUTPUT=build_id.cpp -P ${PROJECT_SOURCE_DIR}/cmake/BuildId.cmake
@@ -31,5 +40,5 @@ if(SPARSESCOPE_HAS_CUDA)
     add_subdirectory(backend/cuda)
 endif()
 if(NOT SPARSESCOPE_PETSC STREQUAL OFF)
-    add_subdirectory(backend/petsc/ranks)
+    add_subdirectory(petsc/ranks)
 endif()

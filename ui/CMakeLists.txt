@@ -1,5 +1,5 @@
 sparsescope_layer(ui UNITED FOLDERS board document jobs lessons models panels paper report views window workspace
-                  PUBLIC sparsescope-diagnosis sparsescope-teaching Qt6::Widgets Qt6::PrintSupport
+                  PUBLIC sparsescope-present sparsescope-teaching Qt6::Widgets Qt6::PrintSupport
                          QCustomPlotQt6::QCustomPlotQt6
                   PRIVATE Qt6::Svg)
 target_sources(sparsescope-ui PRIVATE ${PROJECT_SOURCE_DIR}/resources/resources.qrc)

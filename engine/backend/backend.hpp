@@ -1,49 +1,16 @@
 #pragma once
 
-#include "engine/core/matrix.hpp"
-#include "engine/core/monitor.hpp"
-#include "engine/core/timings.hpp"
-#include "engine/solve/cost.hpp"
-#include "engine/solve/direct/decomposition.hpp"
-#include "engine/solve/direct/stepwise.hpp"
-#include "engine/solve/incomplete.hpp"
-#include "engine/solve/iteration.hpp"
-#include "engine/solve/residual_sweep.hpp"
-#include "engine/storage/product.hpp"
+#include "engine/core/cache.hpp"
+#include "engine/core/interface.hpp"
+#include "engine/device/device_info.hpp"
+#include "engine/device/product_shape.hpp"
+#include "engine/direct/decomposition.hpp"
+#include "engine/direct/stepwise.hpp"
+#include "engine/krylov/iteration.hpp"
+#include "engine/linalg/residual_sweep.hpp"
+#include "engine/precond/pivots.hpp"
 
 namespace sparsescope {
-
-struct DeviceInfo {
-    bool gpu = false;
-    std::string name;
-    Count memory = 0;
-    std::string details; ///< Threads, or compute capability and library versions.
-    int ranks = 0;       ///< Above 0 for PETSc on MPI ranks.
-    GpuSpeed speed{};
-
-    /// As JSON and --device name it.
-    [[nodiscard]] std::string_view id() const { return ranks > 0 ? "mpi" : gpu ? "gpu" : "cpu"; }
-};
-
-/// Which product: Y = op(A) X, where the rows of A that are not selected count as zero.
-struct ProductShape {
-    Operation operation = Operation::plain;
-    Index vectors = 1;
-    SharedBuffer<std::uint8_t> selected{}; ///< A flag for each row; null for all.
-
-    [[nodiscard]] bool is_simple() const {
-        return operation == Operation::plain && vectors == 1 && !selected;
-    }
-    [[nodiscard]] Index x_rows(const Matrix& a) const {
-        return operation == Operation::plain ? a.cols() : a.rows();
-    }
-    [[nodiscard]] Index y_rows(const Matrix& a) const {
-        return operation == Operation::plain ? a.rows() : a.cols();
-    }
-};
-
-/// The name of our kernel, which every storage has for every product.
-inline constexpr std::string_view own_kernel = "own";
 
 struct StorageJob {
     Storage storage{};
@@ -64,57 +31,9 @@ struct ProductResult {
     double convert_seconds = 0;    ///< What the form took when it was built.
 };
 
-/// Values that are not zero.
-struct NonzeroCounts {
-    Buffer<Index> by_row;
-    Buffer<Index> by_column;
-};
-
-struct FactorJob {
-    FactorSettings settings{};
-    Precision precision = Precision::float64;
-};
-
-struct FactorOutput {
-    FactorReport report;
-    Matrix combined{}; ///< L and U as one matrix, if it succeeded.
-    Count bytes = 0;
-};
-
-struct KrylovJob {
-    Iteration iteration{};
-    FactorSettings preconditioner{};
-    std::optional<Storage> storage{}; ///< If unset, the back end picks.
-    Precision precision = Precision::float64;
-    Vector b{};
-    std::optional<Matrix> adjoint{}; ///< For LSMR.
-};
-
-struct KrylovResult {
-    IterationEnd end{};
-    FactorReport factor{};
-    Storage storage{}; ///< The one that the products used.
-    Vector x{};        ///< Empty after a bad pivot.
-};
-
-/// A device that runs whole jobs. It keeps what it derives from a matrix for later jobs on that matrix.
-/// Jobs arrive checked: sizes agree, storages are fitted, and nothing is automatic. One runs at a time,
-/// and each adds its time to `timings`.
-class Backend {
+/// The storage formats on one device.
+class StorageOperations : public Interface {
 public:
-    Backend() = default;
-    Backend(const Backend&) = delete;
-    Backend& operator=(const Backend&) = delete;
-    virtual ~Backend() = default;
-
-    [[nodiscard]] virtual DeviceInfo info() const = 0;
-    /// Bytes that a job could have, counting those that the back end can release.
-    [[nodiscard]] virtual Count free_memory() const = 0;
-    /// Releases what belongs to matrices that no longer exist.
-    virtual void prune() = 0;
-    /// Whether a fault has left the device unusable for as long as the process lives.
-    [[nodiscard]] virtual bool is_lost() const { return false; }
-
     /// Bytes read and written in a second, by a copy too large for the caches.
     virtual double copy_bandwidth() = 0;
     /// The kernels that can do this product, with the usual one first.
@@ -134,7 +53,42 @@ public:
                               const Monitor& monitor) = 0;
     virtual ProductResult multiply(const Matrix& a, const ProductJob& job, Timings& timings,
                                    const Monitor& monitor) = 0;
-    virtual FactorOutput factor(const Matrix& a, const FactorJob& job, Timings& timings,
+    /// A'A, or AᵀA if the operation is `transpose`.
+    virtual Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
+                        const Monitor& monitor) = 0;
+};
+
+struct PreconditionerJob {
+    Preconditioner kind;
+    Options options{};
+    Precision precision = Precision::float64;
+};
+
+struct FactorOutput {
+    FactorReport report;
+    Matrix combined{}; ///< L and U as one matrix, if it succeeded.
+    Count bytes = 0;
+};
+
+struct KrylovJob {
+    Iteration iteration;
+    PreconditionerJob preconditioner; ///< Its precision is the method's too.
+    std::optional<Storage> storage{}; ///< If unset, the back end picks.
+    Vector b{};
+    std::optional<Matrix> adjoint{}; ///< For a least-squares method.
+};
+
+struct KrylovResult {
+    IterationEnd end{};
+    FactorReport factor{};
+    Storage storage{}; ///< The one that the products used.
+    Vector x{};        ///< Empty after a bad pivot.
+};
+
+/// The Krylov methods and the preconditioners on one device.
+class IterativeSolvers : public Interface {
+public:
+    virtual FactorOutput factor(const Matrix& a, const PreconditionerJob& job, Timings& timings,
                                 const Monitor& monitor) = 0;
     /// A stop during the iteration is an outcome; a stop before it throws Cancelled.
     virtual KrylovResult iterate(const Matrix& a, const KrylovJob& job, Timings& timings,
@@ -145,21 +99,35 @@ public:
                                                         const Vector& /*b*/, SweepUnits /*units*/) {
         return std::nullopt;
     }
+};
 
-    /// Why this device cannot run a direct method, as a sentence; empty if it can.
-    [[nodiscard]] virtual std::string why_not_direct(Method method) const = 0;
-    /// For a matrix that has entries. A stop throws Cancelled at once, whatever a library is doing.
-    virtual std::shared_ptr<Decomposition> decompose(const Matrix& a, const DirectSettings& settings,
-                                                     Timings& timings, const Monitor& monitor) = 0;
-    /// One that was made earlier and has no fault, or null.
-    [[nodiscard]] virtual std::shared_ptr<Decomposition> kept_decomposition(const Matrix& a,
-                                                                            Precision precision) const = 0;
-    /// A'A, or AᵀA if the operation is `transpose`.
-    virtual Matrix gram(const Matrix& a, Operation operation, Precision precision, Timings& timings,
-                        const Monitor& monitor) = 0;
+/// The direct methods on one device.
+class DirectSolvers : public Interface {
+public:
+    /// Why this device cannot run the method, as a sentence; empty if it can.
+    [[nodiscard]] virtual std::string why_not(Method method) const = 0;
+    [[nodiscard]] virtual Decomposer decomposer_for(const DirectSettings& settings) const = 0;
     /// For a small matrix with at least one row and column.
     virtual std::vector<DenseStep> reduce_stepwise(const Matrix& a, Reduction reduction, Precision precision,
                                                    Timings& timings, const Monitor& monitor) = 0;
+};
+
+/// A device that runs whole jobs, one at a time. Jobs arrive checked: sizes agree, storages are fitted, and
+/// nothing is automatic. Each adds its time to `timings`.
+class Backend : public Interface {
+public:
+    [[nodiscard]] virtual DeviceInfo info() const = 0;
+    /// Bytes that a job could have, counting those that the back end can release.
+    [[nodiscard]] virtual Count free_memory() const = 0;
+    /// Whether a fault has left the device unusable for as long as the process lives.
+    [[nodiscard]] virtual bool is_lost() const { return false; }
+
+    /// What it has derived from each matrix, for later jobs on that matrix.
+    virtual MatrixCache& cache() = 0;
+
+    virtual StorageOperations& storage() = 0;
+    virtual IterativeSolvers& iterative() = 0;
+    virtual DirectSolvers& direct() = 0;
 };
 
 } // namespace sparsescope

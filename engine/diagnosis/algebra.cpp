@@ -2,7 +2,7 @@
 
 #include "engine/core/build_rows.hpp"
 #include "engine/core/random.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 
 namespace sparsescope {
 namespace {

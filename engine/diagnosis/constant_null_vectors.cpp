@@ -1,6 +1,6 @@
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/null_space.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 
 namespace sparsescope {
 namespace {

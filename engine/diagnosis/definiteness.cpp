@@ -76,16 +76,12 @@ void search_for_curvature(const Examination& exam, Effort& effort, Signs& signs)
         return;
     }
     const Matrix shifted = plus_diagonal(exam.a, times(1e-8, exam.diagonal));
-    KrylovJob job;
-    job.iteration = {.method = Method::cg,
-                     .target = 1e-6,
-                     .limit = steps,
-                     .on_norms = [](std::span<const double> /*norms*/) { return true; }};
-    job.preconditioner.kind = signs.sign > 0 ? Preconditioner::jacobi : Preconditioner::none;
-    job.b = normalised(random_vector(exam.facts.rows));
+    const KrylovJob job{.iteration = {.method = method::cg, .target = 1e-6, .limit = steps},
+                        .preconditioner = {signs.sign > 0 ? precond::jacobi : precond::none},
+                        .b = normalised(random_vector(exam.facts.rows))};
     Timings timings;
     const KrylovResult result =
-        effort.engine().backend(Device::cpu).iterate(shifted, job, timings, effort.monitor());
+        effort.engine().backend(Device::cpu).iterative().iterate(shifted, job, timings, effort.monitor());
     effort.monitor().check();
     if (result.end.outcome == StopReason::indefinite) {
         signs.evidence = "CG met curvature of both signs";

@@ -4,7 +4,7 @@
 #include "engine/diagnosis/checks.hpp"
 #include "engine/diagnosis/null_space.hpp"
 #include "engine/io/right_hand_sides.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 
 #include <fmt/ranges.h>
 

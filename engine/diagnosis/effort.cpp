@@ -1,7 +1,7 @@
 #include "engine/diagnosis/effort.hpp"
 
-#include "engine/operations/attempts.hpp"
 #include "engine/ordering/dense_rows.hpp"
+#include "engine/solve/attempts.hpp"
 
 namespace sparsescope {
 
@@ -21,13 +21,12 @@ std::optional<Factored> Effort::factor(const Matrix& a, Method method) {
             return std::nullopt;
         }
         RunRecord run;
-        return factor_directly(
-            engine_.backend(Device::cpu),
-            preprocess(engine_, a, {}, {method, Preconditioner::none}, run.timings, monitor_),
-            {.method = method,
-             .stretches = method == Method::lu &&
-                          engine_.facts(a, monitor_).row_nnz.max > dense_row_length(a.pattern())},
-            run, monitor_);
+        return factor_directly(engine_.backend(Device::cpu),
+                               preprocess(engine_, a, {}, {method, precond::none}, run.timings, monitor_),
+                               {.method = method,
+                                .stretches = method == method::lu && engine_.facts(a, monitor_).row_nnz.max >
+                                                                         dense_row_length(a.pattern())},
+                               run, monitor_);
     } catch (const MemoryError&) {
         return std::nullopt;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/operations/factoring.hpp"
-#include "engine/solve/direct/condition.hpp"
+#include "engine/direct/condition.hpp"
+#include "engine/solve/factoring.hpp"
 
 namespace sparsescope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/naming.hpp"
-#include "engine/operations/preprocessing.hpp"
+#include "engine/solve/preprocessing.hpp"
 
 namespace sparsescope {
 

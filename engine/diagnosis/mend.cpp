@@ -4,7 +4,7 @@
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/diagnosis/algebra.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 
 namespace sparsescope {
 namespace {

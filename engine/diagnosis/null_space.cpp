@@ -3,7 +3,7 @@
 #include "engine/core/random.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/diagnosis/algebra.hpp"
-#include "engine/operations/solve.hpp"
+#include "engine/solve/solver.hpp"
 
 namespace sparsescope {
 namespace {
@@ -38,7 +38,7 @@ public:
         // symmetry.
         Buffer<double> shifts(s_.rows());
         parallel_for(s_.rows(), [&](Index i) {
-            shifts[i] = method == Method::cholesky ? 1e-12 : 1e-15 * (1 + uniform(3, i));
+            shifts[i] = method == method::cholesky ? 1e-12 : 1e-15 * (1 + uniform(3, i));
         });
         const std::optional<Factored> factored =
             effort_.factor(plus_diagonal(s_, Vector(std::move(shifts))), method);
@@ -238,7 +238,7 @@ void search_square(const Examination& exam, const Columns& rhs, Effort& effort, 
     // A semidefinite matrix that was written with few digits passes for an indefinite one.
     const bool looks_definite = signs.is_open();
     if (signs.is_open() || signs.semidefinite) {
-        const std::optional<Factored> cholesky = iteration.factor(Method::cholesky);
+        const std::optional<Factored> cholesky = iteration.factor(method::cholesky);
         signs.semidefinite |= iteration.is_ready();
         if (cholesky && signs.is_open()) {
             const std::optional<Index> row = cholesky->report.bad_pivot_row;
@@ -247,7 +247,7 @@ void search_square(const Examination& exam, const Columns& rhs, Effort& effort, 
         }
     }
     if (!iteration.is_ready() && !signs.is_open()) {
-        iteration.factor(Method::lu);
+        iteration.factor(method::lu);
     }
     if (iteration.is_ready()) {
         found.settled = true;
@@ -259,10 +259,10 @@ void search_square(const Examination& exam, const Columns& rhs, Effort& effort, 
 /// v less the x of least norm with A x = A v lies in the null space.
 void search_rectangular(const Examination& exam, const Columns& rhs, Effort& effort, NullSpace& found) {
     const Vector v = random_vector(exam.facts.cols);
-    SolveRequest request{.solver = {Method::qr}, .execution = {Device::cpu}};
+    SolveRequest request{.solver = {method::qr}, .execution = {Device::cpu}};
     request.rhs.push_back(reference_product(exam.a, v));
     request.rhs.insert(request.rhs.end(), rhs.begin(), rhs.end());
-    const SolveResult result = solve(effort.engine(), exam.a, request, effort.monitor());
+    const SolveResult result = solve_with(local_solver(), effort.engine(), exam.a, request, effort.monitor());
     effort.monitor().check();
     found.settled = true;
     const Answer& first = result.answers.front();

@@ -6,7 +6,7 @@
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/effort.hpp"
 #include "engine/diagnosis/lanczos.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 #include <numeric>
 
 namespace sparsescope {
@@ -105,7 +105,7 @@ private:
             1e-10 * std::ranges::min(sizes, {}, [](double size) { return size > 0 ? size : 1e300; });
         const std::optional<Factored> factored = effort_.factor(
             plus_diagonal(turned, Vector(Buffer<double>(a_.rows(), shift > 0 ? shift : 1e-10))),
-            Method::cholesky);
+            method::cholesky);
         std::optional<double> lowest;
         if (factored && factored->decomposition) {
             const InverseProduct inverse = effort_.inverse(*factored);
@@ -136,13 +136,13 @@ private:
 
     std::optional<Factored> factor() {
         if (facts_.looks_definite()) {
-            std::optional<Factored> cholesky = effort_.factor(a_, Method::cholesky);
+            std::optional<Factored> cholesky = effort_.factor(a_, method::cholesky);
             if (!cholesky || cholesky->decomposition) {
                 positive_definite_ = cholesky.has_value();
                 return cholesky;
             }
         }
-        return effort_.factor(a_, facts_.square() ? Method::lu : Method::qr);
+        return effort_.factor(a_, facts_.square() ? method::lu : method::qr);
     }
 
     void find_smallest() {
@@ -205,7 +205,7 @@ private:
     void find_rank(Index size) {
         const Matrix upright = a_.rows() < a_.cols() ? adjoint(a_) : a_;
         const Matrix s = scaled(upright, compute_scales(upright, Scaling::rows, Keeping::nothing));
-        const std::optional<Factored> qr = effort_.factor(s, Method::qr);
+        const std::optional<Factored> qr = effort_.factor(s, method::qr);
         if (!qr || !qr->decomposition || qr->report.rank == size) {
             return;
         }

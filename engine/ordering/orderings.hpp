@@ -10,6 +10,10 @@ enum class Ordering { automatic, natural, rcm, amd, colamd, nd, btf, colour, fil
 
 std::span<const Choice<Ordering>> orderings();
 
+constexpr bool reorders(Ordering ordering) {
+    return ordering != Ordering::automatic && ordering != Ordering::natural;
+}
+
 struct ComputedOrdering : Renumbering {
     Index groups = 0; ///< BTF's diagonal blocks, or the colours. Zero for the other orderings.
 };

@@ -4,14 +4,6 @@
 
 namespace sparsescope {
 
-double cpu_flops_per_second(int threads) {
-    return 35e9 * std::sqrt(threads);
-}
-
-bool does_dissection_pay(const Matrix& a, double seconds) {
-    return 0.55 * seconds * (a.is_complex() ? 4 : 1) > 6e-6 * a.rows() + 3e-8 * a.nnz();
-}
-
 const FactorForecast& CostModel::forecast() {
     if (!forecast_) {
         forecast_ = resources_.forecast();

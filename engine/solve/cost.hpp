@@ -1,16 +1,11 @@
 #pragma once
 
 #include "engine/analysis/facts.hpp"
+#include "engine/device/device_info.hpp"
+#include "engine/direct/speed.hpp"
 #include "engine/ordering/symbolic.hpp"
 
 namespace sparsescope {
-
-/// A GPU's peak figures. The defaults are an H100's.
-struct GpuSpeed {
-    double double_flops = 33e12;
-    double single_flops = 66e12;
-    double bytes_per_second = 3.35e12;
-};
 
 /// What a solve has to work with.
 struct Resources {
@@ -57,14 +52,5 @@ private:
     Resources resources_;
     std::optional<FactorForecast> forecast_;
 };
-
-/// What the CPU's sparse factorizations reach on large fronts.
-double cpu_flops_per_second(int threads);
-/// What those reach that have no dense kernels: CHOLMOD's LDL', and Eigen's.
-inline constexpr double simplicial_flops_per_second = 3e9;
-
-/// METIS takes ten times as long as AMD, and on a mesh it more than halves the flops. `seconds` is what
-/// factoring would take in AMD's order, if the matrix were real.
-bool does_dissection_pay(const Matrix& a, double seconds);
 
 } // namespace sparsescope

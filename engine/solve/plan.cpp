@@ -13,86 +13,42 @@ bool is_nearly_full(const Facts& facts) {
 }
 
 Method dense_form(Method method) {
-    return method == Method::cholesky ? Method::dense_cholesky
-           : method == Method::qr     ? Method::dense_qr
-                                      : Method::dense_lu;
-}
-
-/// "The matrix is symmetric with a positive diagonal"
-std::string describe(const Facts& facts) {
-    const std::string_view diagonal = !facts.square()             ? ""
-                                      : facts.zero_diagonals > 0  ? " with zeros on its diagonal"
-                                      : facts.diagonally_dominant ? " with a dominant diagonal"
-                                      : facts.looks_definite()    ? " with a positive diagonal"
-                                                                  : "";
-    const bool unsymmetric = facts.square() && !facts.symmetric && !facts.hermitian;
-    return fmt::format("The matrix is {}{}", unsymmetric ? "unsymmetric" : facts.symmetry(), diagonal);
-}
-
-std::vector<Preconditioner> preconditioners_for(Method method, const Facts& facts) {
-    if (facts.zero_diagonals > 0 || !takes_preconditioner(method) ||
-        (method == Method::minres && !facts.positive_diagonal)) {
-        return {Preconditioner::none};
-    }
-    if (method == Method::cg) {
-        // With a dominant diagonal, the sweeps of IC(0) cost more time than its fewer iterations save.
-        return {facts.diagonally_dominant || !facts.positive_diagonal ? Preconditioner::jacobi
-                                                                      : Preconditioner::ic0};
-    }
-    if (method == Method::minres || method == Method::cocg) {
-        return {Preconditioner::jacobi};
-    }
-    return {Preconditioner::ilu0, Preconditioner::jacobi};
+    return method == method::cholesky ? method::dense_cholesky
+           : method == method::qr     ? method::dense_qr
+                                      : method::dense_lu;
 }
 
 std::vector<Method> iterative_methods(const Facts& facts) {
     if (!facts.square()) {
-        return {Method::lsmr};
+        return {method::lsmr};
     }
     if (facts.hermitian) {
-        return {facts.looks_definite() ? Method::cg : Method::minres, Method::gmres};
+        return {facts.looks_definite() ? method::cg : method::minres, method::gmres};
     }
-    return {facts.symmetric ? Method::cocg : Method::gmres,
-            facts.symmetric ? Method::gmres : Method::bicgstab};
-}
-
-Plan iterative_attempts(SolverType wanted, const Facts& facts, bool gpu) {
-    const bool named = wanted.method != Method::automatic;
-    Plan plan;
-    for (const Method method : named ? std::vector{wanted.method} : iterative_methods(facts)) {
-        std::vector<Preconditioner> choices = preconditioners_for(method, facts);
-        if (wanted.preconditioner != Preconditioner::automatic) {
-            choices = {wanted.preconditioner};
-        } else if (!named && gpu && method == Method::cg) {
-            choices = {Preconditioner::jacobi}; // There, two sweeps cost as much as ten iterations.
-        }
-        for (const Preconditioner choice : choices) {
-            plan.push_back({{method, choice}, named ? "" : describe(facts) + "."});
-        }
-    }
-    return plan;
+    return {facts.symmetric ? method::cocg : method::gmres,
+            facts.symmetric ? method::gmres : method::bicgstab};
 }
 
 /// The factorizations that solve a square system if it is not singular. The caller gives the first its
 /// reason.
 Plan square_attempts(const Facts& facts, const Resources& resources, bool dense) {
     const auto attempt = [dense](Method method, const char* why) {
-        return Attempt{{dense ? dense_form(method) : method, Preconditioner::none}, why};
+        return Attempt{{dense ? dense_form(method) : method, precond::none}, why};
     };
     const bool by_cudss = resources.sparse_factors_on_gpu && !dense;
     Plan plan;
     if (facts.looks_definite()) {
-        plan.push_back(attempt(Method::cholesky, ""));
+        plan.push_back(attempt(method::cholesky, ""));
     }
     if (facts.hermitian && by_cudss && facts.zero_diagonals == 0) {
-        plan.push_back(attempt(Method::ldl, "It needs no definiteness."));
+        plan.push_back(attempt(method::ldl, "It needs no definiteness."));
     }
-    plan.push_back(attempt(Method::lu, "It needs no definiteness, and searches for pivots."));
+    plan.push_back(attempt(method::lu, "It needs no definiteness, and searches for pivots."));
     if (resources.precision == Precision::float32) {
-        plan.emplace_back(attempt(Method::lu, "Single precision may have been too coarse.")).in_double = true;
+        plan.emplace_back(attempt(method::lu, "Single precision may have been too coarse.")).in_double = true;
     }
     if (by_cudss) {
-        plan.emplace_back(attempt(Method::lu, "UMFPACK searches for pivots more widely than cuDSS.")).on_cpu =
+        plan.emplace_back(attempt(method::lu, "UMFPACK searches for pivots more widely than cuDSS.")).on_cpu =
             true;
         plan.back().in_double = true;
     }
@@ -105,7 +61,7 @@ Plan square_attempts(const Facts& facts, const Resources& resources, bool dense)
 }
 
 Attempt last_resort() {
-    return {{Method::qr, Preconditioner::none}, "It finds the rank, and the best x whatever that is."};
+    return {{method::qr, precond::none}, "It finds the rank, and the best x whatever that is."};
 }
 
 Plan direct_attempts(const Facts& facts, const Resources& resources) {
@@ -117,12 +73,12 @@ Plan direct_attempts(const Facts& facts, const Resources& resources) {
     if (facts.square() && facts.row_nnz.empty == 0) {
         plan = square_attempts(facts, resources, dense);
     } else if (!facts.square() && dense) {
-        plan = {{{Method::dense_qr, Preconditioner::none}}};
+        plan = {{{method::dense_qr, precond::none}}};
     }
     plan.push_back(last_resort());
     const std::string_view size = is_nearly_full(facts) ? ", and nearly full" : ", and small";
     plan.front().why =
-        fmt::format("{}{}.", describe(facts), is_dense(plan.front().solver.method) ? size : "");
+        fmt::format("{}{}.", describe_matrix(facts), plan.front().solver.method->dense ? size : "");
     return plan;
 }
 
@@ -140,7 +96,7 @@ Plan automatic_attempts(const Facts& facts, CostModel& costs) {
     // No preconditioner of ours gets past a zero on the diagonal.
     const bool hard_to_iterate = facts.square() && facts.zero_diagonals > 0 && !facts.hermitian;
     Plan plan;
-    if (is_dense(direct.front().solver.method) || hard_to_iterate || facts.nnz == 0) {
+    if (direct.front().solver.method->dense || hard_to_iterate || facts.nnz == 0) {
         plan = direct;
     } else if (costs.is_factoring_cheap()) {
         extend_reason(direct.front(), fmt::format(", and factoring it should take only {}",
@@ -163,15 +119,57 @@ Plan automatic_attempts(const Facts& facts, CostModel& costs) {
 
 } // namespace
 
+std::string describe_matrix(const Facts& facts) {
+    const std::string_view diagonal = !facts.square()             ? ""
+                                      : facts.zero_diagonals > 0  ? " with zeros on its diagonal"
+                                      : facts.diagonally_dominant ? " with a dominant diagonal"
+                                      : facts.looks_definite()    ? " with a positive diagonal"
+                                                                  : "";
+    const bool unsymmetric = facts.square() && !facts.symmetric && !facts.hermitian;
+    return fmt::format("The matrix is {}{}", unsymmetric ? "unsymmetric" : facts.symmetry(), diagonal);
+}
+
+std::vector<Preconditioner> preconditioners_for(Method method, const Facts& facts) {
+    if (facts.zero_diagonals > 0 || !takes_preconditioner(method) ||
+        (method == method::minres && !facts.positive_diagonal)) {
+        return {precond::none};
+    }
+    if (method == method::cg) {
+        // With a dominant diagonal, the sweeps of IC(0) cost more time than its fewer iterations save.
+        return {facts.diagonally_dominant || !facts.positive_diagonal ? precond::jacobi : precond::ic0};
+    }
+    if (method->needs != Needs::square) {
+        return {precond::jacobi};
+    }
+    return {precond::ilu0, precond::jacobi};
+}
+
+Plan iterative_attempts(SolverType wanted, const Facts& facts, bool gpu) {
+    const bool named = wanted.method != method::automatic;
+    Plan plan;
+    for (const Method method : named ? std::vector{wanted.method} : iterative_methods(facts)) {
+        std::vector<Preconditioner> choices = preconditioners_for(method, facts);
+        if (wanted.preconditioner != precond::automatic) {
+            choices = {wanted.preconditioner};
+        } else if (!named && gpu && method == method::cg) {
+            choices = {precond::jacobi}; // There, two sweeps cost as much as ten iterations.
+        }
+        for (const Preconditioner choice : choices) {
+            plan.push_back({{method, choice}, named ? "" : describe_matrix(facts) + "."});
+        }
+    }
+    return plan;
+}
+
 Scaling needed_scaling(SolverType solver, const Facts& facts, Precision precision) {
     // Dense factorizations, Krylov methods and complex division square the entries.
     const double limit = precision == Precision::float32 ? 1e14 : 1e100;
     const auto is_extreme = [limit](double size) { return size > limit || (size > 0 && size < 1 / limit); };
-    if (is_dense(solver.method)) {
+    if (solver.method->dense) {
         return is_extreme(facts.largest_magnitude) || is_extreme(facts.smallest_row) ? Scaling::equilibrate
                                                                                      : Scaling::none;
     }
-    if (!is_direct(solver.method) && solver.preconditioner == Preconditioner::none && facts.square() &&
+    if (!is_direct(solver.method) && solver.preconditioner == precond::none && facts.square() &&
         facts.row_spread() > 1e3) {
         return Scaling::penalties; // A preconditioner would do this itself.
     }
@@ -180,37 +178,19 @@ Scaling needed_scaling(SolverType solver, const Facts& facts, Precision precisio
 }
 
 Method usual_factorization(const Facts& facts) {
-    const Method sparse = !facts.square()          ? Method::qr
-                          : facts.looks_definite() ? Method::cholesky
-                                                   : Method::lu;
+    const Method sparse = !facts.square()          ? method::qr
+                          : facts.looks_definite() ? method::cholesky
+                                                   : method::lu;
     return is_nearly_full(facts) ? dense_form(sparse) : sparse;
-}
-
-std::vector<Attempt> plan_for_ranks(SolverType wanted, const Facts& facts, bool partly_named) {
-    if (wanted == SolverType{} && facts.square()) {
-        // Not COCG, which in PETSc stops wherever the real part of the matrix is indefinite.
-        const bool definite = facts.looks_definite();
-        const SolverType first{definite ? Method::cg : Method::gmres,
-                               definite ? Preconditioner::gamg
-                                        : preconditioners_for(Method::gmres, facts).front()};
-        const SolverType factor{Method::mumps, Preconditioner::none};
-        const std::string why = describe(facts) + '.';
-        return partly_named               ? Plan{{first}}
-               : facts.zero_diagonals > 0 ? Plan{{factor, why}}
-                                          : Plan{{first, why}, {factor, "It needs no convergence."}};
-    }
-    Plan plan = iterative_attempts(wanted, facts, false);
-    plan.resize(partly_named ? 1 : plan.size());
-    return plan;
 }
 
 std::vector<Attempt> plan_solve(SolverType wanted, const Facts& facts, CostModel& costs,
                                 std::optional<Method> kept) {
-    if (wanted.method != Method::automatic || wanted.preconditioner != Preconditioner::automatic) {
+    if (wanted.method != method::automatic || wanted.preconditioner != precond::automatic) {
         return iterative_attempts(wanted, facts, costs.resources().gpu);
     }
     if (facts.triangular() && facts.zero_diagonals == 0) {
-        return {{{Method::triangular, Preconditioner::none}, "The matrix is triangular."}, last_resort()};
+        return {{{method::triangular, precond::none}, "The matrix is triangular."}, last_resort()};
     }
     if (!kept) {
         return automatic_attempts(facts, costs);
@@ -220,7 +200,7 @@ std::vector<Attempt> plan_solve(SolverType wanted, const Facts& facts, CostModel
     std::erase_if(plan, [&](const Attempt& other) {
         return other.solver.method == kept && !other.in_double && !other.scaling;
     });
-    plan.insert(plan.begin(), {{*kept, Preconditioner::none}, "Its factor was kept from an earlier run."});
+    plan.insert(plan.begin(), {{*kept, precond::none}, "Its factor was kept from an earlier run."});
     append(plan, iterative_attempts({}, facts, costs.resources().gpu));
     return plan;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/backend/methods.hpp"
 #include "engine/ordering/scaling.hpp"
 #include "engine/solve/cost.hpp"
-#include "engine/solve/methods.hpp"
 
 #include <vector>
 
@@ -22,9 +22,12 @@ struct Attempt {
 std::vector<Attempt> plan_solve(SolverType wanted, const Facts& facts, CostModel& costs,
                                 std::optional<Method> kept = {});
 
-/// The same for PETSc's ranks. If the user's own options name a part of the solver, there is one attempt,
-/// which fills in the rest.
-std::vector<Attempt> plan_for_ranks(SolverType wanted, const Facts& facts, bool partly_named);
+/// Only the iterative ones, or the method that `wanted` names.
+std::vector<Attempt> iterative_attempts(SolverType wanted, const Facts& facts, bool gpu);
+/// The preconditioners that suit a method and a matrix, the most promising first.
+std::vector<Preconditioner> preconditioners_for(Method method, const Facts& facts);
+/// "The matrix is symmetric with a positive diagonal"
+std::string describe_matrix(const Facts& facts);
 
 /// Rows that differ by more than this in size are in different units, as far as a method is concerned.
 inline constexpr double uneven_rows = 1e6;

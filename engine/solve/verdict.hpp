@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/measures.hpp"
-#include "engine/solve/residual.hpp"
-#include "engine/solve/residual_sweep.hpp"
+#include "engine/linalg/residual.hpp"
+#include "engine/linalg/residual_sweep.hpp"
 
 // Whether an x solves a system, judged in double precision against the matrix as it was loaded.
 //

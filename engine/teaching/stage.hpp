@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/parameter.hpp"
+#include "engine/core/parameter.hpp"
 #include "engine/storage/storage.hpp"
 
 #include <optional>

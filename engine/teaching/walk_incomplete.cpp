@@ -1,4 +1,4 @@
-#include "engine/operations/factor.hpp"
+#include "engine/api/factor.hpp"
 #include "engine/ordering/symbolic.hpp"
 #include "engine/teaching/topics.hpp"
 
@@ -9,7 +9,7 @@ Csr<Complex> lower_factor(const Assignment& task, SolverType kind, std::string_v
                           Walkthrough& walk) {
     FactorRequest request;
     request.kind = kind;
-    request.options.shift = 0;
+    request.options.given["shift"] = 0;
     request.execution = task.execution;
     request.preprocessing.ordering = Ordering::natural;
     const FactorResult result = factor(task.engine, task.matrix, request, task.monitor);
@@ -51,10 +51,10 @@ std::string describe_column(Index label, Count filled, Count dropped) {
 Walkthrough walk_incomplete(const Assignment& task) {
     Walkthrough walk;
     const Index size = task.matrix.rows();
-    const Csr<Complex> full = lower_factor(task, {Method::dense_cholesky, Preconditioner::none},
+    const Csr<Complex> full = lower_factor(task, {method::dense_cholesky, precond::none},
                                            "Cholesky needs a positive definite matrix", walk);
-    const Csr<Complex> partial = lower_factor(task, {Method::automatic, Preconditioner::ic0},
-                                              "IC(0) breaks down on this matrix", walk);
+    const Csr<Complex> partial =
+        lower_factor(task, {method::automatic, precond::ic0}, "IC(0) breaks down on this matrix", walk);
     const Matrix pattern = symbolic_factor(task.matrix.pattern());
     Figure figure{task.stage.base, {task.grid("A", task.matrix)}};
     for (const char* title : {"Cholesky's L", "IC(0)'s L"}) {

@@ -1,5 +1,5 @@
+#include "engine/api/solve.hpp"
 #include "engine/io/write_options.hpp"
-#include "engine/operations/solve.hpp"
 #include "engine/teaching/topics.hpp"
 
 namespace sparsescope::teaching {
@@ -27,7 +27,7 @@ Vector substitute(const Assignment& task, const Matrix& lower, Walkthrough& walk
         }
     }
     SolveRequest request;
-    request.solver = {Method::triangular, Preconditioner::none};
+    request.solver = {method::triangular, precond::none};
     request.rhs = {Vector(Buffer<double>(lower.rows(), 1.0))};
     request.execution = task.execution;
     const SolveResult result = solve(task.engine, lower, request, task.monitor);

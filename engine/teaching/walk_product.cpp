@@ -1,5 +1,5 @@
+#include "engine/api/product.hpp"
 #include "engine/core/build_rows.hpp"
-#include "engine/operations/product.hpp"
 #include "engine/teaching/array_figure.hpp"
 #include "engine/teaching/topics.hpp"
 

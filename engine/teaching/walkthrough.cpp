@@ -45,8 +45,8 @@ std::vector<DenseStep> reduce(const Assignment& task, Reduction reduction, Walkt
     run.scalar = {task.execution.precision, task.matrix.is_complex()};
     std::vector<DenseStep> steps;
     task.engine.run_on(task.execution.device, run, [&](Backend& backend) {
-        steps =
-            backend.reduce_stepwise(task.matrix, reduction, run.scalar.precision, run.timings, task.monitor);
+        steps = backend.direct().reduce_stepwise(task.matrix, reduction, run.scalar.precision, run.timings,
+                                                 task.monitor);
     });
     return steps;
 }

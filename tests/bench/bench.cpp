@@ -2,8 +2,8 @@
 // Usage: sparsescope-bench [direct|auto] cpu|gpu [MATRIX...]
 // docs/performance.md gives the method.
 
-#include "engine/operations/engine.hpp"
-#include "engine/operations/files.hpp"
+#include "engine/api/files.hpp"
+#include "engine/backend/engine.hpp"
 #include "engine/solve/verdict.hpp"
 #include "tests/bench/peers.hpp"
 
@@ -35,7 +35,11 @@ Cg ourCg(Backend& backend, const Matrix& a, const Vector& b, double& setUp) {
     return [&](int iterations) {
         Timings timings;
         const KrylovResult result =
-            backend.iterate(a, {.iteration = {.limit = iterations}, .b = b}, timings, {});
+            backend.iterative().iterate(a,
+                                        {.iteration = {.method = method::cg, .limit = iterations},
+                                         .preconditioner = {precond::none},
+                                         .b = b},
+                                        timings, {});
         if (result.end.iterations != iterations) {
             throw Error("CG stopped early, so this matrix cannot be timed.");
         }

@@ -1,9 +1,9 @@
-#include "engine/backend/cuda/device_csr.hpp"
-#include "engine/backend/cuda/direct/cudss_api.hpp"
-#include "engine/backend/cuda/library_factor.hpp"
-#include "engine/backend/cuda/triangular_solve.hpp"
 #include "engine/core/error.hpp"
 #include "engine/core/timings.hpp"
+#include "engine/device/cuda/device_csr.hpp"
+#include "engine/device/cuda/library_factor.hpp"
+#include "engine/device/cuda/triangular_solve.hpp"
+#include "engine/direct/cuda/cudss_api.hpp"
 #include "tests/bench/peers.hpp"
 
 #include <cublas_v2.h>

@@ -1,5 +1,5 @@
 #include "engine/core/timings.hpp"
-#include "engine/solve/eigen_view.hpp"
+#include "engine/linalg/eigen_view.hpp"
 #include "tests/bench/peers.hpp"
 
 #include <Eigen/IterativeLinearSolvers>

@@ -1,5 +1,5 @@
-#include "engine/operations/files.hpp"
-#include "engine/operations/solve.hpp"
+#include "engine/api/files.hpp"
+#include "engine/api/solve.hpp"
 #include "tests/bench/peers.hpp"
 
 #include <iostream>
@@ -47,7 +47,7 @@ double compare(Engine& engine, Device device, bool direct, const std::string& so
     const Vector b = reference_product(a, Vector(Buffer<double>(a.cols(), 1.0)));
     const bool cholesky = engine.facts(a).hermitian;
     SolveRequest request;
-    request.solver.method = !direct ? Method::automatic : cholesky ? Method::cholesky : Method::lu;
+    request.solver.method = !direct ? method::automatic : cholesky ? method::cholesky : method::lu;
     request.rhs = {b};
     request.execution.device = device;
     // Choosing among the peers warms them up too.

@@ -1,7 +1,7 @@
-#include "engine/backend/cpu/direct/blas.hpp"
-#include "engine/backend/cpu/direct/suitesparse.hpp"
 #include "engine/core/text.hpp"
 #include "engine/core/timings.hpp"
+#include "engine/direct/cpu/blas.hpp"
+#include "engine/direct/cpu/suitesparse.hpp"
 #include "tests/bench/peers.hpp"
 
 #include <umfpack.h>

@@ -148,7 +148,7 @@ int main(int argc, char** argv) try {
     bench::Json result;
     result["load"] = session.load(QString::fromLocal8Bit(argv[1]));
     if (argc > 2 && std::string_view(argv[2]) == "gmres") {
-        std::cout << session.solve({.solver = {Method::gmres, Preconditioner::none}}) << '\n';
+        std::cout << session.solve({.solver = {method::gmres, precond::none}}) << '\n';
         return 0;
     }
     result["density"] = session.fly(Colouring::density);

@@ -1,8 +1,8 @@
+#include "engine/api/factor.hpp"
+#include "engine/api/solve.hpp"
 #include "engine/core/abandon.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/factor.hpp"
-#include "engine/operations/solve.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -25,7 +25,7 @@ class AutomaticTest : public Suite {
 
     /// Without cuDSS, a GPU takes the dense form of a method.
     static std::string familyOf(const SolverType& solver) {
-        const std::string_view name = row_for(methods(), solver.method).name;
+        const std::string_view name = solver.method->name;
         return std::string(name.substr(name.starts_with("dense-") ? 6 : 0));
     }
 
@@ -65,7 +65,7 @@ private slots:
             solved(generate("gen:helmholtz:400:60"),
                    {.max_iterations = 100'000, .rhs = Columns(30, Vector(Buffer<double>(160'000, 1.0)))});
         QCOMPARE(result.status, Status::solved);
-        QCOMPARE(result.solver.method, Method::lu);
+        QCOMPARE(result.solver.method, method::lu);
 
         Facts facts{.rows = 1'000'000, .cols = 1'000'000, .nnz = 5'000'000};
         CostModel costs(facts, {.free_bytes = Count{1} << 40,
@@ -130,7 +130,7 @@ private slots:
         VERIFY_CONTAINS(result.run.notes.back(), "rank 4,999 of 5,000");
         cycle.cols = size + 1; // Wide, so that it is the transpose that is factored.
         for (const Matrix& shape : {a, assemble(cycle)}) {
-            const SolveResult best = solved(shape, {.solver = {Method::qr}, .rhs = {Vector(b)}});
+            const SolveResult best = solved(shape, {.solver = {method::qr}, .rhs = {Vector(b)}});
             QCOMPARE(best.status, Status::least_squares);
             QCOMPARE_LE(difference(dense(best.solution).head(size), expected),
                         1e-3); // The condition is 2.5e6.
@@ -165,10 +165,10 @@ private slots:
     void aFactorServesFurtherRightHandSides() {
         const Matrix a = generate("gen:grid7:25");
         QCOMPARE(factor(engine(), a, {.execution = {device()}}).status, Status::factored);
-        const bool keptWhereSolvesGo = engine().backend(device()).why_not_direct(Method::cholesky).empty();
+        const bool keptWhereSolvesGo = engine().backend(device()).direct().why_not(method::cholesky).empty();
         const SolveResult result =
-            solved(a, {.solver = {keptWhereSolvesGo ? Method::automatic : Method::cholesky}});
-        QCOMPARE(result.solver.method, Method::cholesky);
+            solved(a, {.solver = {keptWhereSolvesGo ? method::automatic : method::cholesky}});
+        QCOMPARE(result.solver.method, method::cholesky);
         const Timings& timings = result.run.timings;
         QCOMPARE(timings.total(), timings[Phase::solve] + timings[Phase::verify]);
     }
@@ -176,10 +176,10 @@ private slots:
     void aFactorThatWouldNotFitIsRefusedWithTheFigure() {
         const Matrix a = generate("gen:arrow:300000");
         const std::string dense =
-            faultOf<MemoryError>([&] { return solved(a, {.solver = {Method::dense_lu}}); });
+            faultOf<MemoryError>([&] { return solved(a, {.solver = {method::dense_lu}}); });
         VERIFY_CONTAINS(dense, "Dense LU would need 1.31 TiB for a factor of 90,000,000,000 entries");
         VERIFY_CONTAINS(dense, "Use a sparse factorization, or");
-        for (const Method method : {Method::cholesky, Method::qr}) {
+        for (const Method method : {method::cholesky, method::qr}) {
             const SolveRequest request{
                 .solver = {method}, .preprocessing = {Ordering::natural}, .execution = {Device::cpu}};
             const std::string sparse = faultOf<MemoryError>([&] { return solve(engine(), a, request); });
@@ -207,9 +207,9 @@ private slots:
                                   return stage == "Ordering" && stop.request_stop();
                               }};
         const Matrix a = generate("gen:grid7:35");
-        QCOMPARE(solved(a, {.solver = {Method::cholesky}}, monitor).status, Status::cancelled);
-        QCOMPARE(solved(a, {.solver = {Method::cg}}).status, Status::solved);
-        QCOMPARE(solved(a, {.solver = {Method::cholesky}}).status, Status::solved);
+        QCOMPARE(solved(a, {.solver = {method::cholesky}}, monitor).status, Status::cancelled);
+        QCOMPARE(solved(a, {.solver = {method::cg}}).status, Status::solved);
+        QCOMPARE(solved(a, {.solver = {method::cholesky}}).status, Status::solved);
     }
 };
 

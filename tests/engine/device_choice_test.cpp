@@ -1,5 +1,5 @@
+#include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/solve.hpp"
 #include "tests/support/suite.hpp"
 
 namespace sparsescope::test {
@@ -7,44 +7,29 @@ namespace sparsescope::test {
 enum class Trouble { Full, Fatal, NoCudss };
 
 /// Stands in for a GPU that fails at any job.
-class TroubledDevice final : public Backend {
+class TroubledDevice final : public Backend, DirectSolvers {
 public:
     explicit TroubledDevice(Trouble fault) : m_fault(fault) {}
 
     [[nodiscard]] DeviceInfo info() const override { return {true, "Full", 0, ""}; }
     [[nodiscard]] Count free_memory() const override { return 0; }
-    void prune() override {}
-    double copy_bandwidth() override { fail(); }
-    [[nodiscard]] std::vector<std::string_view> kernels(const Storage&, const ProductShape&) const override {
-        return {own_kernel};
-    }
-    ArraySet arrays(const Matrix&, const StorageJob&, Timings&, const Monitor&) override { fail(); }
-    Matrix restore(const Matrix&, const StorageJob&, Timings&, const Monitor&) override { fail(); }
-    NonzeroCounts count_nonzeros(const Matrix&, Timings&, const Monitor&) override { fail(); }
-    Vector expand_row(const Matrix&, Index, const StorageJob&, Timings&, const Monitor&) override { fail(); }
-    ProductResult multiply(const Matrix&, const ProductJob&, Timings&, const Monitor&) override { fail(); }
-    FactorOutput factor(const Matrix&, const FactorJob&, Timings&, const Monitor&) override { fail(); }
-    KrylovResult iterate(const Matrix&, const KrylovJob&, Timings&, const Monitor&) override { fail(); }
+    [[nodiscard]] bool is_lost() const override { return m_lost; }
+    MatrixCache& cache() override { return m_cache; }
+    StorageOperations& storage() override { fail(); }
+    IterativeSolvers& iterative() override { fail(); }
+    DirectSolvers& direct() override { return *this; }
 
-    [[nodiscard]] std::string why_not_direct(Method) const override {
+    [[nodiscard]] std::string why_not(Method) const override {
         return m_fault == Trouble::NoCudss ? "cuDSS is not installed." : "";
     }
-    std::shared_ptr<Decomposition> decompose(const Matrix&, const DirectSettings&, Timings&,
-                                             const Monitor&) override {
-        fail();
-    }
-    [[nodiscard]] std::shared_ptr<Decomposition> kept_decomposition(const Matrix&, Precision) const override {
-        return {};
-    }
+    [[nodiscard]] Decomposer decomposer_for(const DirectSettings&) const override { fail(); }
     std::vector<DenseStep> reduce_stepwise(const Matrix&, Reduction, Precision, Timings&,
                                            const Monitor&) override {
         fail();
     }
-    Matrix gram(const Matrix&, Operation, Precision, Timings&, const Monitor&) override { fail(); }
-    [[nodiscard]] bool is_lost() const override { return m_lost; }
 
 private:
-    [[noreturn]] void fail() {
+    [[noreturn]] void fail() const {
         m_lost = m_fault == Trouble::Fatal;
         if (m_lost) {
             throw DeviceError("The GPU failed.");
@@ -53,13 +38,14 @@ private:
     }
 
     Trouble m_fault;
-    bool m_lost = false;
+    mutable bool m_lost = false;
+    MatrixCache m_cache{0};
 };
 
 class DeviceChoiceTest : public Suite {
     Q_OBJECT
 
-    static SolveResult solveOn(Engine& chooser, Device wanted, Method method = Method::automatic) {
+    static SolveResult solveOn(Engine& chooser, Device wanted, Method method = method::automatic) {
         return solve(chooser, generate("gen:grid5:5"), {.solver = {method}, .execution = {wanted}});
     }
 
@@ -95,7 +81,7 @@ private slots:
 
     void withoutCudssTheRunSaysWhereItRan() {
         Engine chooser([] { return std::make_unique<TroubledDevice>(Trouble::NoCudss); });
-        const SolveResult result = solveOn(chooser, Device::gpu, Method::lu);
+        const SolveResult result = solveOn(chooser, Device::gpu, method::lu);
         QVERIFY(result.status == Status::solved && !result.run.device.gpu);
         QCOMPARE(result.run.notes.at(0), "cuDSS is not installed. So LU ran on the CPU.");
     }

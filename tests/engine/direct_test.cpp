@@ -1,6 +1,6 @@
-#include "engine/operations/factor.hpp"
+#include "engine/api/factor.hpp"
 
-#include "engine/operations/solve.hpp"
+#include "engine/api/solve.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
@@ -16,7 +16,7 @@ class DirectTest : public Suite {
     static void addMethodRows() {
         QTest::addColumn<Method>("method");
         for (const Choice<Method>& row : methods()) {
-            if (is_direct(row.id) && row.id != Method::triangular && !needs_petsc(row.id)) {
+            if (is_direct(row.id) && row.id != method::triangular && !row.id->petsc_only) {
                 QTest::newRow(std::string(row.name).c_str()) << row.id;
             }
         }
@@ -25,7 +25,7 @@ class DirectTest : public Suite {
     /// As hard as the method allows: indefinite for LDL', and with no diagonal to speak of for LU and QR.
     static Dense matrixFor(Method method) {
         Dense a = randomPositiveDefinite(size, scalar().complex, 1);
-        if (method == Method::ldl) {
+        if (method == method::ldl) {
             a.diagonal().head(size / 3) *= -1;
         } else if (!is_cholesky(method)) {
             a = randomDominant(size, scalar().complex, 1).colwise().reverse();
@@ -52,7 +52,7 @@ class DirectTest : public Suite {
     [[nodiscard]] FactorResult factored(const Dense& a, Method method,
                                         const Preprocessing& preprocessing = {}) const {
         return factor(engine(), sparse(a, scalar().complex),
-                      {{method, Preconditioner::none}, {}, {device(), scalar().precision}, preprocessing});
+                      {{method, precond::none}, {}, {device(), scalar().precision}, preprocessing});
     }
 
     static Dense solutionsOf(const SolveResult& result) {
@@ -60,7 +60,7 @@ class DirectTest : public Suite {
     }
 
     [[nodiscard]] bool runsOnGpu(Method method) const {
-        return device() == Device::gpu && engine().backend(device()).why_not_direct(method).empty();
+        return device() == Device::gpu && engine().backend(device()).direct().why_not(method).empty();
     }
 
     /// Pr Dr A Dc Pc
@@ -80,7 +80,7 @@ class DirectTest : public Suite {
             QVERIFY((a.array() == Complex() || room.array() != Complex()).all());
             QCOMPARE(result.nnz, result.parts.size() == 1 ? result.parts[0].matrix.nnz()
                                                           : 2 * result.parts[0].matrix.nnz() - size);
-        } else if (result.kind.method == Method::qr) { // Q is not handed over, but cancels here.
+        } else if (result.kind.method == method::qr) { // Q is not handed over, but cancels here.
             const bool wide = a.rows() < a.cols();
             QCOMPARE_LE(wide ? difference(first * first.adjoint(), a * a.adjoint())
                              : difference(first.adjoint() * first, a.adjoint() * a),
@@ -102,9 +102,9 @@ private slots:
 
     void cudssIsThereIfTheGpuIsRequired() {
         if (device() == Device::gpu && qEnvironmentVariable("SPARSESCOPE_REQUIRE_GPU") == u"1") {
-            QCOMPARE(engine().backend(device()).why_not_direct(Method::lu), "");
+            QCOMPARE(engine().backend(device()).direct().why_not(method::lu), "");
         }
-        QCOMPARE(engine().backend(device()).why_not_direct(Method::dense_lu), "");
+        QCOMPARE(engine().backend(device()).direct().why_not(method::dense_lu), "");
     }
 
     void answersMatchDenseLu_data() { addMethodRows(); }
@@ -118,7 +118,7 @@ private slots:
             QCOMPARE(result.status, Status::solved);
             QCOMPARE(result.run.device.gpu, runsOnGpu(method));
             QCOMPARE(result.run.scalar.precision,
-                     method == Method::qr ? Precision::float64 : scalar().precision);
+                     method == method::qr ? Precision::float64 : scalar().precision);
             QVERIFY(result.run.scalar.precision == Precision::float64 || result.iterations > 0);
             QCOMPARE_LE(difference(solutionsOf(result), inverseByLu(a) * b), 1e-10);
         }
@@ -150,25 +150,25 @@ private slots:
             const FactorResult result = factored(a, method, preprocessing);
             const Dense expected = preprocessed(a, result);
             QCOMPARE(result.status, Status::factored);
-            QCOMPARE(result.symbolic, runsOnGpu(method) && !is_dense(method));
+            QCOMPARE(result.symbolic, runsOnGpu(method) && !method->dense);
             checkParts(expected, result);
             QVERIFY(result.error.value().relative > 0 && result.error->relative <= 200 * epsilon());
             QVERIFY(result.flops > 0 && result.bytes > 0 && result.perturbed == 0);
             const double share =
                 result.condition.value() / (oneNorm(expected) * oneNorm(inverseByLu(expected)));
             QVERIFY2(share > 0.3 && share < 1.001, qPrintable(QString::number(share)));
-            QCOMPARE(result.orthogonality.has_value(), method == Method::dense_qr);
+            QCOMPARE(result.orthogonality.has_value(), method == method::dense_qr);
             QCOMPARE_LE(result.orthogonality.value_or(0), 100 * epsilon());
         }
     }
 
     void pivotsAndInertia() {
-        const Dense a = matrixFor(Method::ldl);
-        const Inertia inertia = factored(a, Method::ldl).pivots.inertia.value();
+        const Dense a = matrixFor(method::ldl);
+        const Inertia inertia = factored(a, method::ldl).pivots.inertia.value();
         QCOMPARE(inertia.negative, size / 3); // Each Gershgorin disc keeps to its side of zero.
         QCOMPARE(inertia.positive, size - size / 3);
-        QVERIFY(!factored(Dense{{1, -1}, {-1, 1}}, Method::ldl).pivots.inertia);
-        for (const Method method : {Method::cholesky, Method::dense_cholesky, Method::dense_lu}) {
+        QVERIFY(!factored(Dense{{1, -1}, {-1, 1}}, method::ldl).pivots.inertia);
+        for (const Method method : {method::cholesky, method::dense_cholesky, method::dense_lu}) {
             const PivotSummary pivots = factored(Dense{{4, 2}, {2, 10}}, method, {Ordering::natural}).pivots;
             QVERIFY(std::abs(pivots.smallest - 4) < 1e-5 && std::abs(pivots.largest - 9) < 1e-5);
         }
@@ -177,7 +177,7 @@ private slots:
     void choleskyNamesThePivotThatIsNotPositive() {
         Dense a = Dense::Identity(6, 6);
         a(1, 4) = a(4, 1) = 2;
-        for (const Method method : {Method::cholesky, Method::dense_cholesky}) {
+        for (const Method method : {method::cholesky, method::dense_cholesky}) {
             const FactorResult result =
                 factored(a, method, {Ordering::file, Scaling::none, share(Permutation{5, 4, 3, 2, 1, 0})});
             QCOMPARE(result.status, Status::breakdown);
@@ -192,15 +192,15 @@ private slots:
         QFETCH(const Method, method);
         for (const Dense& a : {Dense{{1, 2}, {2, 4}}, Dense{{1, 0}, {0, 0}}, Dense{{0.1, 0.3}, {0.3, 0.9}}}) {
             const SolveResult result = solved(a, Dense{{1}, {1}}, method);
-            QVERIFY(method == Method::qr ? result.status == Status::least_squares : !is_good(result.status));
+            QVERIFY(method == method::qr ? result.status == Status::least_squares : !is_good(result.status));
             QCOMPARE_GT(result.relative_residual, 0.01); // As stored, the last is singular only to rounding.
         }
-        QCOMPARE(is_good(factored(Dense{{1, 2}, {2, 4}}, method).status), method == Method::qr);
+        QCOMPARE(is_good(factored(Dense{{1, 2}, {2, 4}}, method).status), method == method::qr);
     }
 
     void leastSquaresAndLeastNorm() {
         const Dense tall = randomDense(50, 20, 0.3, scalar().complex, 1);
-        for (const Method method : {Method::qr, Method::dense_qr}) {
+        for (const Method method : {method::qr, method::dense_qr}) {
             for (const Dense& a : {tall, Dense(tall.adjoint())}) {
                 const Dense b = randomDense(static_cast<int>(a.rows()), 3, 1, scalar().complex, 2);
                 const double tolerance = 100 * std::max(epsilon(), 1e-12);
@@ -224,11 +224,11 @@ private slots:
             randomDense(40, 12, 0.3, scalar().complex, 1) * randomDense(12, 25, 0.3, scalar().complex, 2);
         for (const Dense& a : {low, Dense(low.adjoint())}) {
             const Dense b = randomDense(static_cast<int>(a.rows()), 1, 1, scalar().complex, 3);
-            const SolveResult result = solved(a, b, Method::qr);
+            const SolveResult result = solved(a, b, method::qr);
             QCOMPARE(result.status, Status::least_squares);
             QCOMPARE(result.direct.value().rank, 12);
             QCOMPARE_LE(difference(solutionsOf(result), pseudoInverse(a) * b), 1e-10);
-            QCOMPARE(solved(a, b, Method::dense_qr).status, Status::singular);
+            QCOMPARE(solved(a, b, method::dense_qr).status, Status::singular);
         }
     }
 
@@ -240,8 +240,8 @@ private slots:
                 for (const int count : {1, 3}) {
                     const Dense b = randomDense(size + 1, count, 1, scalar().complex, 2);
                     const SolveResult result = solved(
-                        a, b, Method::automatic, {.tolerance = 1e-12, .storage = parse_storage(storage)});
-                    QCOMPARE(result.solver.method, Method::triangular);
+                        a, b, method::automatic, {.tolerance = 1e-12, .storage = parse_storage(storage)});
+                    QCOMPARE(result.solver.method, method::triangular);
                     QCOMPARE_LE(difference(solutionsOf(result), inverseByLu(a) * b), 1e-10);
                 }
             }
@@ -251,7 +251,7 @@ private slots:
     void aComplexSymmetricMatrixIsNotTakenForHermitian() {
         const Dense half = randomDominant(size, scalar().complex, 1);
         const Dense b = randomDense(size, 3, 1, scalar().complex, 2);
-        for (const Method method : {Method::lu, Method::dense_lu}) {
+        for (const Method method : {method::lu, method::dense_lu}) {
             const SolveResult result = solved(half + half.transpose(), b, method, {.tolerance = 1e-3});
             QCOMPARE_LE(difference(solutionsOf(result), inverseByLu(half + half.transpose()) * b),
                         1000 * epsilon());
@@ -271,7 +271,7 @@ private slots:
 
     void theRankDoesNotDependOnTheUnitsOfAColumn() {
         const SolveResult result =
-            solved(Dense{{1, 1e-16}, {2, 7e-16}, {3, 1e-16}}, Dense{{2}, {9}, {4}}, Method::qr);
+            solved(Dense{{1, 1e-16}, {2, 7e-16}, {3, 1e-16}}, Dense{{2}, {9}, {4}}, method::qr);
         QCOMPARE(result.status, Status::solved);
         QCOMPARE_LE(std::abs(result.solution[1] / 1e16 - 1.0), 1e-12);
     }
@@ -279,7 +279,7 @@ private slots:
     void aScalingDoesNotChangeWhichXIsBest() {
         const Dense a{{1, 2, 3}, {2, 4, 6}};
         const SolveResult result =
-            solved(a, Dense{{1}, {1}}, Method::qr, {.preprocessing = {.scaling = Scaling::equilibrate}});
+            solved(a, Dense{{1}, {1}}, method::qr, {.preprocessing = {.scaling = Scaling::equilibrate}});
         QCOMPARE(result.status, Status::least_squares);
         QCOMPARE_LE(difference(solutionsOf(result), pseudoInverse(a) * Dense{{1}, {1}}), 1e-12);
     }

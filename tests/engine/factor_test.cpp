@@ -1,5 +1,5 @@
+#include "engine/api/factor.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/factor.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -10,8 +10,15 @@ class FactorTest : public Suite {
 
     [[nodiscard]] FactorResult factorOf(const Dense& a, Preconditioner kind, std::optional<double> shift = {},
                                         std::optional<int> block = {}) const {
+        Options options;
+        if (shift) {
+            options.given["shift"] = *shift;
+        }
+        if (block) {
+            options.given["block"] = *block;
+        }
         return factor(engine(), sparse(a, scalar().complex),
-                      {{Method::automatic, kind}, {shift, block}, {device(), scalar().precision}});
+                      {{method::automatic, kind}, options, {device(), scalar().precision}});
     }
 
     static Dense productOf(const FactorResult& result) {
@@ -33,7 +40,7 @@ private slots:
 
     void incompleteCholesky() {
         const Dense a = randomPositiveDefinite(90, scalar().complex, 1);
-        const FactorResult result = factorOf(a, Preconditioner::ic0);
+        const FactorResult result = factorOf(a, precond::ic0);
         QCOMPARE(result.status, Status::factored);
 
         QCOMPARE(result.run.device.gpu, device() == Device::gpu);
@@ -46,7 +53,7 @@ private slots:
 
     void incompleteLu() {
         const Dense a = randomDominant(90, scalar().complex, 2);
-        const FactorResult result = factorOf(a, Preconditioner::ilu0);
+        const FactorResult result = factorOf(a, precond::ilu0);
         QCOMPARE(result.nnz, (a.array() != Complex()).count());
         const Dense lower = dense(result.parts.at(0).matrix);
         QVERIFY(lower.isLowerTriangular() && lower.diagonal().isOnes());
@@ -57,10 +64,9 @@ private slots:
 
     void blockKindsMatchTheMatrixOnTheirBlocks() {
         constexpr int size = 50; // It ends within a block.
-        for (const Preconditioner kind :
-             {Preconditioner::block_ic0, Preconditioner::block_ilu0, Preconditioner::block_jacobi}) {
-            const Dense a = (kind == Preconditioner::block_ic0 ? randomPositiveDefinite
-                                                               : randomDominant)(size, scalar().complex, 1);
+        for (const Preconditioner kind : {precond::block_ic0, precond::block_ilu0, precond::block_jacobi}) {
+            const Dense a = (kind == precond::block_ic0 ? randomPositiveDefinite
+                                                        : randomDominant)(size, scalar().complex, 1);
             const FactorResult result = factorOf(a, kind, {}, 3);
             QCOMPARE(result.status, Status::factored);
             const Dense error = productOf(result) - a;
@@ -70,32 +76,31 @@ private slots:
                     const auto block = [&](const Dense& of) {
                         return Dense(of.block(i, j, std::min(3, size - i), std::min(3, size - j)));
                     };
-                    if (kind == Preconditioner::block_jacobi ? i == j : !block(a).isZero(0)) {
+                    if (kind == precond::block_jacobi ? i == j : !block(a).isZero(0)) {
                         QCOMPARE_LE(block(error).norm(), 10 * epsilon() * a.norm());
                         slotCount += block(a).size();
                     }
                 }
             }
-            QCOMPARE(result.nnz, kind == Preconditioner::block_ic0 ? (slotCount + size) / 2 : slotCount);
+            QCOMPARE(result.nnz, kind == precond::block_ic0 ? (slotCount + size) / 2 : slotCount);
         }
     }
 
     void blockKindsNameTheRowOfABadPivot() {
         Dense a = Dense::Identity(7, 7);
         a.block(3, 3, 2, 2) = Dense{{1, 2}, {2, 4}};
-        for (const Preconditioner kind :
-             {Preconditioner::block_ic0, Preconditioner::block_ilu0, Preconditioner::block_jacobi}) {
+        for (const Preconditioner kind : {precond::block_ic0, precond::block_ilu0, precond::block_jacobi}) {
             const FactorResult result = factorOf(a, kind, 0.0, 3);
             QCOMPARE(result.status, Status::breakdown);
             QCOMPARE(result.bad_pivot_row, 4);
         }
         // A block fills the diagonal entry that ILU(0) lacks.
-        QCOMPARE(factorOf(Dense{{1, 1}, {1, 0}}, Preconditioner::block_ilu0).status, Status::factored);
+        QCOMPARE(factorOf(Dense{{1, 1}, {1, 0}}, precond::block_ilu0).status, Status::factored);
     }
 
     void figuresOfAnIncompleteFactor() {
         const Dense a = randomDense(9, 9, 1, scalar().complex, 1) + 9 * Dense::Identity(9, 9);
-        const FactorResult result = factorOf(a, Preconditioner::ilu0);
+        const FactorResult result = factorOf(a, precond::ilu0);
         QCOMPARE(result.flops, 444); // For a full matrix, the sum of k (2 k + 1) over k below 9.
         const double exact =
             a.cwiseAbs().colwise().sum().maxCoeff() * inverseByLu(a).cwiseAbs().colwise().sum().maxCoeff();
@@ -107,13 +112,13 @@ private slots:
         a.row(150).setConstant(0.001);
         a.col(150).setConstant(0.001);
         a(150, 150) = 5;
-        for (const Preconditioner kind : {Preconditioner::ic0, Preconditioner::ilu0}) {
+        for (const Preconditioner kind : {precond::ic0, precond::ilu0}) {
             QCOMPARE_LE(errorOnPattern(factorOf(a, kind), a), 30 * epsilon());
         }
     }
 
     void aBadPivotIsRetriedWithAShift() {
-        const FactorResult result = factorOf(kershaw(), Preconditioner::ic0);
+        const FactorResult result = factorOf(kershaw(), precond::ic0);
         QCOMPARE(result.status, Status::factored);
         QCOMPARE(result.bad_pivot_row, 3);
         QCOMPARE(result.shift, 0.2); // The last pivot turns positive at a shift of 0.155.
@@ -123,25 +128,25 @@ private slots:
     }
 
     void aGivenShiftIsNotChanged() {
-        const FactorResult result = factorOf(kershaw(), Preconditioner::ic0, 0.0);
+        const FactorResult result = factorOf(kershaw(), precond::ic0, 0.0);
         QCOMPARE(result.status, Status::breakdown);
         QCOMPARE(result.bad_pivot_row, 3);
         QVERIFY(result.parts.empty());
     }
 
     void pivotsThatNoShiftMendsAreReported() {
-        const FactorResult cancelled = factorOf(Dense{{1, 2, 0}, {2, 4, 1}, {0, 1, 1}}, Preconditioner::ilu0);
+        const FactorResult cancelled = factorOf(Dense{{1, 2, 0}, {2, 4, 1}, {0, 1, 1}}, precond::ilu0);
         QCOMPARE(cancelled.status, Status::breakdown);
         QCOMPARE(cancelled.bad_pivot_row, 1);
-        VERIFY_CONTAINS(factorOf(Dense{{1, 1}, {1, 0}}, Preconditioner::ilu0).run.notes.at(0),
+        VERIFY_CONTAINS(factorOf(Dense{{1, 1}, {1, 0}}, precond::ilu0).run.notes.at(0),
                         "row 2: it has no diagonal entry");
-        VERIFY_CONTAINS(factorOf(Dense{{1, 0}, {0, -3}}, Preconditioner::ic0).run.notes.at(0),
+        VERIFY_CONTAINS(factorOf(Dense{{1, 0}, {0, -3}}, precond::ic0).run.notes.at(0),
                         "row 2: its diagonal entry is -3");
     }
 
     void theEstimatedErrorIsNearTheExactOne() {
         const Dense a = randomPositiveDefinite(400, scalar().complex, 3);
-        const FactorResult result = factorOf(a, Preconditioner::ic0);
+        const FactorResult result = factorOf(a, precond::ic0);
         const FactorError estimate =
             factor_error(sparse(a, scalar().complex), {result.parts.at(0).matrix}, 0);
         QVERIFY(estimate.estimated);
@@ -149,16 +154,16 @@ private slots:
     }
 
     void edgeSizes() {
-        QCOMPARE(factorOf(Dense(0, 0), Preconditioner::ilu0).status, Status::factored);
-        QCOMPARE_LE(difference(dense(factorOf(Dense{{Complex(9)}}, Preconditioner::ic0).parts.at(0).matrix),
+        QCOMPARE(factorOf(Dense(0, 0), precond::ilu0).status, Status::factored);
+        QCOMPARE_LE(difference(dense(factorOf(Dense{{Complex(9)}}, precond::ic0).parts.at(0).matrix),
                                Dense{{Complex(3)}}),
                     epsilon());
     }
 
     void unsuitableMatricesAreRefused() {
-        VERIFY_CONTAINS(faultOf([&] { return factorOf(Dense{{1, 2}, {3, 4}}, Preconditioner::ic0); }),
+        VERIFY_CONTAINS(faultOf([&] { return factorOf(Dense{{1, 2}, {3, 4}}, precond::ic0); }),
                         "row 1, column 2");
-        VERIFY_CONTAINS(faultOf([&] { return factorOf(Dense::Ones(2, 3), Preconditioner::ilu0); }),
+        VERIFY_CONTAINS(faultOf([&] { return factorOf(Dense::Ones(2, 3), precond::ilu0); }),
                         "needs a square matrix");
     }
 };

@@ -1,5 +1,5 @@
+#include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/solve.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
 
@@ -57,7 +57,7 @@ private slots:
             return solve(own, generate("gen:grid5:700"),
                          {.solver = {method}, .tolerance = 1e-3, .execution = {wanted}});
         };
-        QVERIFY(solveOn(Device::gpu, Method::cg).run.device.gpu);
+        QVERIFY(solveOn(Device::gpu, method::cg).run.device.gpu);
         own.prune();
         joinTheContext();
         std::vector<unsigned long long> hoard;
@@ -66,17 +66,17 @@ private slots:
                 hoard.push_back(memory);
             }
         }
-        for (const Method method : {Method::cg, Method::cholesky}) {
+        for (const Method method : {method::cg, method::cholesky}) {
             const SolveResult result = solveOn(Device::automatic, method);
             QVERIFY(result.status == Status::solved && !result.run.device.gpu);
             VERIFY_CONTAINS(result.run.notes.at(0), "on the CPU");
         }
-        VERIFY_CONTAINS(faultOf<MemoryError>([&] { solveOn(Device::gpu, Method::cg); }),
+        VERIFY_CONTAINS(faultOf<MemoryError>([&] { solveOn(Device::gpu, method::cg); }),
                         "The GPU ran out of memory");
         for (const unsigned long long memory : hoard) {
             QCOMPARE(driver("cuMemFree_v2", memory), 0);
         }
-        QVERIFY(solveOn(Device::automatic, Method::cg).run.device.gpu);
+        QVERIFY(solveOn(Device::automatic, method::cg).run.device.gpu);
     }
 
     void afterAFatalErrorTheWindowGoesOnWithTheCpu() {

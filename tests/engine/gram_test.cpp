@@ -1,5 +1,5 @@
-#include "engine/operations/gram.hpp"
-#include "engine/operations/row.hpp"
+#include "engine/api/gram.hpp"
+#include "engine/api/row.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 

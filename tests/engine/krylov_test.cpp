@@ -1,6 +1,6 @@
+#include "engine/api/factor.hpp"
+#include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/factor.hpp"
-#include "engine/operations/solve.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
@@ -14,16 +14,17 @@ class KrylovTest : public Suite {
     static constexpr int size = 120;
     static constexpr int traced = 6;
 
-    static void addSolverRows() {
-        QTest::addColumn<SolverType>("recipe");
-        for (const Method method :
-             {Method::cg, Method::minres, Method::cocg, Method::bicgstab, Method::gmres, Method::fgmres}) {
-            for (const Choice<Preconditioner>& preconditioner : preconditioners().subspan(1)) {
-                const SolverType solver{method, preconditioner.id};
-                // CG and GMRES meet every preconditioner, and the others one of each sort.
-                if (!solver.is_petscs() && (method == Method::cg || method == Method::gmres ||
-                                            preconditioner.id <= Preconditioner::jacobi ||
-                                            preconditioner.id == Preconditioner::ilu0)) {
+    /// From the tables: CG and GMRES meet every preconditioner, and the other methods one of each sort.
+    static void addSolverRows(const std::function<bool(SolverType)>& wanted = {}) {
+        QTest::addColumn<SolverType>("solver");
+        for (const Choice<Method>& row : methods().subspan(1)) {
+            for (const Choice<Preconditioner>& kind : preconditioners().subspan(1)) {
+                const SolverType solver{row.id, kind.id};
+                const bool paired = row.id == method::cg || row.id == method::gmres ||
+                                    kind.id == precond::none || kind.id == precond::jacobi ||
+                                    kind.id == precond::ilu0;
+                if (paired && takes_preconditioner(row.id) && !solver.is_petsc_only() &&
+                    (!wanted || wanted(solver))) {
                     QTest::newRow(solver.title().c_str()) << solver;
                 }
             }
@@ -31,7 +32,7 @@ class KrylovTest : public Suite {
     }
 
     static Dense matrixFor(SolverType solver) {
-        if (solver.method == Method::cocg) {
+        if (solver.method == method::cocg) {
             const Dense real = randomPositiveDefinite(size, false, 1);
             return real + (scalar().complex ? Complex(0, 0.5) : 0.0) * Dense(real.diagonal().asDiagonal());
         }
@@ -48,9 +49,12 @@ class KrylovTest : public Suite {
 
     /// I - M⁻¹ A is the Chebyshev polynomial of degree 5 in D⁻¹ A, scaled to be 1 at zero.
     static Dense chebyshevInverse(const Dense& a) {
-        const Polynomial interval = fit_polynomial(sparse(a, true), {Preconditioner::chebyshev});
-        const double centre = (interval.upper + interval.lower) / 2;
-        const double radius = (interval.upper - interval.lower) / 2;
+        const Eigen::VectorXd perRoot = a.diagonal().cwiseAbs().cwiseSqrt().cwiseInverse();
+        const double upper =
+            std::min((perRoot.cwiseAbs2().asDiagonal() * a.cwiseAbs()).rowwise().sum().maxCoeff(),
+                     (perRoot.asDiagonal() * a.cwiseAbs() * perRoot.asDiagonal()).rowwise().sum().maxCoeff());
+        const double centre = (upper + upper / 25) / 2;
+        const double radius = (upper - upper / 25) / 2;
         const Dense identity = Dense::Identity(size, size);
         const Dense x = (centre * identity - a.diagonal().cwiseInverse().asDiagonal() * a) / radius;
         const Dense cube = x * x * x;
@@ -61,15 +65,14 @@ class KrylovTest : public Suite {
 
     /// The preconditioner as a matrix. The factors are checked by their own suite.
     static Dense preconditionerOf(const Dense& a, Preconditioner kind) {
-        if (kind == Preconditioner::none || kind == Preconditioner::jacobi) {
-            return kind == Preconditioner::none ? Dense::Identity(size, size)
-                                                : Dense(a.diagonal().asDiagonal());
+        if (kind == precond::none || kind == precond::jacobi) {
+            return kind == precond::none ? Dense::Identity(size, size) : Dense(a.diagonal().asDiagonal());
         }
-        if (kind == Preconditioner::chebyshev) {
+        if (kind == precond::chebyshev) {
             return inverseByLu(chebyshevInverse(a));
         }
         const auto factors =
-            factor(engine(), sparse(a, true), {{Method::automatic, kind}, {}, {Device::cpu}}).parts;
+            factor(engine(), sparse(a, true), {{method::automatic, kind}, {}, {Device::cpu}}).parts;
         const Dense lower = dense(factors.at(0).matrix);
         return lower * (factors.size() == 2 ? dense(factors[1].matrix) : lower.adjoint());
     }
@@ -122,12 +125,12 @@ class KrylovTest : public Suite {
         const Dense preconditioned = a * inverse;
         std::vector<double> history;
         for (int k = 0; k <= traced; ++k) {
-            if (solver.method == Method::cg || solver.method == Method::cocg) {
-                history.push_back(cgResidual(a, inverse, rhs(), k, solver.method == Method::cg));
-            } else if (solver.method == Method::minres) {
+            if (solver.method == method::cg || solver.method == method::cocg) {
+                history.push_back(cgResidual(a, inverse, rhs(), k, solver.method == method::cg));
+            } else if (solver.method == method::minres) {
                 history.push_back(minresResidual(a, inverse, rhs(), k));
             } else {
-                history.push_back((solver.method == Method::bicgstab
+                history.push_back((solver.method == method::bicgstab
                                        ? bicgstabResidual
                                        : leastKrylovResidual)(preconditioned, rhs(), k));
             }
@@ -144,7 +147,7 @@ private slots:
         QFETCH(const SolverType, solver);
         const Dense a = matrixFor(solver);
         SolveRequest settings = request(solver);
-        settings.restart = 7;
+        settings.options.given["restart"] = 7;
         settings.tolerance = 1e-10;
         const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
         QCOMPARE(result.status, Status::solved);
@@ -161,15 +164,25 @@ private slots:
         QCOMPARE_LE(std::abs(result.relative_residual - residual), 1e-14);
     }
 
-    void iterationsMatchTheTextbook_data() { addSolverRows(); }
+    // The others have their textbook in a suite of their own.
+    void iterationsMatchTheTextbook_data() {
+        addSolverRows([](SolverType solver) {
+            const std::array known{method::cg,       method::minres, method::cocg,
+                                   method::bicgstab, method::gmres,  method::fgmres};
+            const std::array plain{precond::none, precond::jacobi, precond::chebyshev};
+            return std::ranges::count(known, solver.method) > 0 &&
+                   (solver.preconditioner->has_factors ||
+                    std::ranges::count(plain, solver.preconditioner) > 0);
+        });
+    }
 
     void iterationsMatchTheTextbook() {
         QFETCH(const SolverType, solver);
         const Dense a = matrixFor(solver);
         const std::vector<double> expected = textbookHistory(a, solver);
-        const int count = solver.preconditioner == Preconditioner::none ? traced : 2;
+        const int count = solver.preconditioner == precond::none ? traced : 2;
         // BiCGStab divides by inner products that nearly cancel. A wrong formula would be off by about 1.
-        const double rounding = (solver.method == Method::bicgstab ? 10000 : 2000) * epsilon();
+        const double rounding = (solver.method == method::bicgstab ? 10000 : 2000) * epsilon();
         SolveRequest settings = request(solver);
         settings.max_iterations = count;
         const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
@@ -185,10 +198,10 @@ private slots:
     void minresSolvesAnIndefiniteSystem() {
         Dense a = randomPositiveDefinite(size, scalar().complex, 1);
         a.diagonal().head(size / 2) *= -1;
-        const SolveResult result = solve(engine(), sparse(a, scalar().complex), request({Method::minres}));
+        const SolveResult result = solve(engine(), sparse(a, scalar().complex), request({method::minres}));
         QCOMPARE_LE(difference(dense(result.solution), solveByLu(a, rhs())), 1e-6);
         VERIFY_CONTAINS(
-            solve(engine(), sparse(a, scalar().complex), request({Method::minres, Preconditioner::jacobi}))
+            solve(engine(), sparse(a, scalar().complex), request({method::minres, precond::jacobi}))
                 .why_not_solved,
             "the preconditioner is not positive definite");
     }
@@ -198,7 +211,7 @@ private slots:
             randomDense(size, 20, 0.5, scalar().complex, 1) * randomDense(20, 200, 0.5, scalar().complex, 2);
         for (const Dense& a : {randomDense(size, 40, 0.2, scalar().complex, 1),
                                randomDense(size, 300, 0.1, scalar().complex, 1), low}) {
-            SolveRequest settings = request({Method::lsmr});
+            SolveRequest settings = request({method::lsmr});
             settings.tolerance = 1000 * std::max(epsilon() / 100, 1e-13);
             const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
             QCOMPARE(result.status, a.cols() == 300 ? Status::solved : Status::least_squares);
@@ -208,22 +221,22 @@ private slots:
     }
 
     void anInnerIterationSavesOuterOnes() {
-        const Matrix a = sparse(matrixFor({Method::fgmres}), scalar().complex);
-        SolveRequest settings = request({Method::fgmres, Preconditioner::jacobi});
+        const Matrix a = sparse(matrixFor({method::fgmres}), scalar().complex);
+        SolveRequest settings = request({method::fgmres, precond::jacobi});
         const int plain = solve(engine(), a, settings).iterations;
-        settings.inner_steps = 3;
+        settings.options.given["inner-steps"] = 3;
         const SolveResult result = solve(engine(), a, settings);
         QCOMPARE_LE(difference(dense(result.solution), solveByLu(dense(a), rhs())), 1e-6);
         QCOMPARE_LT(result.iterations, plain * 2 / 3);
     }
 
     void cublasTakesTheSameSteps() {
-        for (const SolverType solver : {SolverType{Method::gmres, Preconditioner::jacobi},
-                                        {Method::gmres, Preconditioner::ilu0},
-                                        {Method::cocg, Preconditioner::none}}) {
+        for (const SolverType solver : {SolverType{method::gmres, precond::jacobi},
+                                        {method::gmres, precond::ilu0},
+                                        {method::cocg, precond::none}}) {
             const Matrix a = sparse(matrixFor(solver), scalar().complex);
             SolveRequest settings = request(solver);
-            settings.restart = 4;
+            settings.options.given["restart"] = 4;
             const SolveResult own = solve(engine(), a, settings);
             settings.kernels = VectorKernels::cublas;
             const SolveResult result = solve(engine(), a, settings);
@@ -236,7 +249,7 @@ private slots:
     void anArrangementAndManyRightHandSides() {
         const Dense sizes = Column::LinSpaced(size, 1, 1000).asDiagonal();
         const Dense a = sizes * randomPositiveDefinite(size, scalar().complex, 1) * sizes;
-        SolveRequest settings = request({Method::cg, Preconditioner::ic0});
+        SolveRequest settings = request({method::cg, precond::ic0});
         settings.rhs.push_back(toVector(a.col(7), scalar().complex));
         settings.preprocessing = {Ordering::colour, Scaling::diagonal};
         settings.tolerance = 1e-11;
@@ -249,15 +262,14 @@ private slots:
     // Large enough for the CPU to share each colour among its threads.
     void sweepsByColourApplyTheFactors() {
         const Matrix a = generate("gen:grid5:200");
-        for (const Preconditioner kind : {Preconditioner::ic0, Preconditioner::ilu0}) {
-            SolveRequest settings = request({Method::cg, kind});
+        for (const Preconditioner kind : {precond::ic0, precond::ilu0}) {
+            SolveRequest settings = request({method::cg, kind});
             settings.rhs = {toVector(randomDense(a.rows(), 1, 1, scalar().complex, 1), scalar().complex)};
             settings.preprocessing = {Ordering::colour};
             settings.max_iterations = 1;
             const Vector x = solve(engine(), a, settings).solution; // A multiple of M⁻¹ b.
-            const FactorResult m =
-                factor(engine(), a,
-                       {{Method::automatic, Preconditioner::ilu0}, {}, {Device::cpu}, {Ordering::colour}});
+            const FactorResult m = factor(
+                engine(), a, {{method::automatic, precond::ilu0}, {}, {Device::cpu}, {Ordering::colour}});
             const Matrix p = permutation_matrix(m.order.rows, a.rows());
             const Column image = dense(reference_product(
                 m.parts[0].matrix, reference_product(m.parts[1].matrix, reference_product(p, x))));
@@ -268,14 +280,14 @@ private slots:
     }
 
     void anyStorageServesForTheProducts() {
-        const SolverType solver{Method::gmres, Preconditioner::jacobi};
+        const SolverType solver{method::gmres, precond::jacobi};
         const Dense a = matrixFor(solver);
         const Column expected = solveByLu(a, rhs());
         for (const char* name : {"coo", "csr", "csc", "ell", "sell", "sellcs:8:16", "hyb:1", "dia", "packed",
                                  "dense", "bsr:7x2"}) {
             SolveRequest settings = request(solver);
             settings.storage = parse_storage(name);
-            settings.restart = 3;
+            settings.options.given["restart"] = 3;
             const SolveResult result = solve(engine(), sparse(a, scalar().complex), settings);
             QCOMPARE(result.storage, settings.storage);
             QCOMPARE_LE(difference(dense(result.solution), expected), 1e-6);
@@ -291,7 +303,7 @@ private slots:
         const Column expected = randomDense(a.rows(), 1, 1, scalar().complex, 3);
         SolveRequest settings = request(solver);
         settings.rhs = {reference_product(a, toVector(expected, scalar().complex))};
-        settings.restart = 5;
+        settings.options.given["restart"] = 5;
         settings.tolerance = 1e-11;
         for (const std::optional<Storage> storage :
              {std::optional<Storage>(), std::optional(Storage{}), std::optional(Storage{Format::packed})}) {

@@ -1,7 +1,7 @@
+#include "engine/api/files.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/io/right_hand_sides.hpp"
 #include "engine/io/text/number.hpp"
-#include "engine/operations/files.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 

@@ -1,7 +1,7 @@
+#include "engine/api/factor.hpp"
+#include "engine/api/files.hpp"
+#include "engine/api/reorder.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/factor.hpp"
-#include "engine/operations/files.hpp"
-#include "engine/operations/reorder.hpp"
 #include "engine/ordering/graph.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
@@ -71,8 +71,8 @@ private slots:
         }
         const Matrix a = load_matrix(source).matrix;
         for (const Ordering ordering : {Ordering::natural, Ordering::rcm, Ordering::amd, Ordering::nd}) {
-            const FactorResult result = factor(
-                engine(), a, {{Method::cholesky, Preconditioner::none}, {}, {Device::cpu}, {ordering}});
+            const FactorResult result =
+                factor(engine(), a, {{method::cholesky, precond::none}, {}, {Device::cpu}, {ordering}});
             const FactorForecast forecast = reordered(a, ordering).report.forecast;
             QCOMPARE(result.library, "CHOLMOD");
             QCOMPARE(forecast.nnz, result.nnz);

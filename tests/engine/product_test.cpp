@@ -1,5 +1,5 @@
+#include "engine/api/product.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/product.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/shapes.hpp"
@@ -36,14 +36,15 @@ class ProductTest : public Suite {
         Timings timings;
         const ProductJob job{
             {storageFor(a), scalar().precision}, toVector(x.reshaped(), scalar().complex), 0, shape, kernel};
-        return dense(engine().backend(device()).multiply(a, job, timings, {}).y)
+        return dense(engine().backend(device()).storage().multiply(a, job, timings, {}).y)
             .reshaped(shape.y_rows(a), x.cols());
     }
 
     void checkKernels(const Matrix& a, const ProductShape& shape, double roundings = 30) const {
         const Dense x = randomDense(shape.x_rows(a), shape.vectors, 1, scalar().complex, 9);
         const Dense y = expected(a, shape, x);
-        for (const std::string_view kernel : engine().backend(device()).kernels(storageFor(a), shape)) {
+        for (const std::string_view kernel :
+             engine().backend(device()).storage().kernels(storageFor(a), shape)) {
             const std::string which =
                 fmt::format("{} x {}, operation {}, {} vectors, masked {}, by {}", a.rows(), a.cols(),
                             static_cast<int>(shape.operation), shape.vectors, bool(shape.selected), kernel);

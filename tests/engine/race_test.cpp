@@ -1,5 +1,5 @@
-#include "engine/diagnosis/snippets.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/present/snippets.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/systems.hpp"
 
@@ -48,7 +48,7 @@ private slots:
 
     void noRunProfitsFromAnother() {
         const Matrix matrix = generate("gen:grid5:20");
-        solve(engine(), matrix, {.solver = {Method::lu}, .execution = {device()}});
+        solve(engine(), matrix, {.solver = {method::lu}, .execution = {device()}});
         const RaceResult result = raceOn(matrix);
         QCOMPARE_GT(runCalled(result, "LU").result.run.timings[Phase::factor], 0);
         for (const RaceRun& run : result.runs) {
@@ -112,8 +112,8 @@ private slots:
 
     void settingsAreToldInOtherToolsWords() {
         RaceRun run;
-        run.settings.solver = {Method::gmres, Preconditioner::ilu0};
-        run.settings.restart = 200;
+        run.settings.solver = {method::gmres, precond::ilu0};
+        run.settings.options.given["restart"] = 200;
         run.settings.preprocessing.ordering = Ordering::rcm;
         QCOMPARE(as_command_line(run, {"it's $A.mtx", {"--rhs", "b.mtx"}}).text(),
                  "sparsescope solve 'it'\\''s $A.mtx' --rhs b.mtx --method gmres --precond ilu0 --ordering "
@@ -122,13 +122,13 @@ private slots:
                  "-ksp_type gmres -ksp_gmres_restart 200 -ksp_pc_side right -pc_type ilu -pc_factor_levels 0 "
                  "-ksp_rtol 1e-08 -ksp_max_it 10000 -pc_factor_mat_ordering_type rcm");
         VERIFY_CONTAINS(as_scipy_code(run).text(), "# SciPy has no ILU(0)");
-        run.settings = {.solver = {Method::cg, Preconditioner::jacobi}};
+        run.settings = {.solver = {method::cg, precond::jacobi}};
         QVERIFY(as_scipy_code(run).caveats.empty() && as_petsc_options(run).caveats.empty());
     }
 
     void aFactorInsideBlockJacobiTakesItsOptionsWithAPrefix() {
         RaceRun run;
-        run.settings.solver = {Method::gmres, Preconditioner::ilu0};
+        run.settings.solver = {method::gmres, precond::ilu0};
         run.settings.preprocessing.ordering = Ordering::rcm;
         run.result.petsc = {.options = "-ksp_type gmres -pc_type bjacobi -sub_pc_type ilu"};
         QCOMPARE(as_petsc_options(run).code,

@@ -1,6 +1,6 @@
+#include "engine/api/files.hpp"
+#include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/files.hpp"
-#include "engine/operations/solve.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -10,7 +10,7 @@ namespace sparsescope::test {
 class SolveTest : public Suite {
     Q_OBJECT
 
-    static constexpr SolverType plainCg{Method::cg, Preconditioner::none};
+    const SolverType plainCg{method::cg, precond::none};
 
     [[nodiscard]] SolveResult solved(const Matrix& a, SolveRequest request = {},
                                      const Monitor& monitor = {}) const {
@@ -55,10 +55,10 @@ private slots:
 
     void theTrueResidualIsTakenAlongTheWay() {
         for (const Method method :
-             {Method::cg, Method::minres, Method::bicgstab, Method::gmres, Method::lsmr}) {
-            const SolveResult result =
-                solved(generate("gen:grid5:12"),
-                       {.solver = {method, Preconditioner::none}, .restart = 5, .watches_truth = true});
+             {method::cg, method::minres, method::bicgstab, method::gmres, method::lsmr}) {
+            const SolveResult result = solved(
+                generate("gen:grid5:12"),
+                {.solver = {method, precond::none}, .options = {{{"restart", 5}}}, .watches_truth = true});
             int taken = 0;
             for (const Step& step : result.history) {
                 taken += step.true_residual != Step::not_taken ? 1 : 0;
@@ -72,13 +72,13 @@ private slots:
 
     void aSystemWithoutASolutionIsNeverSolved() {
         for (const Choice<Method>& method : methods()) {
-            if (method.id == Method::triangular || needs_petsc(method.id)) {
+            if (method.id == method::triangular || method.id->petsc_only) {
                 continue;
             }
             const SolveResult result =
                 solved(real(Dense{{1, 2}, {2, 4}}), {.solver = {method.id}, .rhs = {values({1, 0})}});
             QVERIFY(!is_good(result.status) ||
-                    (result.status == Status::least_squares && is_least_squares(method.id)));
+                    (result.status == Status::least_squares && method.id->least_squares));
             QCOMPARE_GE(result.relative_residual, 0.89); // The distance from b to the range is 2 / sqrt(5).
         }
         QCOMPARE(solved(real(Dense{{1, 1}, {0, 0}}), {.rhs = {values({1, 1})}}).status, Status::singular);
@@ -86,7 +86,7 @@ private slots:
 
     void lsmrDoesNotOverlookASmallColumn() {
         const SolveResult result =
-            solved(real(Dense{{1e4, 0}, {0, 1e-5}}), {.solver = {Method::lsmr}, .rhs = {values({1, 1})}});
+            solved(real(Dense{{1e4, 0}, {0, 1e-5}}), {.solver = {method::lsmr}, .rhs = {values({1, 1})}});
         QCOMPARE(result.status, Status::solved);
     }
 
@@ -110,7 +110,7 @@ private slots:
 
     void aBadPivotIsABreakdownWithItsRow() {
         const SolveResult result =
-            solved(real(Dense{{1, 1}, {1, 0}}), {.solver = {Method::gmres, Preconditioner::jacobi}});
+            solved(real(Dense{{1, 1}, {1, 0}}), {.solver = {method::gmres, precond::jacobi}});
         QCOMPARE(result.status, Status::breakdown);
         QCOMPARE(result.bad_pivot_row, 1);
     }
@@ -144,7 +144,7 @@ private slots:
     }
 
     void residualsArriveWhileItRunsAndCancelKeepsTheIterate() {
-        for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
+        for (const Method method : {method::cg, method::bicgstab, method::gmres}) {
             std::stop_source stop;
             std::vector<Step> live;
             const auto watch = [&](int first, std::span<const Step> steps) {
@@ -152,9 +152,9 @@ private slots:
                 live.insert(live.end(), steps.begin(), steps.end());
                 return live.size() > 10 && stop.request_stop();
             };
-            const SolveResult result = solved(generate("gen:grid5:500"),
-                                              {.solver = {method, Preconditioner::none}, .tolerance = 1e-13},
-                                              {stop.get_token(), {}, watch});
+            const SolveResult result =
+                solved(generate("gen:grid5:500"), {.solver = {method, precond::none}, .tolerance = 1e-13},
+                       {stop.get_token(), {}, watch});
             QCOMPARE(result.status, Status::cancelled);
             QVERIFY(std::ranges::equal(live, result.history, {}, &Step::residual, &Step::residual));
             QCOMPARE_LT(std::abs(result.relative_residual / live.back().residual - 1), 1e-4);
@@ -167,12 +167,11 @@ private slots:
         const auto stopTheSecond = [&](int first, std::span<const Step>) {
             return first == 0 && ++attempts == 2 && stop.request_stop();
         };
-        const SolveResult result =
-            solved(generate("gen:grid5:20"),
-                   {.solver = {Method::automatic, Preconditioner::jacobi}, .max_iterations = 40},
-                   {stop.get_token(), {}, stopTheSecond});
+        const SolveResult result = solved(
+            generate("gen:grid5:20"), {.solver = {method::automatic, precond::jacobi}, .max_iterations = 40},
+            {stop.get_token(), {}, stopTheSecond});
         QCOMPARE(result.status, Status::cancelled);
-        QCOMPARE(result.solver.method, Method::cg);
+        QCOMPARE(result.solver.method, method::cg);
         QCOMPARE(result.iterations, 40);
         QCOMPARE_LT(result.relative_residual, 1e-3);
     }
@@ -187,7 +186,7 @@ private slots:
 
     void aFactorIsKeptForTheNextSolve() {
         const Matrix a = generate("gen:grid7:10");
-        const SolveRequest request{.solver = {Method::cg, Preconditioner::ic0}};
+        const SolveRequest request{.solver = {method::cg, precond::ic0}};
         const Timings first = solved(a, request).run.timings;
         QVERIFY(first[Phase::factor] > 0 && first[Phase::analysis] > 0 && first[Phase::solve] > 0);
         QCOMPARE(first[Phase::upload] > 0 && first[Phase::download] > 0, device() == Device::gpu);
@@ -198,7 +197,7 @@ private slots:
     // rows.
     void aLargeSystem() {
         const SolveResult result =
-            solved(generate("gen:random:3000000:2"), {.solver = {Method::bicgstab, Preconditioner::jacobi}});
+            solved(generate("gen:random:3000000:2"), {.solver = {method::bicgstab, precond::jacobi}});
         QCOMPARE(result.status, Status::solved);
         QCOMPARE_LE((dense(result.solution).array() - 1).abs().maxCoeff(), 1e-4);
     }
@@ -214,11 +213,10 @@ private slots:
                         "it has 3 values, and the matrix has 2 rows");
         VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.rhs = {values({1, std::nan("")})}}); }),
                         "row 2 is nan");
-        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3)), {.solver = {Method::lu}}); }),
+        VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense::Ones(2, 3)), {.solver = {method::lu}}); }),
                         "2 x 3. Use QR or LSMR");
-        VERIFY_CONTAINS(
-            faultOf([&] { return solved(unsymmetric, {.solver = {Method::lu, Preconditioner::ilu0}}); }),
-            "LU takes no preconditioner");
+        VERIFY_CONTAINS(faultOf([&] { return solved(unsymmetric, {.solver = {method::lu, precond::ilu0}}); }),
+                        "LU takes no preconditioner");
         VERIFY_CONTAINS(faultOf([&] { return solved(real(Dense{{1, 0}, {std::nan(""), 1}})); }),
                         "row 2, column 1 is nan");
     }
@@ -228,7 +226,7 @@ private slots:
         if (!path) {
             QSKIP("The public matrices are absent.");
         }
-        const SolveResult result = solved(load_matrix(*path).matrix, {.solver = {Method::cg}});
+        const SolveResult result = solved(load_matrix(*path).matrix, {.solver = {method::cg}});
         QCOMPARE(result.status, Status::solved);
         QCOMPARE(result.solver.title(), "CG with IC(0)");
         QCOMPARE(result.shift, 0.2);

@@ -1,6 +1,6 @@
+#include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/advice.hpp"
-#include "engine/operations/solve.hpp"
+#include "engine/present/advice.hpp"
 #include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"
@@ -16,7 +16,7 @@ class StorageTest : public Suite {
 
     static ArraySet arraysOf(const Matrix& a, const Storage& storage, Device where) {
         Timings timings;
-        return engine().backend(where).arrays(a, {storage, scalar().precision}, timings, {});
+        return engine().backend(where).storage().arrays(a, {storage, scalar().precision}, timings, {});
     }
 
     /// The forecast, the arrays and the way back. The GPU's arrays must be the CPU's, byte for byte.
@@ -39,9 +39,10 @@ class StorageTest : public Suite {
         QVERIFY2(std::ranges::equal(set.arrays, arraysOf(a, storage, Device::cpu).arrays, same),
                  which.c_str());
         Timings timings;
-        QVERIFY2(
-            identical(engine().backend(device()).restore(a, {storage, scalar().precision}, timings, {}), a),
-            which.c_str());
+        QVERIFY2(identical(engine().backend(device()).storage().restore(a, {storage, scalar().precision},
+                                                                        timings, {}),
+                           a),
+                 which.c_str());
     }
 
     [[nodiscard]] Execution execution() const { return {device(), scalar().precision}; }
@@ -82,7 +83,7 @@ private slots:
         for (const Matrix& a : awkwardMatrices(scalar().complex)) {
             const Eigen::ArrayXXi nonzero = (dense(a).array() != Complex()).cast<int>();
             Timings timings;
-            const NonzeroCounts counts = engine().backend(device()).count_nonzeros(a, timings, {});
+            const NonzeroCounts counts = engine().backend(device()).storage().count_nonzeros(a, timings, {});
             QVERIFY(std::ranges::equal(counts.by_row, Eigen::ArrayXi(nonzero.rowwise().sum())));
             QVERIFY(
                 std::ranges::equal(counts.by_column, Eigen::ArrayXi(nonzero.colwise().sum().transpose())));
@@ -92,7 +93,7 @@ private slots:
     void aSolveChoosesByTheWholeMatrix() {
         const auto chosen = [&](const Matrix& a) {
             return solve(engine(), a,
-                         {.solver = {Method::bicgstab, Preconditioner::none},
+                         {.solver = {method::bicgstab, precond::none},
                           .max_iterations = 1,
                           .execution = execution()})
                 .storage.value()

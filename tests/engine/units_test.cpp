@@ -1,6 +1,6 @@
+#include "engine/api/solve.hpp"
 #include "engine/core/random.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/solve.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/systems.hpp"
 
@@ -90,13 +90,13 @@ class UnitsTest : public Suite {
     static std::vector<SolverType> solvers() {
         std::vector<SolverType> all;
         for (const Choice<Method>& method : methods()) {
-            if (needs_petsc(method.id) || method.id == Method::triangular) {
+            if (method.id->petsc_only || method.id == method::triangular) {
                 continue;
             }
             all.push_back({method.id});
-            if (method.id != Method::automatic && takes_preconditioner(method.id)) {
-                all.push_back({method.id, Preconditioner::none});
-                all.push_back({method.id, Preconditioner::jacobi});
+            if (method.id != method::automatic && takes_preconditioner(method.id)) {
+                all.push_back({method.id, precond::none});
+                all.push_back({method.id, precond::jacobi});
             }
         }
         return all;
@@ -186,7 +186,7 @@ private slots:
             const Vector b = toVector(randomDense(a.rows(), 1, 1, complex, 5), complex);
             const SolveResult result =
                 solve(engine(), a,
-                      {.solver = {Method::cg}, .tolerance = 1e-5, .rhs = {b}, .execution = {device()}});
+                      {.solver = {method::cg}, .tolerance = 1e-5, .rhs = {b}, .execution = {device()}});
             const Verdict onHost = judge(a, result.solution, b);
             QCOMPARE(result.status, Status::solved);
             QCOMPARE_LE(std::abs(result.relative_residual / onHost.relative_residual - 1), 1e-6);

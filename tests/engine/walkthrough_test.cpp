@@ -1,6 +1,6 @@
+#include "engine/api/factor.hpp"
+#include "engine/api/reorder.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/factor.hpp"
-#include "engine/operations/reorder.hpp"
 #include "engine/storage/formats.hpp"
 #include "engine/teaching/editing.hpp"
 #include "engine/teaching/walkthrough.hpp"
@@ -123,7 +123,7 @@ private slots:
             through(a, {.topic = Topic::eliminate, .pivoting = true}).frames.back().figure.grids.front();
         QVERIFY(!last.order.rows.empty());
         QCOMPARE_LE(difference(lowerTimesUpper(numbersOf(last)), inOrder(a, last.order)), 20 * epsilon());
-        const Factors engines = factored(a, {Method::dense_lu, Preconditioner::none}).triangles();
+        const Factors engines = factored(a, {method::dense_lu, precond::none}).triangles();
         QCOMPARE_LE(difference(numbersOf(last).triangularView<Eigen::Upper>(), dense(*engines.upper)),
                     200 * epsilon());
     }
@@ -142,8 +142,7 @@ private slots:
         const Dense partial = numbersOf(grids[2]);
         QCOMPARE_LE(difference(full * full.adjoint(), grid()), 10 * epsilon());
         QCOMPARE_LE(
-            difference(partial,
-                       dense(factored(grid(), {Method::automatic, Preconditioner::ic0}).triangles().lower)),
+            difference(partial, dense(factored(grid(), {method::automatic, precond::ic0}).triangles().lower)),
             10 * epsilon());
         const Dense error = Dense(partial * partial.adjoint() - grid()).triangularView<Eigen::Lower>();
         QCOMPARE((error.array().abs() > 1e-4).count(), std::ssize(walked.new_cells));
@@ -182,7 +181,7 @@ private slots:
             const Dense r = numbersOf(through(a, {.topic = Topic::givens}).frames.back().figure.grids.back());
             QVERIFY(r.isUpperTriangular(0));
             QCOMPARE_LE(difference(r.adjoint() * r, a.adjoint() * a), 20 * epsilon());
-            const FactorResult engines = factored(a, {Method::dense_qr, Preconditioner::none});
+            const FactorResult engines = factored(a, {method::dense_qr, precond::none});
             const Grid ordered = through(inOrder(a, engines.order), {.topic = Topic::givens})
                                      .frames.back()
                                      .figure.grids.back();

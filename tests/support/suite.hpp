@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/engine.hpp"
+#include "engine/backend/engine.hpp"
 
 #include <QObject>
 #include <QTemporaryDir>

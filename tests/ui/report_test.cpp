@@ -123,11 +123,11 @@ private slots:
         user.waitUntilIdle();
         user.openTab("Solve");
         user.chooseFile("rhs", scratch("my b.mtx"));
-        bench.factor({.kind = {Method::automatic, Preconditioner::ilu0}});
+        bench.factor({.kind = {method::automatic, precond::ilu0}});
         bench.survey({.bench = true});
         bench.reorder({Ordering::rcm}, {});
         user.waitUntilIdle();
-        bench.solve({.solver = {Method::bicgstab, Preconditioner::jacobi}, .tolerance = 1e-5}, {});
+        bench.solve({.solver = {method::bicgstab, precond::jacobi}, .tolerance = 1e-5}, {});
         user.waitUntilIdle();
         user.window().findChild<QMenu*>("reportSections")->actions()[7]->trigger();
         user.press(Qt::CTRL | Qt::Key_R);

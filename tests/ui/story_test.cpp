@@ -1,6 +1,6 @@
+#include "engine/api/files.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/io/right_hand_sides.hpp"
-#include "engine/operations/files.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"

@@ -1,11 +1,11 @@
 #include "engine/analysis/comparison.hpp"
 #include "engine/core/locations.hpp"
-#include "engine/diagnosis/snippets.hpp"
 #include "engine/io/binary/elements.hpp"
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/right_hand_sides.hpp"
+#include "engine/present/snippets.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
@@ -65,12 +65,12 @@ class WorkspaceTest : public Suite {
         open(user, path("grid.mtx"));
         then([&] { bench.nameUnknowns({}, "u,v"); });
         then([&] { user.openTab("Solve"), user.chooseFile("rhs", scratch("b.mtx")); });
-        then([&] { bench.solve({.solver = {Method::cg, Preconditioner::jacobi}, .tolerance = 1e-10}, {}); });
+        then([&] { bench.solve({.solver = {method::cg, precond::jacobi}, .tolerance = 1e-10}, {}); });
         then([&] { bench.convert({Format::bsr, 2, 2}); });
         then([&] { bench.survey({.bench = true}); });
         then([&] { bench.reorder({Ordering::rcm, Scaling::diagonal}, {}); });
-        bench.solve({.solver = {Method::gmres, Preconditioner::none}, .max_iterations = 2}, {});
-        then([&] { bench.factor({.kind = {Method::ldl, Preconditioner::none}}); });
+        bench.solve({.solver = {method::gmres, precond::none}, .max_iterations = 2}, {});
+        then([&] { bench.factor({.kind = {method::ldl, precond::none}}); });
         then([&] { bench.race({.budget = 1}); });
         then([&] { bench.formGram(false); });
         then([&] {

@@ -1,7 +1,7 @@
 #include "ui/document/matrix_item.hpp"
 
-#include "engine/diagnosis/summary.hpp"
 #include "engine/io/right_hand_sides.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include <QObject>
 
 namespace sparsescope::ui {

@@ -2,11 +2,11 @@
 
 #include "engine/analysis/binning.hpp"
 #include "engine/analysis/naming.hpp"
-#include "engine/operations/preprocessing.hpp"
+#include "engine/solve/preprocessing.hpp"
 #include "ui/document/entry_classes.hpp"
 
 #include "engine/io/contents.hpp"
-#include "engine/operations/summary.hpp"
+#include "engine/present/summary.hpp"
 #include "ui/document/source_file.hpp"
 #include <QStringList>
 

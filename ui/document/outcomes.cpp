@@ -2,10 +2,10 @@
 
 #include "engine/analysis/comparison.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/diagnosis/snippets.hpp"
-#include "engine/diagnosis/summary.hpp"
-#include "engine/operations/advice.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
+#include "engine/present/advice.hpp"
+#include "engine/present/diagnosis_summary.hpp"
+#include "engine/present/snippets.hpp"
 #include "engine/storage/formats.hpp"
 #include "ui/document/qt_text.hpp"
 
@@ -205,7 +205,7 @@ RunOutcome outcomeOf(FactorRequest request, const std::shared_ptr<const FactorRe
         item.origin = QObject::tr("Factored on the %1. Order: %2")
                           .arg(toQt(describe_execution(result->run)), toQt(result->ordering));
         item.warnings = toQt(result->run.notes);
-        if (!is_least_squares(result->kind.method) && name != "D") {
+        if (!result->kind.method->least_squares && name != "D") {
             item.classes = {EntryClasses::Fill, markEntriesOf(*result->original, matrix.pattern())};
         }
     }

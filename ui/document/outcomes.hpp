@@ -3,9 +3,9 @@
 // What each result becomes in a document, for the window and the command line alike. Any thread may call
 // these.
 
+#include "engine/api/files.hpp"
+#include "engine/api/race.hpp"
 #include "engine/diagnosis/mend.hpp"
-#include "engine/diagnosis/race.hpp"
-#include "engine/operations/files.hpp"
 #include "ui/document/run.hpp"
 
 namespace sparsescope::ui {

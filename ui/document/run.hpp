@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/summary.hpp"
+#include "engine/present/summary.hpp"
 #include "ui/document/matrix_item.hpp"
 
 #include <QDateTime>

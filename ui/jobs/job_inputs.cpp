@@ -1,7 +1,7 @@
 #include "ui/jobs/job_inputs.hpp"
 
-#include "engine/diagnosis/snippets.hpp"
 #include "engine/io/right_hand_sides.hpp"
+#include "engine/present/snippets.hpp"
 
 namespace sparsescope::ui {
 

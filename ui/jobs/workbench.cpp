@@ -1,7 +1,7 @@
 #include "ui/jobs/workbench.hpp"
 
-#include "engine/diagnosis/snippets.hpp"
-#include "engine/operations/files.hpp"
+#include "engine/api/files.hpp"
+#include "engine/present/snippets.hpp"
 #include "engine/storage/formats.hpp"
 
 #include "ui/document/outcomes.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/diagnosis/summary.hpp"
 #include "engine/io/contents.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/document.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/diagnostician.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/backend/petsc/cluster.hpp"
+#include "engine/device/mpi/cluster.hpp"
 
 class QWidget;
 

@@ -1,6 +1,6 @@
 #include "ui/panels/parameter_form.hpp"
 
-#include "engine/solve/methods.hpp"
+#include "engine/backend/methods.hpp"
 #include "ui/document/qt_text.hpp"
 
 #include <QCheckBox>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/facts.hpp"
-#include "engine/operations/parameter.hpp"
+#include "engine/core/parameter.hpp"
 
 #include <QWidget>
 

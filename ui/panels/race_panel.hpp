@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/diagnosis/race.hpp"
+#include "engine/api/race.hpp"
 #include "ui/panels/operation_panel.hpp"
 
 namespace sparsescope::ui {

@@ -1,8 +1,8 @@
 #include "ui/report/conclusions.hpp"
 
-#include "engine/diagnosis/snippets.hpp"
-#include "engine/diagnosis/summary.hpp"
-#include "engine/operations/advice.hpp"
+#include "engine/present/advice.hpp"
+#include "engine/present/diagnosis_summary.hpp"
+#include "engine/present/snippets.hpp"
 #include "ui/document/qt_text.hpp"
 #include <QFileInfo>
 #include <ranges>
@@ -33,7 +33,7 @@ void describeMatrix(const Chapter& chapter, Conclusions& all) {
     } else {
         add(all, "Matrix",
             fmt::format("{}; {}, {}{}.", size, facts.complex ? "complex" : "real", facts.symmetry(),
-                        signs > Definiteness::unknown
+                        signs != Definiteness::unknown && signs != Definiteness::not_hermitian
                             ? ", " + lower_case(row_for(definiteness_kinds(), signs).title)
                             : std::string()));
     }

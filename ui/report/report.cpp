@@ -1,8 +1,8 @@
 #include "ui/report/report.hpp"
 
-#include "engine/backend/cpu/library_versions.hpp"
-#include "engine/diagnosis/summary.hpp"
-#include "engine/operations/advice.hpp"
+#include "engine/direct/cpu/library_versions.hpp"
+#include "engine/present/advice.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/paper/paper.hpp"
 #include "ui/report/conclusions.hpp"

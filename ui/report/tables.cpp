@@ -1,10 +1,10 @@
 #include "ui/report/tables.hpp"
 
-#include "engine/diagnosis/json.hpp"
-#include "engine/diagnosis/summary.hpp"
 #include "engine/io/text/escape.hpp"
-#include "engine/operations/advice.hpp"
-#include "engine/operations/json_parts.hpp"
+#include "engine/present/advice.hpp"
+#include "engine/present/diagnosis_json.hpp"
+#include "engine/present/diagnosis_summary.hpp"
+#include "engine/present/json_parts.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/json.hpp"
+#include "engine/present/json.hpp"
 #include "ui/report/contents.hpp"
 #include <nlohmann/json.hpp>
 

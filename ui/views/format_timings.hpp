@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/storage.hpp"
+#include "engine/api/storage.hpp"
 
 #include <QWidget>
 

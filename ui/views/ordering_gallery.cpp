@@ -1,6 +1,6 @@
 #include "ui/views/ordering_gallery.hpp"
 
-#include "engine/operations/summary.hpp"
+#include "engine/present/summary.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/views/theme.hpp"
 

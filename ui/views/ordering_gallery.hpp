@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/reorder.hpp"
+#include "engine/api/reorder.hpp"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/diagnosis/race.hpp"
+#include "engine/api/race.hpp"
 #include "ui/views/plot.hpp"
 
 namespace sparsescope::ui {

@@ -1,6 +1,6 @@
 #include "ui/views/race_view.hpp"
 
-#include "engine/diagnosis/summary.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/views/race_plot.hpp"
 

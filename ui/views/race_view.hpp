@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/diagnosis/snippets.hpp"
+#include "engine/present/snippets.hpp"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operations/summary.hpp"
+#include "engine/present/summary.hpp"
 
 #include <QLabel>
 

@@ -1,6 +1,6 @@
 #include "ui/window/compare_dialog.hpp"
 
-#include "engine/operations/comparison_parameters.hpp"
+#include "engine/api/comparison_parameters.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/panels/parameter_form.hpp"

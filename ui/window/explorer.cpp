@@ -2,7 +2,7 @@
 
 #include "engine/core/numbering.hpp"
 #include "engine/diagnosis/diagnose.hpp"
-#include "engine/solve/residual.hpp"
+#include "engine/linalg/residual.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/pointer_text.hpp"

@@ -1,6 +1,6 @@
 #include "ui/window/import_dialog.hpp"
 
-#include "engine/operations/files.hpp"
+#include "engine/api/files.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/summary_view.hpp"

@@ -1,7 +1,7 @@
 #include "ui/window/inspector.hpp"
 
 #include "engine/core/numbering.hpp"
-#include "engine/diagnosis/summary.hpp"
+#include "engine/present/diagnosis_summary.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/row_panel.hpp"
 #include "ui/views/summary_view.hpp"

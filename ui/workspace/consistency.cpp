@@ -1,8 +1,8 @@
 #include "ui/workspace/consistency.hpp"
 
 #include "engine/analysis/comparison.hpp"
+#include "engine/api/race.hpp"
 #include "engine/core/text.hpp"
-#include "engine/diagnosis/race.hpp"
 
 #include <set>
 

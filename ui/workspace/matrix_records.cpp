@@ -1,9 +1,9 @@
 #include "ui/workspace/matrix_records.hpp"
 
+#include "engine/api/files.hpp"
 #include "engine/core/memory.hpp"
-#include "engine/diagnosis/snippets.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/operations/files.hpp"
+#include "engine/present/snippets.hpp"
 #include "engine/storage/formats.hpp"
 #include "ui/document/folders.hpp"
 #include "ui/document/qt_text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/table.hpp"
-#include "engine/operations/json.hpp"
+#include "engine/present/json.hpp"
 #include "ui/workspace/array_store.hpp"
 
 #include <QDateTime>

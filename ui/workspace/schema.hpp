@@ -4,7 +4,7 @@
 // write: add keys, and never rename one or change its meaning.
 
 #include "engine/analysis/comparison.hpp"
-#include "engine/diagnosis/race.hpp"
+#include "engine/api/race.hpp"
 #include "engine/diagnosis/spectrum.hpp"
 #include "ui/workspace/node.hpp"
 #include "ui/workspace/workspace.hpp"

@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu *.hpp *.cuh direct/*.?pp)
+# The module gathers the folder cuda of every layer.
+file(GLOB sources CONFIGURE_DEPENDS ../../*/cuda/*.?pp ../../*/cuda/*.cu*)
 add_library(sparsescope-cuda MODULE ${sources})
 target_link_libraries(sparsescope-cuda PRIVATE sparsescope-backend CUDA::cudart_static CUDA::cusparse CUDA::cublas
                                                CUDA::cusolver ${CMAKE_DL_LIBS})

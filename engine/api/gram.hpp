@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/backend/engine.hpp"
+#include "engine/solve/status.hpp"
+
+namespace sparsescope {
+
+struct GramRequest {
+    bool unconjugated = false; ///< AᵀA in place of A'A.
+    Execution execution{};
+};
+
+struct GramResult {
+    Status status = Status::inaccurate;
+    RunRecord run{};
+    Matrix gram{};
+    double error = 0; ///< |G - A'A| / |G| in the Frobenius norm, from random products.
+};
+
+/// The GPU works on the dense form, so it is left out unless it is demanded or the matrix is nearly full.
+GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,
+                       const Monitor& monitor = {});
+
+} // namespace sparsescope

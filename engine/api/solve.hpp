@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/solve/solver.hpp"
+
+namespace sparsescope {
+
+Parameter tolerance_parameter(double& tolerance);
+Parameters parameters(SolveRequest& request);
+/// Never among a request's own, which workspaces store.
+Parameters parameters(Cluster& cluster);
+/// Apart from the others, since the window takes it from the matrix that is selected.
+Parameter storage_parameter(SolveRequest& request);
+
+/// The engine's own, or PETSc.
+const Solver& solver_for(const Execution& execution);
+
+/// Failing to converge and being cancelled are results. Input that cannot be solved for is refused.
+SolveResult solve(Engine& engine, const Matrix& matrix, const SolveRequest& request,
+                  const Monitor& monitor = {});
+
+} // namespace sparsescope

@@ -1,0 +1,38 @@
+#include "engine/backend/cpu/cpu_backend.hpp"
+#include "engine/backend/iterate.hpp"
+#include "engine/device/cpu/host_executor.hpp"
+
+namespace sparsescope {
+namespace {
+
+class HostIterative final : public IterativeSolvers {
+public:
+    explicit HostIterative(HostMatrices& matrices) : matrices_(matrices) {}
+
+    FactorOutput factor(const Matrix& a, const PreconditionerJob& job, Timings& timings,
+                        const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            HostExecutor<T> executor(matrices_, timings, monitor);
+            return factor_on(executor, a, job);
+        });
+    }
+
+    KrylovResult iterate(const Matrix& a, const KrylovJob& job, Timings& timings,
+                         const Monitor& monitor) override {
+        return dispatch({job.preconditioner.precision, a.is_complex() || job.b.is_complex()}, [&]<class T>() {
+            HostExecutor<T> executor(matrices_, timings, monitor);
+            return iterate_on(executor, a, job, krylov::drive<HostExecutor<T>>);
+        });
+    }
+
+private:
+    HostMatrices& matrices_;
+};
+
+} // namespace
+
+std::unique_ptr<IterativeSolvers> make_host_iterative(HostMatrices& matrices) {
+    return std::make_unique<HostIterative>(matrices);
+}
+
+} // namespace sparsescope

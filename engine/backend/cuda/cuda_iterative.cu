@@ -1,0 +1,80 @@
+#include "engine/backend/cuda/cuda_backend.hpp"
+
+#include "engine/backend/iterate.hpp"
+#include "engine/device/cuda/device_executor.cuh"
+#include "engine/device/cuda/device_sweep.hpp"
+#include "engine/krylov/cuda/library_krylov.hpp"
+
+namespace sparsescope::gpu {
+namespace {
+
+/// With cuBLAS's loop, the executor serves only to apply the operators.
+template <class T>
+IterationEnd drive_on_device(Context& context, krylov::System<DeviceExecutor<T>>& system) {
+    if (!system.iteration.by_cublas) {
+        return krylov::drive(system);
+    }
+    const auto multiply = [&](const T* in, T* out) { system.multiply(native(in), native(out)); };
+    const auto precondition = [&](const T* in, T* out) {
+        system.executor.follow_foreign_work();
+        return reinterpret_cast<const T*>(system.precondition(native(in), native(out)));
+    };
+    const IterationEnd end = LibraryKrylov<T>{context,
+                                              system.size(),
+                                              reinterpret_cast<T*>(system.b.data()),
+                                              reinterpret_cast<T*>(system.x.data()),
+                                              multiply,
+                                              precondition,
+                                              system.iteration,
+                                              system.executor.monitor.stop}
+                                 .run();
+    context.synchronize();
+    return end;
+}
+
+class DeviceIterative final : public IterativeSolvers {
+public:
+    explicit DeviceIterative(DeviceMatrices& matrices) : matrices_(matrices) {}
+
+    FactorOutput factor(const Matrix& a, const PreconditionerJob& job, Timings& timings,
+                        const Monitor& monitor) override {
+        return dispatch({job.precision, a.is_complex()}, [&]<class T>() {
+            DeviceExecutor<T> executor(matrices_, timings, monitor);
+            return factor_on(executor, a, job);
+        });
+    }
+
+    KrylovResult iterate(const Matrix& a, const KrylovJob& job, Timings& timings,
+                         const Monitor& monitor) override {
+        return dispatch({job.preconditioner.precision, a.is_complex() || job.b.is_complex()}, [&]<class T>() {
+            DeviceExecutor<T> executor(matrices_, timings, monitor);
+            return iterate_on(executor, a, job,
+                              std::bind_front(drive_on_device<T>, std::ref(matrices_.context)));
+        });
+    }
+
+    std::optional<ResidualSweep> sweep_residual(const Matrix& a, const Vector& x, const Vector& b,
+                                                SweepUnits units) override {
+        const auto sweep = [&]<class T>() -> std::optional<ResidualSweep> {
+            const auto csr =
+                matrices_.cache.find_if<DeviceCsr<T>>(a, [](const auto& /*any*/) { return true; });
+            if (!csr || 4 * Count{sizeof(T)} * (Count{a.rows()} + a.cols()) > free_device_memory()) {
+                return std::nullopt;
+            }
+            return sweep_on_device(matrices_.context, csr->view(), *x.as<T>(), *b.as<T>(), units);
+        };
+        return a.is_complex() || x.is_complex() || b.is_complex() ? sweep.operator()<Complex>()
+                                                                  : sweep.operator()<double>();
+    }
+
+private:
+    DeviceMatrices& matrices_;
+};
+
+} // namespace
+
+std::unique_ptr<IterativeSolvers> make_device_iterative(DeviceMatrices& matrices) {
+    return std::make_unique<DeviceIterative>(matrices);
+}
+
+} // namespace sparsescope::gpu

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/backend/backend.hpp"
+#include "engine/krylov/drive.hpp"
+#include "engine/precond/table.hpp"
+
+// What IterativeSolvers does, written once for the executors of both devices.
+namespace sparsescope {
+
+template <class Executor>
+precond::Built<Executor> build_preconditioner(const precond::SetUp<Executor>& set_up) {
+    precond::Built<Executor> built;
+    if (set_up.a.rows() > 0) {
+        precond::Table::with_row(set_up.kind->name, [&]<class Row>() { built = Row::build(set_up); });
+    }
+    return built;
+}
+
+template <class Executor>
+FactorOutput factor_on(Executor& executor, const Matrix& a, const PreconditionerJob& job) {
+    const auto built = build_preconditioner<Executor>({executor, a, job.kind, job.options, {}});
+    return {built.report, built.report.succeeded ? built.factors(a) : Matrix(), built.memory};
+}
+
+/// `drive(system)` runs the method.
+template <class Executor, class Drive>
+KrylovResult iterate_on(Executor& executor, const Matrix& a, const KrylovJob& job, const Drive& drive) {
+    const PreconditionerJob& wanted = job.preconditioner;
+    SharedOperator<Executor> stored;
+    const auto matrix = [&] {
+        return stored ? stored : stored = executor.matrix(a, job.storage, !wanted.kind->sweeps);
+    };
+    const auto built = build_preconditioner<Executor>({executor, a, wanted.kind, wanted.options, matrix});
+    KrylovResult result{{StopReason::bad_pivot}, built.report};
+    if (!built.report.succeeded) {
+        return result;
+    }
+    result.storage = matrix()->stored()->storage;
+    const auto adjoint = job.adjoint ? executor.matrix(*job.adjoint, Storage{}, true) : nullptr;
+    executor.cache().with_room([&] {
+        krylov::System<Executor> system{executor,
+                                        job.iteration,
+                                        stored,
+                                        adjoint,
+                                        built.inverse,
+                                        executor.upload(job.b),
+                                        executor.template zeros<typename Executor::Scalar>(a.cols())};
+        executor.monitor.report("Solving");
+        result.end = executor.timings.measure(Phase::solve, [&] { return drive(system); });
+        result.x = executor.timings.measure(Executor::fetch_phase, [&] { return executor.fetch(system.x); });
+    });
+    return result;
+}
+
+} // namespace sparsescope

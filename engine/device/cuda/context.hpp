@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/core/buffer.hpp"
+#include "engine/device/cuda/runtime.hpp"
+
+#include <array>
+
+struct cublasContext;
+struct cusparseContext;
+
+namespace sparsescope::gpu {
+
+/// The GPU in use, with one stream on which work is ordered. For one thread at a time.
+class Context {
+public:
+    /// Takes the first visible GPU. Throws DeviceError with the reason if there is none.
+    Context();
+
+    [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
+    [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+    /// Made on first use: our own kernels should not wait for a library to start.
+    cusparseContext* sparse();
+    cublasContext* blas();
+
+    void synchronize() const;
+
+    /// Both return when the copy is complete.
+    void copy_to_device(void* device, const void* host, Count bytes);
+    void copy_to_host(void* host, const void* device, Count bytes);
+
+    template <class T>
+    DeviceArray<T> upload(const Buffer<T>& host) {
+        DeviceArray<T> device(std::ssize(host));
+        copy_to_device(device.data(), host.data(), device.bytes());
+        return device;
+    }
+
+    template <class T>
+    Buffer<T> download(const T* device, Count size) {
+        Buffer<T> host(size);
+        copy_to_host(host.data(), device, bytes_of(host));
+        return host;
+    }
+
+    template <class T>
+    Buffer<T> download(const DeviceArray<T>& device) {
+        return download(device.data(), device.size());
+    }
+
+    /// Enqueues a copy from device memory to device memory.
+    template <class T>
+    void copy_within(T* to, const T* from, Count size) const {
+        check(cudaMemcpyAsync(to, from, size * sizeof(T), cudaMemcpyDeviceToDevice, stream()), "copying");
+    }
+
+    template <class T>
+    [[nodiscard]] DeviceArray<T> zeros(Count size) const {
+        DeviceArray<T> device(size);
+        check(cudaMemsetAsync(device.data(), 0, device.bytes(), stream()), "clearing memory");
+        return device;
+    }
+
+private:
+    /// Large copies pass through two pinned buffers: threads fill or empty one while the other crosses the
+    /// bus.
+    struct Stage {
+        PinnedMemory memory;
+        Event crossed;
+    };
+
+    Stage& stage(Count piece);
+
+    cudaDeviceProp properties_{};
+    Stream stream_;
+    std::shared_ptr<cusparseContext> sparse_;
+    std::shared_ptr<cublasContext> blas_;
+    std::array<Stage, 2> stages_;
+};
+
+} // namespace sparsescope::gpu

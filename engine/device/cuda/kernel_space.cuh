@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/device/cuda/device_space.hpp"
+#include "engine/device/cuda/launch.cuh"
+
+namespace sparsescope::gpu {
+
+template <class Work>
+__global__ void run_each(Index count, Work work) {
+    if (const Count i = thread_index(); i < count) {
+        work(static_cast<Index>(i));
+    }
+}
+
+/// The GPU's space, in a file that can compile kernels.
+class KernelSpace final : public DeviceSpace {
+public:
+    using DeviceSpace::DeviceSpace;
+
+    template <class Work>
+    void for_each(Index count, const Work& work, Index /*weight*/ = 1) {
+        launch(context(), count, run_each<Work>, count, work);
+    }
+
+    template <class Work>
+    void for_each_adding(Index count, const Work& work) {
+        for_each(count, work);
+    }
+};
+
+} // namespace sparsescope::gpu

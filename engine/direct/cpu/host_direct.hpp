@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/direct/decompose.hpp"
+
+// The CPU's direct solvers. Each of these is a Decomposer.
+namespace sparsescope {
+
+/// Cholesky and LDL' in double precision.
+std::shared_ptr<Decomposition> factor_by_cholmod(const Matrix& a, const DirectSettings& settings,
+                                                 const Monitor& monitor);
+/// LU in double precision.
+std::shared_ptr<Decomposition> factor_by_umfpack(const Matrix& a, const DirectSettings& settings,
+                                                 const Monitor& monitor);
+/// QR, always in double precision.
+std::shared_ptr<Decomposition> factor_by_spqr(const Matrix& a, const DirectSettings& settings,
+                                              const Monitor& monitor);
+/// Cholesky, LDL' and LU in single precision, which SuiteSparse 5 lacks.
+std::shared_ptr<Decomposition> factor_by_eigen(const Matrix& a, const DirectSettings& settings,
+                                               const Monitor& monitor);
+std::shared_ptr<Decomposition> factor_densely(const Matrix& a, const DirectSettings& settings,
+                                              const Monitor& monitor);
+std::shared_ptr<Decomposition> prepare_substitution(const Matrix& a, const DirectSettings& settings,
+                                                    const Monitor& monitor);
+
+} // namespace sparsescope

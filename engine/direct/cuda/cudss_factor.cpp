@@ -1,0 +1,136 @@
+#include "engine/core/memory.hpp"
+#include "engine/core/triplets.hpp"
+#include "engine/device/cuda/device_csr.hpp"
+#include "engine/direct/cuda/cudss_api.hpp"
+#include "engine/direct/cuda/device_direct.hpp"
+#include "engine/ordering/symbolic.hpp"
+
+namespace sparsescope::gpu {
+namespace {
+
+using cudss::Datum;
+using cudss::Stage;
+using cudss::Structure;
+
+template <class T>
+class CudssFactor final : public Decomposition {
+public:
+    CudssFactor(const Matrix& a, const DirectSettings& settings, const Monitor& monitor)
+        : Decomposition(a, settings, "cuDSS"), size_(a.rows()), matches_(is_lu() && settings.weak_diagonal) {
+        // cuDSS would perturb its way through such a matrix, and its matching may crash on one.
+        if (settings.method->factorization != Factorization::cholesky && settings.weak_diagonal &&
+            timings_.measure(Phase::analysis, [&] { return structural_rank(a); }) < size_) {
+            report_.fault = Fault::singular;
+            return;
+        }
+        timings_.measure(Phase::upload, [&] { a_.emplace(context_, a.as<T>()); });
+        const DeviceArray<T> b = context_.zeros<T>(size_);
+        const DeviceArray<T> x = context_.zeros<T>(size_);
+        const auto run = [&](Stage stage, Phase phase, std::string_view title) {
+            monitor.report(title);
+            timings_.measure(phase, [&] { solver_->run(stage, b.data(), x.data(), 1); });
+        };
+        timings_.measure(Phase::analysis, [&] { configure(a); });
+        run(Stage::reorder, Phase::analysis, "Ordering");
+        run(Stage::analyse, Phase::analysis, "Analysing");
+        constexpr Index estimates = 16; // What stays and the peak, on the device and then on the host.
+        const Buffer<Count> bytes = solver_->get<Count>(Datum::memory_estimates, estimates);
+        require_room_for_factor(settings, solver_->get<Count>(Datum::factor_entries)[0], bytes[1],
+                                free_device_memory(), true);
+        require_memory(bytes[3], "The host's share of the factorization");
+        run(Stage::factor, Phase::factor, "Factoring");
+        report_.bytes = bytes[0] + a_->bytes();
+        timings_.measure(Phase::download, [&] { examine(); });
+    }
+
+    /// Version 0.7 has no transposed solve.
+    [[nodiscard]] bool solves_adjoint() const override { return settings_.hermitian; }
+
+private:
+    [[nodiscard]] bool is_lu() const { return settings_.method->factorization == Factorization::lu; }
+
+    void configure(const Matrix& a) {
+        const Structure definite =
+            is_complex<T> ? Structure::positive_hermitian : Structure::positive_symmetric;
+        const Structure indefinite = is_complex<T> ? Structure::hermitian : Structure::symmetric;
+        solver_.emplace(context_,
+                        SparseArrays{size_, size_, a_->nnz, a_->row_start.data(), a_->columns.data(),
+                                     a_->values.data(), data_type<T>()},
+                        is_lu()                                                 ? Structure::general
+                        : settings_.method->factorization == Factorization::ldl ? indefinite
+                                                                                : definite);
+        if (matches_) { // It scales the matrix too, and then its own floor suits.
+            solver_->set(cudss::Setting::matching, 1);
+        } else {
+            solver_->set(cudss::Setting::pivot_floor, pivot_floor(a, settings_.precision));
+        }
+        if (settings_.keep_order) {
+            given_order_ = identity_permutation(size_);
+            solver_->give_order(given_order_);
+        } else {
+            report_.ordering =
+                solver_->is_threaded() ? "Nested dissection" : "Nested dissection, on one thread";
+        }
+    }
+
+    // It reports success even for a singular matrix, whose pivots it perturbs.
+    void examine() {
+        const int failed_minor = solver_->get<int>(Datum::failed_minor)[0];
+        const bool cholesky = settings_.method->factorization == Factorization::cholesky;
+        report_.perturbed = solver_->get<Index>(Datum::perturbed_pivots)[0];
+        report_.pivots = Vector(solver_->get<T>(Datum::diagonal, size_));
+        if (failed_minor == 0 && first_non_finite(report_.pivots) == size_ &&
+            !(cholesky && report_.perturbed > 0)) {
+            return;
+        }
+        report_.fault = cholesky ? Fault::not_positive_definite : Fault::singular;
+        if (failed_minor > 0 && failed_minor <= size_) {
+            report_.bad_pivot_row = solver_->get<Index>(Datum::order, size_)[failed_minor - 1];
+        }
+        report_.bytes = 0;
+        solver_.reset();
+        a_.reset();
+    }
+
+    Vector solve_joined(const Vector& b, Index count, bool /*adjoint*/) override {
+        const DeviceArray<T> right = context_.upload(*b.as<T>());
+        const DeviceArray<T> x = context_.zeros<T>(right.size());
+        solver_->run(Stage::solve, right.data(), x.data(), count);
+        return Vector(context_.download(x));
+    }
+
+    FactorSet extract(const Matrix& a, Count most_entries) override {
+        const Permutation order = solver_->get<Index>(Datum::order, size_);
+        const Permutation matched =
+            matches_ ? solver_->get<Index>(Datum::matched_columns, size_) : Permutation();
+        FactorSet set{.order = {order, composed(matched, order)}, .symbolic = true};
+        const Pattern ordered = permuted(a.pattern(), set.order);
+        const FactorForecast lower = forecast_factor(ordered);
+        const FactorForecast both = is_lu() ? lower.as_lu(size_) : lower;
+        set.nnz = both.nnz;
+        set.flops = both.flops;
+        if (set.nnz <= most_entries) {
+            set.parts = {{"L", symbolic_factor(ordered)}};
+            if (is_lu()) {
+                set.parts.push_back({"U", transpose(set.parts[0].matrix)});
+            }
+        }
+        return set;
+    }
+
+    Index size_;
+    bool matches_;
+    Context context_;
+    Permutation given_order_;
+    std::optional<DeviceCsr<T>> a_;
+    std::optional<cudss::Solver> solver_;
+};
+
+} // namespace
+
+std::shared_ptr<Decomposition> factor_by_cudss(const Matrix& a, const DirectSettings& settings,
+                                               const Monitor& monitor) {
+    return make_typed<CudssFactor>(a, settings, monitor);
+}
+
+} // namespace sparsescope::gpu

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/direct/decomposition.hpp"
+
+namespace sparsescope {
+
+/// Makes a `Factor<T>` for the matrix's field and the precision asked for.
+template <template <class> class Factor>
+std::shared_ptr<Decomposition> make_typed(const Matrix& a, const DirectSettings& settings,
+                                          const Monitor& monitor) {
+    return dispatch({settings.precision, a.is_complex()}, [&]<class T>() -> std::shared_ptr<Decomposition> {
+        return std::make_shared<Factor<T>>(a, settings, monitor);
+    });
+}
+
+/// For a library that has only one precision.
+template <template <class> class Factor, class R>
+std::shared_ptr<Decomposition> make_in(const Matrix& a, const DirectSettings& settings,
+                                       const Monitor& monitor) {
+    if (a.is_complex()) {
+        return std::make_shared<Factor<std::complex<R>>>(a, settings, monitor);
+    }
+    return std::make_shared<Factor<R>>(a, settings, monitor);
+}
+
+} // namespace sparsescope

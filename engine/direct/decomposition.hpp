@@ -1,0 +1,110 @@
+#pragma once
+
+#include "engine/core/monitor.hpp"
+#include "engine/core/timings.hpp"
+#include "engine/direct/factor_error.hpp"
+#include "engine/linalg/descriptor.hpp"
+#include "engine/ordering/permutation.hpp"
+#include "engine/ordering/scaling.hpp"
+#include "engine/storage/product.hpp"
+
+#include <mutex>
+
+namespace sparsescope {
+
+struct DirectSettings {
+    Method method;
+    Precision precision = Precision::float64;
+    bool keep_order = false; ///< Otherwise a sparse solver orders the matrix for little fill.
+    Index block = 1;         ///< Substitution on the GPU works on blocks of this size.
+    Scales scales{};         ///< A dense method applies them itself. The others get a scaled matrix.
+    /// UMFPACK splits dense rows into partial sums. Its factors then serve only for solving.
+    bool stretches = false;
+
+    // Facts of the matrix.
+    bool symmetric = false;
+    bool hermitian = false;
+    bool weak_diagonal = false;
+
+    /// Tells settings apart in a cache.
+    [[nodiscard]] std::string key() const;
+};
+
+enum class Fault { none, not_positive_definite, singular };
+
+struct DirectReport {
+    std::string library{};
+    std::string ordering{};                   ///< The one that the library chose, if it did.
+    Precision precision = Precision::float64; ///< In which it computed.
+    Fault fault = Fault::none;
+    std::optional<Index> bad_pivot_row{};
+    Vector pivots{};     ///< The diagonal of L for Cholesky, else of D, U or R.
+    Index perturbed = 0; ///< Pivots that were too small, and were replaced.
+    std::optional<Index> rank{};
+    Count bytes = 0;
+};
+
+struct NamedMatrix {
+    std::string name;
+    Matrix matrix;
+};
+
+struct FactorSet {
+    Renumbering order{}; ///< It is A in this order that equals the product of the parts.
+    /// Cholesky: L. LDL': L and D. LU: L and U. QR: R, after Q if that is dense; for a wide matrix, L before
+    /// Q. None if they would have had more entries than were asked for.
+    std::vector<NamedMatrix> parts{};
+    bool symbolic = false; ///< The library keeps the values to itself, and the parts hold ones.
+    Count nnz = 0;         ///< Of L, of L and U with one diagonal, or of R.
+    double flops = 0;
+    std::optional<FactorError> error{};    ///< Set by those that check themselves.
+    std::optional<double> orthogonality{}; ///< |Q'Q - I| in the Frobenius norm.
+};
+
+/// A direct solver's factors, kept for any number of right-hand sides. It owns all that it uses, but not the
+/// matrix's values, so it may sit in their cache, and outlive a cancelled call.
+class Decomposition : public std::enable_shared_from_this<Decomposition> {
+public:
+    Decomposition(const Decomposition&) = delete;
+    Decomposition& operator=(const Decomposition&) = delete;
+    virtual ~Decomposition() = default;
+
+    [[nodiscard]] const DirectSettings& settings() const { return settings_; }
+    [[nodiscard]] const DirectReport& report() const { return report_; }
+    [[nodiscard]] Count bytes() const { return report_.bytes; }
+    /// What it took to make.
+    [[nodiscard]] const Timings& timings() const { return timings_; }
+    [[nodiscard]] virtual bool solves_adjoint() const { return false; }
+
+    // Neither of these may be called after a fault. `a` is the matrix that was factored.
+
+    /// Solves A x = b, or A'x = b, in the least-squares sense for QR.
+    Columns solve(const Columns& b, Operation operation, const Monitor& monitor);
+    FactorSet factors(const Matrix& a, Count most_entries, const Monitor& monitor);
+
+protected:
+    Decomposition(const Matrix& a, const DirectSettings& settings, std::string library);
+
+    /// `b` holds `count` vectors. It is complex only if the matrix is.
+    virtual Vector solve_joined(const Vector& b, Index count, bool adjoint) = 0;
+    virtual FactorSet extract(const Matrix& a, Count most_entries) = 0;
+
+    DirectSettings settings_;
+    DirectReport report_;
+    Timings timings_;
+
+private:
+    bool complex_;
+    std::mutex mutex_; ///< An abandoned call may still be at work.
+};
+
+/// Factors a matrix. It uses nothing of a back end's, since it may still be at work after a cancel.
+using Decomposer = std::shared_ptr<Decomposition> (*)(const Matrix&, const DirectSettings&, const Monitor&);
+
+/// A pivot below this size is replaced by it, where a solver does not search for a better one.
+double pivot_floor(const Matrix& a, Precision precision);
+
+/// Throws MemoryError, with the figures and an alternative, unless the factor's `bytes` fit into `free`.
+void require_room_for_factor(const DirectSettings& settings, Count nnz, Count bytes, Count free, bool gpu);
+
+} // namespace sparsescope

@@ -1,0 +1,92 @@
+#include "engine/petsc/cluster_export.hpp"
+
+#include "engine/io/output_file.hpp"
+#include "engine/petsc/options.hpp"
+#include "engine/petsc/petsc_files.hpp"
+#include "engine/petsc/petsc_solver.hpp"
+#include "engine/solve/attempts.hpp"
+
+#include <list>
+
+namespace sparsescope {
+namespace {
+
+constexpr std::array<std::string_view, 5> cluster_file_names{"A.petsc", "b.petsc", "x0.petsc", "options.txt",
+                                                             "job.sh"};
+
+constexpr std::string_view batch_script = R"sh(#!/bin/sh
+#SBATCH --job-name=sparsescope
+#SBATCH --ntasks={0}
+#SBATCH --time=01:00:00
+# Submit it from its folder with: sbatch job.sh. Without Slurm, just run it.
+# sparsescope-petsc must be on the PATH, built against the cluster's PETSc: load its modules here.
+# x goes to x.petsc, or to x.petsc.unsolved with exit status 1.
+set -eu
+# sbatch runs a copy of this script, in the folder that it was submitted from.
+[ ! -f "$(dirname "$0")/A.petsc" ] || cd "$(dirname "$0")"
+if [ ! -f A.petsc ] || [ ! -f options.txt ] || [ ! -f job.sh ]; then
+    echo "Submit job.sh from its own folder." >&2
+    exit 2
+fi
+if [ -n "${{SLURM_JOB_ID:-}}" ]; then set -- srun; else set -- mpiexec; fi
+rm -f x.petsc x.petsc.unsolved
+export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+exec "$@" -n {0} "${{SPARSESCOPE_PETSC_PROGRAM:-sparsescope-petsc}}" -skip_petscrc -options_file options.txt \
+    -expected_ranks {0} -f A.petsc -rhs b.petsc{1} -solution x.petsc
+)sh";
+
+} // namespace
+
+std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix, const SolveRequest& request,
+                                            const std::filesystem::path& folder, const Monitor& monitor) {
+    for (const std::string_view name : cluster_file_names) {
+        if (std::error_code ignored; std::filesystem::exists(folder / name, ignored)) {
+            refuse("{} exists already. Choose a folder without a job in it.", (folder / name).string());
+        }
+    }
+    const Facts facts = engine.facts(matrix, monitor);
+    require_finite(matrix, facts);
+    require_suitable(request.solver, facts);
+    SolveRequest settings = request;
+    check_petsc_options(settings);
+    const RhsOrigin origin = complete(settings, matrix, facts);
+    settings.solver = plan_for_ranks(settings, facts).front().solver;
+    Snippet options = parallel_petsc_options(settings, &matrix, &facts);
+    options.code = as_options_file(options.code);
+    options.code.pop_back();
+    if (const std::string preprocessed = settings.preprocessing.title(); !preprocessed.empty()) {
+        options.caveats.push_back(
+            fmt::format("{} is left out, so that x is in your own numbering and scale.", preprocessed));
+    }
+
+    if (origin.made_up) {
+        options.caveats.push_back(fmt::format("The right-hand side is {}.", origin.describe()));
+    }
+
+    create_folder(folder);
+    const auto [a_name, b_name, guess_name, options_name, script_name] = cluster_file_names;
+    const bool complex = matrix.is_complex() || settings.rhs.front().is_complex();
+    std::list<OutputFile> drafts;
+    write_petsc_matrix(drafts.emplace_back(folder / a_name), matrix, complex, monitor);
+    write_petsc_vectors(drafts.emplace_back(folder / b_name), settings.rhs, complex, monitor);
+    if (!settings.guess.empty()) {
+        write_petsc_vectors(drafts.emplace_back(folder / guess_name), settings.guess, complex, monitor);
+    }
+    drafts.emplace_back(folder / options_name).write(options.text());
+    drafts.emplace_back(folder / script_name)
+        .write(fmt::format(batch_script, settings.execution.rank_count(),
+                           settings.guess.empty() ? "" : fmt::format(" -guess {}", guess_name)));
+    for (OutputFile& draft : drafts) {
+        draft.commit();
+    }
+    // Where a file system has no such bit, "sh job.sh" still works.
+    std::error_code ignored;
+    std::filesystem::permissions(folder / script_name, std::filesystem::perms::owner_exec,
+                                 std::filesystem::perm_options::add, ignored);
+    if (complex) {
+        options.caveats.emplace_back("The system is complex, and needs a PETSc that was built for that.");
+    }
+    return options.caveats;
+}
+
+} // namespace sparsescope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/precond/block_jacobi.hpp"
+#include "engine/precond/chebyshev.hpp"
+#include "engine/precond/incomplete.hpp"
+#include "engine/precond/jacobi.hpp"
+
+namespace sparsescope::precond {
+
+/// In the order in which a user sees them.
+using Table = DescriptorTable<Identity,    //
+                              Jacobi,      //
+                              BlockJacobi, //
+                              Chebyshev,   //
+                              Ic0,         //
+                              Ilu0,        //
+                              BlockIc0,    //
+                              BlockIlu0>;
+
+} // namespace sparsescope::precond

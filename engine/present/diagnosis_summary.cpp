@@ -1,0 +1,156 @@
+#include "engine/present/diagnosis_summary.hpp"
+
+#include <numeric>
+
+namespace sparsescope {
+
+Summary summarise(const Profile& profile, const Facts& facts) {
+    Summary summary;
+    const auto add = [&](const auto& figure, const char* label, const auto& describe, const char* help) {
+        if (figure) {
+            summary.push_back({label, describe(*figure), help});
+        }
+    };
+    const auto count = [](Index number) { return format_count(number); };
+    if (profile.definiteness != Definiteness::not_hermitian) {
+        summary.push_back({"Definiteness",
+                           std::string(row_for(definiteness_kinds(), profile.definiteness).title),
+                           "The signs of the eigenvalues, to working precision."});
+    }
+    add(
+        profile.pattern_symmetry, "Mirrored",
+        [&](double share) {
+            return fmt::format("{}; equal {}", describe_share(share),
+                               describe_share(*profile.numeric_symmetry));
+        },
+        "Pattern and numeric symmetry: the entries off the diagonal that have a mirror image, and those that "
+        "equal it exactly.");
+    add(
+        profile.dominant_rows, "Dominant",
+        [&](Index rows) {
+            return describe_share(facts.rows == 0 ? 1 : static_cast<double>(rows) / facts.rows) +
+                   " of the rows";
+        },
+        "Those whose other entries do not outweigh the diagonal entry.");
+    add(
+        profile.structural_rank, "Struct. rank",
+        [&](Index rank) {
+            return format_count(rank) + (rank == std::min(facts.rows, facts.cols) ? " (full)" : "");
+        },
+        "The highest rank that any values could give this pattern.");
+    add(profile.blocks, "DM blocks", count, "The diagonal blocks of the Dulmage-Mendelsohn decomposition.");
+    summary.push_back({"Components",
+                       format_count(profile.components) +
+                           (profile.strong_components.value_or(profile.components) != profile.components
+                                ? fmt::format("; {} strong", format_count(*profile.strong_components))
+                                : ""),
+                       "Parts that no entry joins. Within a strong one, every row leads to every other."});
+    summary.push_back({"Values", std::string(profile.value_kind)});
+    summary.push_back(
+        {"1-norm", fmt::format("{:.6g}", profile.one_norm), "The largest sum of a column's magnitudes."});
+    summary.push_back(
+        {"∞-norm", fmt::format("{:.6g}", profile.infinity_norm), "The largest sum of a row's magnitudes."});
+    summary.push_back({"Frobenius", fmt::format("{:.6g}", profile.frobenius_norm),
+                       "The root of the sum of all squared magnitudes."});
+    return summary;
+}
+
+Summary summarise(const Spectrum& spectrum) {
+    const int digits = spectrum.tolerance > 1e-3 ? 2 : spectrum.tolerance > 1e-5 ? 4 : 6;
+    const auto figure = [digits](std::optional<double> value) {
+        return value ? fmt::format("{:.{}g}", *value, digits) : "?";
+    };
+    Summary summary;
+    if (spectrum.lowest_eigenvalue || spectrum.highest_eigenvalue) {
+        summary.push_back({"Eigenvalues", figure(spectrum.lowest_eigenvalue) + " to " +
+                                              figure(spectrum.highest_eigenvalue)});
+    }
+    // Below this, a figure is rounding.
+    const double noise = 1e-15 * spectrum.largest_singular_value.value_or(0);
+    const bool singular = spectrum.smallest_singular_value == 0;
+    summary.push_back(
+        {"Sing. values",
+         (singular ? fmt::format("below {:.0e}", noise) : figure(spectrum.smallest_singular_value)) + " to " +
+             figure(spectrum.largest_singular_value),
+         "The smallest and the largest singular value. The largest is the 2-norm."});
+    if (spectrum.condition() && spectrum.condition_estimate) {
+        summary.push_back(
+            {"Condition",
+             singular ? "above 1e+15"
+                      : fmt::format("{:.3g}; 1-norm about {:.2g}", *spectrum.condition(),
+                                    *spectrum.condition_estimate),
+             "Solving may lose as many digits as its exponent. The first figure is in the 2-norm."});
+    }
+    if (spectrum.rank) {
+        summary.push_back(
+            {"Rank", format_count(*spectrum.rank), "The columns that are independent beyond rounding."});
+    }
+    return summary;
+}
+
+Summary summarise(const Comparison& comparison) {
+    return {{"Added", format_count(comparison.added)},
+            {"Removed", format_count(comparison.removed)},
+            {"Changed", format_count(comparison.changed)},
+            {"Unchanged", format_count(comparison.unchanged), "Equal, or within the tolerance."},
+            {"Distance", fmt::format("{:.2e}", comparison.relative_norm),
+             "|after - before| / |before| in the Frobenius norm."}};
+}
+
+Summary summarise(const RaceResult& result) {
+    Summary summary{{"Status", std::string(row_for(statuses, result.status).title)}};
+    if (result.winner) {
+        const RaceRun& winner = result.runs[*result.winner];
+        summary.push_back({"Winner", winner.title()});
+        summary.push_back({"Its time", format_seconds(winner.seconds),
+                           "From the matrix to x, with all set-up and without the checks."});
+        summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.residual())});
+    }
+    if (!result.rhs.name.empty()) {
+        summary.push_back({"Right-hand side", result.rhs.describe()});
+    }
+    summary.push_back(
+        {"Finished",
+         fmt::format("{} of {}{}", std::ranges::count(result.runs, true, &RaceRun::finished),
+                     result.runs.size(),
+                     result.left_out.empty() ? "" : fmt::format("; {} left out", result.left_out.size()))});
+    return summary;
+}
+
+std::string describe_change(const ChangedEntry& entry, std::optional<int> digits) {
+    const auto show = [digits](Complex value) {
+        return !digits             ? format_value(value)
+               : value.imag() == 0 ? fmt::format("{:.{}g}", value.real(), *digits)
+                                   : fmt::format("{0:.{2}g}{1:+.{2}g}i", value.real(), value.imag(), *digits);
+    };
+    if (entry.change != Change::changed) {
+        return fmt::format("{}: {}", change_name(entry.change),
+                           show(entry.change == Change::added ? entry.after : entry.before));
+    }
+    return show(entry.before) != show(entry.after)
+               ? show(entry.before) + " → " + show(entry.after)
+               : fmt::format("{}, moved by {:.1e}", show(entry.before), entry.size());
+}
+
+std::string describe_run(const RaceRun& run) {
+    const SolveResult& result = run.result;
+    if (!run.finished) {
+        return run.explanation;
+    }
+    return fmt::format(
+        "It reached {:.1e} in {} {}{}.", result.residual(), format_seconds(run.seconds),
+        describe_place(result.run.device),
+        !result.iterates() ? "" : ", after " + format_count(result.iterations, "iteration", "iterations"));
+}
+
+std::vector<std::size_t> standings(const RaceResult& result) {
+    std::vector<std::size_t> order(result.runs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t k) {
+        const RaceRun& run = result.runs[k];
+        return std::pair(!run.finished, run.finished ? run.seconds : run.result.residual());
+    });
+    return order;
+}
+
+} // namespace sparsescope

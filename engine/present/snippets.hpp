@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/api/race.hpp"
+#include "engine/io/contents.hpp"
+#include "engine/solve/snippet.hpp"
+
+// A run's settings in the words of other tools.
+namespace sparsescope {
+
+/// How the command line gets the system.
+struct SystemSource {
+    std::string matrix{};             ///< Empty if it is in no file.
+    std::vector<std::string> flags{}; ///< For reading it, and its right-hand side.
+};
+
+/// `defaults` are the same parameters of another request.
+std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults);
+/// Those that differ from the defaults.
+std::vector<std::string> reading_flags(ReadOptions options);
+/// Undoes `reading_flags`. Refuses any other words.
+ReadOptions options_for(const std::vector<std::string>& flags);
+
+/// `words` are a subcommand, and all that follows the matrix.
+Snippet command_line(std::vector<std::string> words, const SystemSource& source);
+
+Snippet as_command_line(const RaceRun& run, const SystemSource& source);
+Snippet as_petsc_options(const RaceRun& run);
+/// A function solve(A, b), for SciPy.
+Snippet as_scipy_code(const RaceRun& run);
+
+} // namespace sparsescope
