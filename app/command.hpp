@@ -1,10 +1,6 @@
 #pragma once
 
-#include "app/console.hpp"
-#include "app/journal.hpp"
-#include "engine/api/files.hpp"
-#include "engine/api/solve.hpp"
-#include "engine/backend/engine.hpp"
+#include "app/session.hpp"
 #include "engine/core/interface.hpp"
 
 namespace sparsescope::app {
@@ -15,27 +11,6 @@ enum class ExitStatus { done = 0, no_good_answer = 1, bad_input = 2, lacking_res
 inline ExitStatus exit_status(Status status) {
     return is_good(status) ? ExitStatus::done : ExitStatus::no_good_answer;
 }
-
-/// What every command is given.
-struct Session {
-    Console console;
-    Engine engine;
-    Execution execution;
-    Cluster cluster;
-    ReadOptions reading;
-    Journal journal;
-
-    /// Opens a matrix, and shows its warnings.
-    LoadedMatrix load(const std::string& source);
-    /// Refuses a file that cannot be written or is one of `inputs`, before any long work.
-    void prepare_output(const std::string& target, const std::vector<std::string>& inputs);
-    /// Refuses a file that is one of `inputs`.
-    static void protect_inputs(const std::string& target, const std::vector<std::string>& inputs);
-    /// Refuses ranks that are asked for and cannot be started, or would not be used, before any long work.
-    void prepare_ranks(bool joining) const;
-    /// Shows a run's notes, and why it fell to the CPU if the choice was ours.
-    void explain(const RunRecord& run);
-};
 
 /// A value without a parameter's description: a file name, mostly.
 struct Argument {
@@ -60,7 +35,9 @@ public:
     virtual ExitStatus run(Session& session) = 0;
 };
 
-Argument matrix_argument(std::string& source);
+inline Argument matrix_argument(std::string& source) {
+    return {"MATRIX", "A matrix file, or a generator such as gen:grid7:64.", source, true};
+}
 
 std::unique_ptr<Command> make_devices_command();
 std::unique_ptr<Command> make_info_command();

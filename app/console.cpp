@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <iostream>
+#include <regex>
 #include <utility>
 
 namespace sparsescope::app {
@@ -36,17 +37,27 @@ void Console::clear_progress() {
 
 void Console::message(std::string_view kind, std::string_view text) {
     clear_progress();
-    std::cerr << kind << ": " << text << '\n';
+    std::cerr << kind << ": " << with_flags(std::string(text)) << '\n';
 }
 
 void Console::result(const Json& json, const std::string& text) {
     clear_progress();
     std::ostream& out = yielded_ ? std::cerr : std::cout;
     // A file name, or a line quoted from a file, need not be valid UTF-8.
-    out << (json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text) << std::flush;
+    out << with_flags(json_ ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n' : text)
+        << std::flush;
     if (!out && errno != EPIPE) { // A reader such as head has seen all that it wants.
         refuse("Cannot write the result to standard output.");
     }
+}
+
+std::string with_flags(const std::string& message, std::string_view prefix) {
+    // Only these, since a message may quote a line of the user's file.
+    static const std::regex setting("`((decimal-mark|device|index-base|labels|layout|ordering|permutation|"
+                                    "symmetry|tol|variable|rhs-variable|guess-variable)( [a-z0-9]{1,20})?)`");
+    static const std::regex of_table("`((decimal-mark|index-base|labels|layout)( [a-z0-9]{1,20})?)`");
+    return std::regex_replace(std::regex_replace(message, of_table, fmt::format("--{}$1", prefix)), setting,
+                              "--$1");
 }
 
 std::string as_text(const Summary& summary) {

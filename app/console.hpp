@@ -36,6 +36,10 @@ private:
     bool progress_shown_ = false;
 };
 
+/// The engine names a setting as `labels none`. This makes that "--labels none", or with a `prefix`,
+/// "--rhs-labels none".
+std::string with_flags(const std::string& message, std::string_view prefix = {});
+
 /// Aligned lines of labels and values.
 std::string as_text(const Summary& summary);
 /// The same, followed by the device and the time by phase.

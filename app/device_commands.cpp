@@ -1,6 +1,6 @@
 #include "app/command.hpp"
 
-#include "engine/present/json_parts.hpp"
+#include "engine/present/json_node.hpp"
 #include <nlohmann/json.hpp>
 
 namespace sparsescope::app {

@@ -1,5 +1,5 @@
+#include "app/command.hpp"
 #include "app/naming_options.hpp"
-#include "app/vector_source.hpp"
 #include "engine/diagnosis/mend.hpp"
 #include "engine/present/diagnosis_json.hpp"
 #include "engine/present/diagnosis_summary.hpp"
@@ -25,15 +25,13 @@ public:
             "Look for what makes a solve fail, name the rows, and say what to do. It runs on the CPU.",
             {"a.mtx --rhs b.mtx", "stokes.petsc --fields u,v,p --count-from 0",
              "a.mtx --rhs b.mtx --mend zero-row,inconsistent-rhs -o mended.mtx --rhs-out mended_b.mtx"},
-            std::vector{matrix_argument(source_)} +
-                rhs_.as_rhs(
-                    "A file with b, to check against the matrix. Without it, the matrix file's own.") +
-                std::vector<Argument>{
-                    {"-o,--output", "A file for the mended matrix. Its right-hand side goes with it.",
-                     matrix_out_},
-                    {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
-                    {"--null-vector", "A file for the null vectors that are found, as columns.", null_out_}},
-            Parameters{effort_parameter(effort_), mend} + naming_.parameters() + rhs_.rhs_parameters()};
+            {matrix_argument(source_),
+             {"-o,--output", "A file for the mended matrix. Its right-hand side goes with it.", matrix_out_},
+             {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
+             {"--null-vector", "A file for the null vectors that are found, as columns.", null_out_}},
+            Parameters{effort_parameter(effort_), mend} + naming_.parameters() +
+                rhs_parameters(
+                    rhs_, "A file with b, to check against the matrix. Without it, the matrix file's own.")};
     }
 
     ExitStatus run(Session& session) override {
@@ -41,18 +39,18 @@ public:
         prepare_outputs(session);
         LoadedMatrix loaded = session.load(source_);
         Naming naming = naming_.apply(loaded.matrix, monitor);
-        session.journal.set_naming(naming);
+        session.set_naming(naming);
         const bool writes_mended = !to_mend_.empty() && !matrix_out_.empty();
-        const NamedColumns rhs =
-            writes_mended ? rhs_.read_rhs(loaded, session) : rhs_.read_rhs_if_clear(loaded, session);
-        if (rhs.columns.empty() && !rhs_out_.empty()) {
+        const Columns rhs = session.choose_rhs(rhs_, loaded, writes_mended);
+        const std::string rhs_name = rhs_name_of(session.system());
+        if (rhs.empty() && !rhs_out_.empty()) {
             refuse("There is no right-hand side for --rhs-out. Give one with --rhs.");
         }
-        if (writes_mended && !rhs.columns.empty() && rhs_out_.empty() && is_stream(matrix_out_)) {
+        if (writes_mended && !rhs.empty() && rhs_out_.empty() && is_stream(matrix_out_)) {
             refuse("{} has no place for the mended right-hand side. Name a file for it with --rhs-out.",
                    matrix_out_);
         }
-        System system{loaded.matrix, rhs.columns};
+        System system{loaded.matrix, rhs};
         Diagnosis diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
         std::vector<std::string> accounts;
         for (const FindingId id : to_mend_) {
@@ -65,21 +63,19 @@ public:
             const Mended mended = apply_mend(system, *finding);
             session.console.message("note", accounts.emplace_back(mended.account));
             naming = naming.renumbered(mended.kept.rows.list(), mended.kept.columns.list());
-            if (session.journal.is_open()) {
-                session.journal.add_child(ui::itemFor(mended, id, monitor));
+            if (session.keeps_runs) {
+                session.add_child(item_for(mended, id, monitor));
             }
             system = {mended.matrix, mended.rhs};
             diagnosis = diagnose(system.matrix, {system.rhs, effort_}, monitor);
         }
         write_outputs(system, diagnosis, session);
         session.console.result(
-            merged(
-                merged(to_json(loaded), to_json(diagnosis, naming)),
-                {{"mended", accounts}, {"rhs", rhs.columns.empty() ? Json() : to_json(RhsOrigin{rhs.name})}}),
+            merged(merged(to_json(loaded), to_json(diagnosis, naming)),
+                   {{"mended", accounts},
+                    {"rhs", rhs.empty() ? Json() : Json{{"name", rhs_name}, {"made_up", false}}}}),
             as_prose(diagnosis, naming) +
-                (rhs.columns.empty()
-                     ? ""
-                     : fmt::format("\nThe right-hand side of these checks: {}.\n", rhs.name)));
+                (rhs.empty() ? "" : fmt::format("\nThe right-hand side of these checks: {}.\n", rhs_name)));
         return ExitStatus::done;
     }
 
@@ -106,7 +102,7 @@ private:
             if (!rhs_out_.empty() && (holds_rhs == nullptr || !holds_rhs(system.matrix, options))) {
                 write_files({{matrix_out_, system.matrix}}, monitor);
             } else {
-                write_system(matrix_out_, system.matrix, options, {source_, rhs_.path}, session);
+                session.write_system(matrix_out_, system.matrix, options, {source_, rhs_.path});
             }
         }
         if (!rhs_out_.empty()) {
@@ -167,8 +163,8 @@ public:
                 "Try the solvers that suit a matrix, one at a time, and name the fastest.",
                 {"bcsstk13.mtx", "a.mtx --rhs b.mtx --budget 60 --json", "a.mtx --print petsc > options.txt",
                  "a.mtx --device mpi --ranks 16"},
-                std::vector{matrix_argument(source_)} + rhs_.as_rhs(rhs_help),
-                parameters(request_) + rhs_.rhs_parameters() +
+                {matrix_argument(source_)},
+                parameters(request_) + inputs(request_) +
                     Parameters{choice_parameter(
                         {"print", "Listing", "The standings, or only the winner's settings in that form."},
                         listing_, listings)}};
@@ -177,17 +173,11 @@ public:
     ExitStatus run(Session& session) override {
         session.prepare_ranks(request_.with_petsc);
         LoadedMatrix loaded = session.load(source_);
-        const NamedColumns rhs = rhs_.read_rhs(loaded, session);
-        request_.rhs = rhs.columns;
-        request_.rhs_name = rhs.name;
-        request_.execution = session.execution;
-        request_.cluster = session.cluster;
-        const RaceResult result = race(session.engine, loaded.matrix, request_, session.console.monitor());
+        const auto result = std::get<RaceResult>(session.run(request_, loaded));
         session.explain(result.run);
 
         SystemSource source{source_, reading_flags(session.reading)};
-        std::ranges::copy(rhs_.flags(), std::back_inserter(source.flags));
-        session.journal.keep([&] { return ui::outcomeOf(loaded.matrix, request_, result, rhs_.flags()); });
+        std::ranges::copy(rhs_flags(request_.rhs_source), std::back_inserter(source.flags));
         session.console.result(merged(to_json(result, source), to_json(loaded)),
                                (listing_ == Listing::table ? as_table(result) : "") +
                                    winning_settings(result, source));
@@ -226,7 +216,6 @@ private:
     }
 
     std::string source_;
-    VectorSource rhs_;
     RaceRequest request_;
     Listing listing_ = Listing::table;
 };

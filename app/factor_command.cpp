@@ -1,4 +1,4 @@
-#include "app/permutation_file.hpp"
+#include "app/command.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,27 +14,21 @@ public:
             {"bcsstk13.mtx --kind cholesky --ordering nd --out factors", "illc1850.mtx --kind qr",
              "gen:convdiff:200 --kind ilu0 --json"},
             {matrix_argument(source_),
-             {"--out", "A folder for the factors, and for Pr, Dr, Dc and Pc: Pr Dr A Dc Pc = L U.", folder_},
-             permutation_.argument()},
-            parameters(request_)};
+             {"--out", "A folder for the factors, and for Pr, Dr, Dc and Pc: Pr Dr A Dc Pc = L U.", folder_}},
+            parameters(request_) + inputs(request_)};
     }
 
     ExitStatus run(Session& session) override {
         const Monitor& monitor = session.console.monitor();
         for (const std::string_view name : factor_file_names) {
             Session::protect_inputs(fmt::format("{}/{}.mtx", folder_, name),
-                                    folder_.empty() ? std::vector<std::string>()
-                                                    : std::vector{source_, permutation_.path});
+                                    folder_.empty()
+                                        ? std::vector<std::string>()
+                                        : std::vector{source_, request_.preprocessing.permutation_file});
         }
-        const LoadedMatrix loaded = session.load(source_);
-        permutation_.apply_to(request_.preprocessing, monitor);
-        request_.execution = session.execution;
+        LoadedMatrix loaded = session.load(source_);
         request_.most_entries = folder_.empty() ? 5'000'000 : max_index;
-        const auto made =
-            std::make_shared<const FactorResult>(factor(session.engine, loaded.matrix, request_, monitor));
-        const FactorResult& result = *made;
-        session.journal.keep(
-            [&] { return ui::outcomeOf(request_, made, {}).with("--permutation", permutation_.path); });
+        const auto result = std::get<FactorResult>(session.run(request_, loaded));
         session.explain(result.run);
         if (!folder_.empty() && is_good(result.status)) {
             for (const std::string& warning : export_factors(result, folder_, monitor)) {
@@ -49,7 +43,7 @@ public:
 private:
     std::string source_;
     std::string folder_;
-    PermutationFile permutation_;
+
     FactorRequest request_;
 };
 

@@ -1,4 +1,4 @@
-#include "app/vector_source.hpp"
+#include "app/command.hpp"
 #include "engine/present/diagnosis_json.hpp"
 #include "engine/present/diagnosis_summary.hpp"
 #include "engine/storage/formats.hpp"
@@ -78,14 +78,13 @@ private:
 class ConvertCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {
-            "convert",
-            "Write a matrix to a file, in the format that the name's extension stands for.",
-            {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
-            std::vector<Argument>{matrix_argument(source_), {"OUT", "The file to write.", target_, true}} +
-                rhs_.as_rhs("A file with b, to write with the matrix. Without it, the one that comes with "
-                            "the matrix."),
-            parameters(options_) + rhs_.rhs_parameters()};
+        return {"convert",
+                "Write a matrix to a file, in the format that the name's extension stands for.",
+                {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
+                {matrix_argument(source_), {"OUT", "The file to write.", target_, true}},
+                parameters(options_) +
+                    rhs_parameters(rhs_, "A file with b, to write with the matrix. Without it, the one that "
+                                         "comes with the matrix.")};
     }
 
     ExitStatus run(Session& session) override {
@@ -94,7 +93,7 @@ public:
         session.reading.on_variable = [&](const std::string& name) { variables.push_back(name); };
         LoadedMatrix loaded = session.load(source_);
         session.reading.on_variable = {};
-        options_.rhs = rhs_.read_rhs_if_clear(loaded, session).columns;
+        options_.rhs = session.choose_rhs(rhs_, loaded, false);
         if (std::error_code ignored; std::filesystem::equivalent(source_, target_, ignored)) {
             keep_the_rest(loaded, variables);
         }
@@ -102,7 +101,7 @@ public:
         options_.storage = fit_storage(options_.storage, matrix.pattern());
         warn_of_surprises(session, loaded.matrix, matrix);
         const Stopwatch watch;
-        write_system(target_, matrix, options_, {source_, rhs_.path}, session);
+        session.write_system(target_, matrix, options_, {source_, rhs_.path});
         const Json written{{"output", target_},
                            {"storage", storage_name(options_.storage)},
                            {"timings", {{"write", watch.seconds()}}}};
@@ -118,10 +117,10 @@ private:
     void keep_the_rest(const LoadedMatrix& loaded, const std::vector<std::string>& variables) {
         const bool named = format_for_writing(target_).has_variables &&
                            loaded.variable.find_first_of(".{") == std::string::npos;
-        if (!named && variables.size() > (options_.rhs.empty() || !rhs_.flags().empty() ||
-                                                  format_for_writing(target_).has_variables
-                                              ? 1U
-                                              : 2U)) {
+        if (!named &&
+            variables.size() >
+                (options_.rhs.empty() || rhs_.is_given() || format_for_writing(target_).has_variables ? 1U
+                                                                                                      : 2U)) {
             refuse("Cannot convert {} in place: it holds more than this matrix, and the rest would be lost. "
                    "Choose another name.",
                    source_);

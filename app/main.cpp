@@ -20,6 +20,12 @@ void add_parameters(CLI::App& command, const Parameters& parameters, const std::
                 ->group(group);
             continue;
         }
+        if (parameter.kind == Parameter::Kind::positional) {
+            command.add_option_function<std::string>("N", parameter.set, std::string(parameter.about.help))
+                ->type_name("")
+                ->required();
+            continue;
+        }
         command.add_option_function<std::string>(flag, parameter.set, help_of(parameter))
             ->type_name(values_of(parameter))
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
@@ -84,22 +90,22 @@ void add_printer(CLI::App& program, const char* flag, const char* help,
 }
 
 ExitStatus run_command(Command& command, Session& session) {
-    session.journal.prepare(session.console.monitor());
+    session.prepare_saving();
     ExitStatus status{};
     try {
         status = command.run(session);
     } catch (const Cancelled&) {
-        if (!session.journal.document().matrices().empty()) {
-            session.journal.save({});
+        if (!session.workspace.matrices.empty()) {
+            session.save();
         }
         throw;
     } catch (const Error&) { // An output that cannot be written must not cost the run.
-        if (!session.journal.document().runs().empty()) {
-            session.journal.save({});
+        if (!session.workspace.runs.empty()) {
+            session.save();
         }
         throw;
     }
-    session.journal.save({}); // A cancelled run is worth keeping too.
+    session.save(); // A cancelled run is worth keeping too.
     return status;
 }
 
@@ -116,7 +122,7 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
                                   {"threads", "Threads", "How many CPU threads to use."}, threads, 1, 1024)} +
                               parameters(session.reading);
 
-    const Parameters of_commands = common + session.journal.parameters();
+    const Parameters of_commands = common + session.saving_parameters();
     const auto commands = make_commands();
     std::vector<Syntax> syntaxes;
     Command* chosen = nullptr;

@@ -24,7 +24,10 @@ std::string entry(std::string_view term, std::string_view value, std::string_vie
 std::string entries(const Parameters& parameters) {
     std::string text;
     for (const Parameter& parameter : parameters) {
-        text += entry(fmt::format("--{}", parameter.about.name), values_of(parameter), help_of(parameter));
+        text +=
+            parameter.kind == Parameter::Kind::positional
+                ? entry("N", "", parameter.about.help)
+                : entry(fmt::format("--{}", parameter.about.name), values_of(parameter), help_of(parameter));
     }
     return text;
 }
@@ -37,7 +40,8 @@ std::string offer(const std::vector<Argument>& arguments, const Parameters& para
         flags += argument.names.starts_with('-') ? fmt::format(" {}", argument.names) : std::string();
     }
     for (const Parameter& parameter : parameters) {
-        flags += fmt::format(" --{}", parameter.about.name);
+        flags +=
+            parameter.kind == Parameter::Kind::positional ? "" : fmt::format(" --{}", parameter.about.name);
         if (!parameter.options.empty()) {
             std::string names = list_names(parameter.options);
             std::erase(names, ',');
@@ -56,6 +60,7 @@ std::string values_of(const Parameter& parameter) {
     std::ranges::replace(values, ',', '|');
     return !values.empty() || parameter.kind == Parameter::Kind::flag ? values
            : parameter.kind == Parameter::Kind::number                ? "NUMBER"
+           : parameter.kind == Parameter::Kind::path                  ? "PATH"
                                                                       : "TEXT";
 }
 

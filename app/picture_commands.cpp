@@ -3,7 +3,7 @@
 #include "engine/api/comparison_parameters.hpp"
 #include "engine/present/diagnosis_json.hpp"
 #include "engine/present/diagnosis_summary.hpp"
-#include "ui/document/entry_classes.hpp"
+#include "engine/workspace/matrix_item.hpp"
 
 #include "ui/document/qt_text.hpp"
 #include <nlohmann/json.hpp>
@@ -57,9 +57,9 @@ public:
         const Comparison comparison =
             compare_matrices(before.matrix, after.matrix, settings_, session.console.monitor());
         const Naming naming = naming_.apply(comparison.difference, session.console.monitor());
-        if (session.journal.is_open()) {
-            session.journal.add_child(ui::itemFor(std::make_shared<Comparison>(comparison),
-                                                  ui::toQt(before.name), session.console.monitor()));
+        if (session.keeps_runs) {
+            session.add_child(
+                item_for(std::make_shared<Comparison>(comparison), before.name, session.console.monitor()));
         }
         Json json =
             merged(to_json(comparison),
@@ -71,7 +71,7 @@ public:
         if (!picture_.path().empty()) {
             json = merged(json, picture_.draw(session, fmt::format("From {} to {}", before.name, after.name),
                                               comparison.difference,
-                                              {ui::EntryClasses::Changes, comparison.changes}, naming));
+                                              {EntryClasses::Kind::changes, comparison.changes}, naming));
         }
         std::string text =
             as_text(summarise(comparison)) + (comparison.largest.empty() ? "" : "\nThe largest changes:\n");

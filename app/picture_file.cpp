@@ -26,7 +26,7 @@ void PictureFile::check() const {
 }
 
 Json PictureFile::draw(Session& session, const std::string& title, const Matrix& matrix,
-                       const ui::EntryClasses& classes, const Naming& naming) const {
+                       const EntryClasses& classes, const Naming& naming) const {
     const Facts facts = session.engine.facts(matrix, session.console.monitor());
     const ui::Application application(ui::Application::WithoutDisplay);
     ui::PatternView view;

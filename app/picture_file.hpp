@@ -7,10 +7,6 @@ namespace sparsescope {
 class Naming;
 }
 
-namespace sparsescope::ui {
-struct EntryClasses;
-}
-
 namespace sparsescope::app {
 
 /// The sparsity picture of a command, drawn without a display.
@@ -23,8 +19,8 @@ public:
     /// Refuses a name that cannot be written, before any long work.
     void check() const;
     /// Returns the keys `output`, `bins` and `timings`.
-    Json draw(Session& session, const std::string& title, const Matrix& matrix,
-              const ui::EntryClasses& classes, const Naming& naming) const;
+    Json draw(Session& session, const std::string& title, const Matrix& matrix, const EntryClasses& classes,
+              const Naming& naming) const;
 
 private:
     std::string path_;

@@ -1,6 +1,5 @@
 #include "app/command.hpp"
 #include "app/naming_options.hpp"
-#include "app/vector_source.hpp"
 #include "engine/io/output_file.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/report/report.hpp"
@@ -28,14 +27,12 @@ public:
                 {"bcsstk13.mtx -o report.pdf",
                  "study.sparsescope -o report.html --without orderings,system --note \"Step 42\"",
                  "study.sparsescope -o tables.csv"},
-                std::vector<Argument>{{"MATRIX", "A workspace, a matrix file or a generator.", source_, true},
-                                      {"-o,--output",
-                                       "The report: .pdf or .html. With .json or .csv, its tables alone.",
-                                       output_, true}} +
-                    rhs_.as_rhs(rhs_help),
+                {{"MATRIX", "A workspace, a matrix file or a generator.", source_, true},
+                 {"-o,--output", "The report: .pdf or .html. With .json or .csv, its tables alone.", output_,
+                  true}},
                 Parameters{without,
                            text_parameter({"note", "Note", "A text to follow the conclusions."}, note_)} +
-                    naming_.parameters() + rhs_.rhs_parameters()};
+                    naming_.parameters() + rhs_parameters(rhs_)};
     }
 
     ExitStatus run(Session& session) override {
@@ -43,9 +40,9 @@ public:
         ui::checkReportName(ui::toQt(output_));
         check_writable(output_);
         Session::protect_inputs(output_, {source_, rhs_.path, naming_.file()});
-        ui::isWorkspace(ui::toQt(source_)) ? take_workspace(session) : take_matrix(session);
+        is_workspace(source_) ? take_workspace(session) : take_matrix(session);
 
-        ui::ReportContents contents = ui::outline(session.journal.document(), ui::noId, omitted_);
+        ui::ReportContents contents = ui::outline(session.workspace, no_id, omitted_);
         contents.notes = (contents.notes + QStringLiteral("\n\n") + ui::toQt(note_)).trimmed();
         complete(contents, session.engine, session.execution, monitor);
         const ui::Application application(ui::Application::WithoutDisplay);
@@ -67,43 +64,33 @@ public:
 private:
     void take_workspace(Session& session) {
         if (!rhs_.path.empty() || !rhs_.reading.variable.empty() || naming_.gives_names() ||
-            !session.journal.path().empty()) {
+            !session.workspace_path.empty()) {
             refuse("A workspace is reported on as it is. Leave out --rhs, --names, --fields and --save.");
         }
         naming_.set_numbering();
-        QStringList remarks;
-        session.journal.document().add(
-            ui::readWorkspace(ui::toQt(source_), remarks, ui::Sources::Read, session.console.monitor()).work);
-        for (const QString& remark : remarks) {
-            session.console.message("warning", warnings_.emplace_back(remark.toStdString()));
+        session.workspace =
+            read_workspace(source_, warnings_, Sources::read, session.console.monitor()).workspace;
+        for (const std::string& remark : warnings_) {
+            session.console.message("warning", remark);
         }
     }
 
     void take_matrix(Session& session) {
         const Monitor& monitor = session.console.monitor();
         session.prepare_ranks(false);
-        session.journal.open();
+        session.keeps_runs = true;
         LoadedMatrix loaded = session.load(source_);
-        session.journal.set_naming(naming_.apply(loaded.matrix, monitor));
-        SolveRequest request;
-        request.watches_truth = true;
-        const NamedColumns rhs = omitted_.contains(ui::Section::runs)
-                                     ? rhs_.read_rhs_if_clear(loaded, session)
-                                     : rhs_.read_rhs(loaded, session);
-        request.rhs = rhs.columns;
-        request.rhs_name = rhs.name;
-        request.execution = session.execution;
-        request.cluster = session.cluster;
+        session.set_naming(naming_.apply(loaded.matrix, monitor));
+        session.choose_rhs(rhs_, loaded, !omitted_.contains(ui::Section::runs));
         warnings_ = loaded.warnings;
         if (omitted_.contains(ui::Section::runs)) {
             return;
         }
         try {
-            const SolveResult result = solve(session.engine, loaded.matrix, request, monitor);
+            SolveRequest request;
+            request.watches_truth = true;
+            session.explain(std::get<SolveResult>(session.run(request, loaded)).run);
             monitor.check();
-            session.explain(result.run);
-            session.journal.keep(
-                [&] { return ui::outcomeOf(loaded.matrix, request, result).with(rhs_.flags()); });
         } catch (const Cancelled&) {
             throw;
         } catch (const Error& error) {

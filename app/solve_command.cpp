@@ -1,5 +1,4 @@
-#include "app/permutation_file.hpp"
-#include "app/vector_source.hpp"
+#include "app/command.hpp"
 #include "engine/petsc/cluster_export.hpp"
 #include "engine/petsc/file_solve.hpp"
 
@@ -19,19 +18,14 @@ public:
              "a.mtx --rhs b.mtx --tol 1e-10 --json", "gen:grid7:256 --device gpu --precision single",
              "a.mtx --device mpi --ranks 16 --method cg --precond gamg",
              "a.mtx --ranks 512 --export-for-cluster job"},
-            std::vector{matrix_argument(source_)} + rhs_.as_rhs(rhs_help) +
-                std::vector<Argument>{
-                    {"--guess", "A file with the x to start from. Without it, x starts as zero.",
-                     guess_.path},
-                    {"--guess-variable", "Which vector is the guess, in a file that holds several.",
-                     guess_.reading.variable},
-                    {"--solution", "A file for x. It is written only if the answer is good.", solution_},
-                    permutation_.argument(),
-                    {"--export-for-cluster",
-                     "Do not solve, but write the system, PETSc's options and a batch script into this "
-                     "folder.",
-                     export_folder_}},
-            settings() + rhs_.rhs_parameters() +
+            {matrix_argument(source_),
+             {"--solution", "A file for x. It is written only if the answer is good.", solution_},
+
+             {"--export-for-cluster",
+              "Do not solve, but write the system, PETSc's options and a batch script into this "
+              "folder.",
+              export_folder_}},
+            parameters(request_) + inputs(request_) +
                 Parameters{
                     flag_parameter({"keep-unsolved", "Keep unsolved",
                                     "Write --solution even if the system is not solved."},
@@ -48,7 +42,6 @@ public:
 
     ExitStatus run(Session& session) override {
         request_.execution = session.execution;
-        request_.cluster = session.cluster;
         if (!export_folder_.empty()) {
             return export_system(session);
         }
@@ -58,35 +51,17 @@ public:
             refuse("--no-load needs --device mpi.");
         }
         if (!solution_.empty()) {
-            session.prepare_output(solution_, {source_, rhs_.path, permutation_.path});
+            session.prepare_output(
+                solution_, {source_, request_.rhs_source.path, request_.preprocessing.permutation_file});
         }
         return no_load_ || (on_ranks && is_too_large_to_load(source_)) ? solve_unloaded(session)
                                                                        : solve_loaded(session);
     }
 
 private:
-    Parameters settings() { return parameters(request_) + Parameters{storage_parameter(request_)}; }
-
-    LoadedMatrix load_system(Session& session) {
-        LoadedMatrix loaded = session.load(source_);
-        permutation_.apply_to(request_.preprocessing, session.console.monitor());
-        const NamedColumns rhs = rhs_.read_rhs(loaded, session);
-        request_.rhs = rhs.columns;
-        request_.rhs_name = rhs.name;
-        request_.guess = guess_.read(loaded, loaded.matrix.cols(), session);
-        return loaded;
-    }
-
     ExitStatus solve_loaded(Session& session) {
-        const LoadedMatrix loaded = load_system(session);
-        const SolveResult result = solve(session.engine, loaded.matrix, request_, session.console.monitor());
-        session.journal.keep([&] {
-            return ui::outcomeOf(loaded.matrix, request_, result)
-                .with(rhs_.flags())
-                .with("--guess", guess_.path)
-                .with("--guess-variable", guess_.reading.variable)
-                .with("--permutation", permutation_.path);
-        });
+        LoadedMatrix loaded = session.load(source_);
+        const auto result = std::get<SolveResult>(session.run(request_, loaded));
         session.explain(result.run);
         const bool writes = !solution_.empty() && (is_good(result.status) || keep_unsolved_);
         if (writes) {
@@ -102,14 +77,16 @@ private:
             session.console.message("note",
                                     source_ + " is too large for this machine, so only the ranks load it.");
         }
-        if (session.journal.is_open() || !permutation_.path.empty() || !rhs_.reading.variable.empty() ||
-            !guess_.reading.variable.empty() || !reading_flags(session.reading).empty()) {
+        if (session.keeps_runs || !request_.preprocessing.permutation_file.empty() ||
+            !request_.rhs_source.reading.variable.empty() ||
+            !request_.guess_source.reading.variable.empty() || !reading_flags(session.reading).empty()) {
             refuse("A matrix that is not loaded is taken as it is. Leave out --save, --permutation and the "
                    "flags for reading.");
         }
-        const FileSolveResult result =
-            solve_file({source_, rhs_.path, guess_.path, solution_, keep_unsolved_}, request_,
-                       session.console.monitor());
+        request_.cluster = session.cluster;
+        const FileSolveResult result = solve_file(
+            {source_, request_.rhs_source.path, request_.guess_source.path, solution_, keep_unsolved_},
+            request_, session.console.monitor());
         session.explain(result.run);
         return conclude(result, result.written,
                         {{"source", source_},
@@ -128,8 +105,8 @@ private:
             session.console.message("note", solution_ + " was not written, since the system is not solved." +
                                                 (keep_unsolved_ ? "" : " See --keep-unsolved."));
         }
-        Json json = merged(to_json(result), system);
-        json["settings"] = to_json(settings());
+        Json json = merged(to_json(SolveResult(result)), system);
+        json["settings"] = to_json(parameters(request_) + Parameters{storage_parameter(request_)});
         if (request_.watches_truth) {
             json["history"] = to_json(result.history);
         }
@@ -141,9 +118,12 @@ private:
         if (!solution_.empty() || no_load_) {
             refuse("--export-for-cluster does not solve. Leave out --solution and --no-load.");
         }
-        const LoadedMatrix loaded = load_system(session);
-        const std::vector<std::string> notes = export_for_cluster(session.engine, loaded.matrix, request_,
-                                                                  export_folder_, session.console.monitor());
+        LoadedMatrix loaded = session.load(source_);
+        Request complete = request_;
+        session.complete(complete, loaded);
+        const std::vector<std::string> notes =
+            export_for_cluster(session.engine, loaded.matrix, std::get<SolveRequest>(complete),
+                               export_folder_, session.console.monitor());
         for (const std::string& note : notes) {
             session.console.message("note", note);
         }
@@ -155,11 +135,10 @@ private:
     }
 
     std::string source_;
-    VectorSource rhs_;
-    VectorSource guess_;
+
     std::string solution_;
     std::string export_folder_;
-    PermutationFile permutation_;
+
     bool keep_unsolved_ = false;
     bool no_load_ = false;
     SolveRequest request_;

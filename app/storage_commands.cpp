@@ -8,14 +8,6 @@
 namespace sparsescope::app {
 namespace {
 
-Parameter storage_parameter(Storage& storage) {
-    return {{"storage", "Storage",
-             "The format, such as csr, dia, sell:32, sellcs:32:256, hyb, bsr:3, bsr:2x4:col or packed."},
-            Parameter::Kind::text,
-            [&storage] { return storage_name(storage); },
-            [&storage](std::string_view text) { storage = parse_storage(text); }};
-}
-
 class StorageCommand final : public Command {
 public:
     Syntax syntax() override {
@@ -23,24 +15,18 @@ public:
                 "Forecast each storage format, time it, and say which wins.",
                 {"bcsstk13.mtx", "gen:block3:40 --bench", "a.mtx --bench --block 2x4 --vectors 8"},
                 {matrix_argument(source_)},
-                Parameters{flag_parameter(
-                    {"bench", "Time", "Also build each format that fits, check its product, and time it."},
-                    request_.bench)} +
-                    parameters(request_) +
-                    Parameters{rows_parameter(request_.product), complex_parameter(request_)}};
+                parameters(request_) + inputs(request_)};
     }
 
     ExitStatus run(Session& session) override {
-        const LoadedMatrix loaded = session.load(source_);
-        request_.execution = session.execution;
-        const SurveyResult result =
-            survey_storage(session.engine, loaded.matrix, request_, session.console.monitor());
+        LoadedMatrix loaded = session.load(source_);
+        session.keeps_runs &= request_.bench; // A forecast is no run.
+        const auto result = std::get<SurveyResult>(session.run(request_, loaded));
         if (request_.bench) {
-            session.journal.keep([&] { return ui::outcomeOf(request_, result); });
             session.explain(result.run);
         }
         session.console.result(merged(to_json(loaded), to_json(result)), table(result));
-        return result.is_correct() ? ExitStatus::done : ExitStatus::no_good_answer;
+        return exit_status(result.status);
     }
 
 private:
@@ -99,36 +85,18 @@ public:
                 {"a.mtx --x x.mtx -o y.mtx", "a.mtx --operation adjoint --storage ell",
                  "gen:block3:20 --storage bsr:3 --rows 1-30 --kernel bsrxmv"},
                 {matrix_argument(source_),
-                 {"--x", "A file whose columns are the vectors. Without it, they are ones.", x_},
+
                  {"-o,--output", "A file for the result.", target_}},
-                Parameters{storage_parameter(request_.storage), rows_parameter(request_.settings),
-                           text_parameter({"kernel", "Kernel",
-                                           "Whose code multiplies, as \"storage --bench --json\" names it."},
-                                          request_.kernel)} +
-                    parameters(request_.settings)};
+                inputs(request_) + parameters(request_)};
     }
 
     ExitStatus run(Session& session) override {
         if (!target_.empty()) {
-            session.prepare_output(target_, {source_, x_});
+            session.prepare_output(target_, {source_, request_.x_file});
         }
-        const LoadedMatrix loaded = session.load(source_);
-        if (!x_.empty()) {
-            const Contents x = read_file(x_,
-                                         {.index_base = session.reading.index_base,
-                                          .decimal_mark = session.reading.decimal_mark,
-                                          .wants_vector = true},
-                                         session.console.monitor());
-            for (const std::string& warning : x.warnings) {
-                session.console.message("warning", fmt::format("{}: {}", x_, warning));
-            }
-            request_.x = x.matrix;
-        }
-        request_.execution = session.execution;
-        const MultiplyResult result =
-            multiply(session.engine, loaded.matrix, request_, session.console.monitor());
+        LoadedMatrix loaded = session.load(source_);
+        const auto result = std::get<MultiplyResult>(session.run(request_, loaded));
         session.explain(result.run);
-        session.journal.keep([&] { return ui::outcomeOf(request_, result).with("--x", x_); });
         if (!target_.empty() && result.time.correct) {
             write_file(target_, result.y, {.dense = true, .variable = "x"}, session.console.monitor());
         }
@@ -139,7 +107,7 @@ public:
 
 private:
     std::string source_;
-    std::string x_;
+
     std::string target_;
     MultiplyRequest request_;
 };

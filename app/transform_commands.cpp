@@ -1,5 +1,4 @@
-#include "app/permutation_file.hpp"
-#include "app/vector_source.hpp"
+#include "app/command.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -23,27 +22,23 @@ std::string as_table(const std::vector<OrderingReport>& reports) {
 class ReorderCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {"reorder",
-                "Reorder and scale a matrix, and forecast its factor. With no ordering, compare all.",
-                {"bcsstk13.mtx", "bcsstk13.mtx --ordering rcm -o banded.mtx --rows-out p.mtx",
-                 "west0479.mtx --ordering btf --scaling equilibrate -o b.mtx"},
-                std::vector<Argument>{
-                    matrix_argument(source_),
-                    {"-o,--output", "A file for the reordered matrix. Its right-hand side goes with it.",
-                     output_},
-                    {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
-                    {"--columns-out", "The same for the columns.", columns_},
-                    permutation_.argument()} +
-                    rhs_.as_rhs("A file with b, to reorder with the matrix. Without it, the one that comes "
-                                "with the matrix."),
-                Parameters{ordering_parameter(request_.preprocessing, false),
-                           scaling_parameter(request_.preprocessing, false)} +
-                    rhs_.rhs_parameters()};
+        return {
+            "reorder",
+            "Reorder and scale a matrix, and forecast its factor. With no ordering, compare all.",
+            {"bcsstk13.mtx", "bcsstk13.mtx --ordering rcm -o banded.mtx --rows-out p.mtx",
+             "west0479.mtx --ordering btf --scaling equilibrate -o b.mtx"},
+            {matrix_argument(source_),
+             {"-o,--output", "A file for the reordered matrix. Its right-hand side goes with it.", output_},
+             {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
+             {"--columns-out", "The same for the columns.", columns_}},
+            parameters(request_) + inputs(request_) +
+                rhs_parameters(rhs_, "A file with b, to reorder with the matrix. Without it, the one that "
+                                     "comes with the matrix.")};
     }
 
     ExitStatus run(Session& session) override {
         const Monitor& monitor = session.console.monitor();
-        std::vector<std::string> taken{source_, permutation_.path, rhs_.path};
+        std::vector<std::string> taken{source_, request_.preprocessing.permutation_file, rhs_.path};
         for (const std::string& target : {output_, rows_, columns_}) {
             if (!target.empty()) {
                 session.prepare_output(target, taken);
@@ -54,17 +49,14 @@ public:
             refuse("Each output needs a file of its own.");
         }
         LoadedMatrix loaded = session.load(source_);
-        const Columns rhs = output_.empty() ? Columns() : rhs_.read_rhs_if_clear(loaded, session).columns;
-        permutation_.apply_to(request_.preprocessing, monitor);
-        request_.execution = session.execution;
-        const ReorderResult result = reorder(session.engine, loaded.matrix, request_, monitor);
-        session.journal.keep([&] { return ui::outcomeOf(result).with("--permutation", permutation_.path); });
+        const Columns rhs = output_.empty() ? Columns() : session.choose_rhs(rhs_, loaded, false);
+        const auto result = std::get<ReorderResult>(session.run(request_, loaded));
         for (const std::string& note : result.run.notes) {
             session.console.message("note", note);
         }
         if (!output_.empty()) {
-            write_system(output_, result.preprocessed.matrix, {.rhs = result.preprocessed.to_rhs(rhs)}, taken,
-                         session);
+            session.write_system(output_, result.preprocessed.matrix,
+                                 {.rhs = result.preprocessed.to_rhs(rhs)}, taken);
         }
         if (!rows_.empty()) {
             write_permutation(rows_, result.preprocessed.order->rows, loaded.matrix.rows(), monitor);
@@ -82,7 +74,7 @@ private:
     std::string output_;
     std::string rows_;
     std::string columns_;
-    PermutationFile permutation_;
+
     VectorSource rhs_;
     ReorderRequest request_;
 };
@@ -90,25 +82,20 @@ private:
 class GramCommand final : public Command {
 public:
     Syntax syntax() override {
-        return {
-            "gram",
-            "Form the Gram matrix A'A, and check it.",
-            {"illc1850.mtx -o normal.mtx", "a.mtx --unconjugated --device gpu -o g.npz"},
-            {matrix_argument(source_), {"-o,--output", "A file for the Gram matrix.", output_}},
-            {flag_parameter({"unconjugated", "Unconjugated", "Transpose a complex A without conjugating it."},
-                            request_.unconjugated)}};
+        return {"gram",
+                "Form the Gram matrix A'A, and check it.",
+                {"illc1850.mtx -o normal.mtx", "a.mtx --unconjugated --device gpu -o g.npz"},
+                {matrix_argument(source_), {"-o,--output", "A file for the Gram matrix.", output_}},
+                parameters(request_)};
     }
 
     ExitStatus run(Session& session) override {
         if (!output_.empty()) {
             session.prepare_output(output_, {source_});
         }
-        const LoadedMatrix loaded = session.load(source_);
-        request_.execution = session.execution;
-        const GramResult result =
-            gram_matrix(session.engine, loaded.matrix, request_, session.console.monitor());
+        LoadedMatrix loaded = session.load(source_);
+        const auto result = std::get<GramResult>(session.run(request_, loaded));
         session.explain(result.run);
-        session.journal.keep([&] { return ui::outcomeOf(request_, result, {}); });
         if (!output_.empty() && is_good(result.status)) {
             write_file(output_, result.gram, {}, session.console.monitor());
         }
@@ -130,23 +117,19 @@ public:
                 "Expand one row to a dense vector, and find the rows that are most like it.",
                 {"bcsstk13.mtx 120", "a.mtx 7 --similar 20 -o row.mtx"},
                 {matrix_argument(source_),
-                 {"N", "The row, counted from 1.", number_, true},
+
                  {"-o,--output", "A file for the row, as a column.", output_}},
-                {whole_parameter({"similar", "Similar rows", "How many rows to list."}, request_.most_similar,
-                                 0, max_index)}};
+                inputs(request_) + parameters(request_)};
     }
 
     ExitStatus run(Session& session) override {
-        request_.row = parse_whole_setting(number_, "The row", 1, max_index) - 1;
+
         if (!output_.empty()) {
             session.prepare_output(output_, {source_});
         }
-        const LoadedMatrix loaded = session.load(source_);
-        request_.execution = session.execution;
-        const RowResult result =
-            inspect_row(session.engine, loaded.matrix, request_, session.console.monitor());
+        LoadedMatrix loaded = session.load(source_);
+        const auto result = std::get<RowResult>(session.run(request_, loaded));
         session.explain(result.run);
-        session.journal.keep([&] { return ui::outcomeOf(request_, result); });
         if (!output_.empty()) {
             write_columns(output_, {result.values}, session.console.monitor());
         }
@@ -157,7 +140,7 @@ public:
 
 private:
     std::string source_;
-    std::string number_;
+
     std::string output_;
     RowRequest request_;
 };

@@ -8,6 +8,7 @@ find_package(fmt 9 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 # On Debian, PETSc's packages make plain hdf5 the MPI build, which is not the one that matio loads.

@@ -21,6 +21,8 @@ sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-solve PR
 sparsescope_layer(api UNITED FOLDERS api PUBLIC sparsescope-petsc-solver sparsescope-diagnosis)
 sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-api PRIVATE nlohmann_json::nlohmann_json)
 sparsescope_layer(present UNITED FOLDERS present PUBLIC sparsescope-api nlohmann_json::nlohmann_json)
+sparsescope_layer(workspace UNITED FOLDERS workspace PUBLIC sparsescope-present sparsescope-teaching PRIVATE OpenSSL::Crypto)
+target_compile_definitions(sparsescope-workspace PUBLIC SPARSESCOPE_VERSION="${PROJECT_VERSION}")
 
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)

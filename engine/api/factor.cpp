@@ -271,6 +271,10 @@ Parameters parameters(FactorRequest& request) {
            parameters(request.options, request.kind, std::array{shift_option, block_option});
 }
 
+Parameters inputs(FactorRequest& request) {
+    return {permutation_parameter(request.preprocessing)};
+}
+
 FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& request,
                     const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);

@@ -52,6 +52,7 @@ struct FactorResult : FactorSet {
 };
 
 Parameters parameters(FactorRequest& request);
+Parameters inputs(FactorRequest& request);
 
 FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& request,
                     const Monitor& monitor = {});

@@ -151,8 +151,28 @@ Parameters parameters(ReadOptions& options) {
     };
 }
 
-Parameters rhs_parameters(ReadOptions& options) {
-    return {choice_parameter({"rhs-index-base", "Index base", "As --index-base, for the file of b."},
+std::vector<std::string> reading_flags(ReadOptions options) {
+    ReadOptions defaults;
+    return changed_flags(parameters(options), parameters(defaults));
+}
+
+ReadOptions options_for(const std::vector<std::string>& flags) {
+    ReadOptions options;
+    apply_flags(parameters(options), flags);
+    return options;
+}
+
+std::vector<std::string> rhs_flags(VectorSource source) {
+    VectorSource defaults;
+    return changed_flags(rhs_parameters(source), rhs_parameters(defaults));
+}
+
+Parameters rhs_parameters(VectorSource& source, std::string_view help) {
+    ReadOptions& options = source.reading;
+    return {path_parameter({"rhs", "Right-hand side", help}, source.path),
+            text_parameter({"rhs-variable", "Variable", "Which vector is b, in a file that holds several."},
+                           options.variable),
+            choice_parameter({"rhs-index-base", "Index base", "As --index-base, for the file of b."},
                              options.index_base, index_bases),
             choice_parameter({"rhs-decimal-mark", "Decimal mark", "As --decimal-mark, for the file of b."},
                              options.decimal_mark, decimal_marks),

@@ -26,8 +26,16 @@ void write_permutation(const std::string& path, const Permutation& permutation, 
                        const Monitor& monitor = {});
 
 Parameters parameters(ReadOptions& options);
-/// Those about text, under names of their own for the right-hand side.
-Parameters rhs_parameters(ReadOptions& options);
+/// Those that differ from the defaults, as words of a command line, and the way back.
+std::vector<std::string> reading_flags(ReadOptions options);
+ReadOptions options_for(const std::vector<std::string>& flags);
+
+inline constexpr std::string_view rhs_help =
+    "A file with b, or with many as columns. Without it, b is the one that comes with the matrix, or is made "
+    "up. The word ones asks for A times ones.";
+
+Parameters rhs_parameters(VectorSource& source, std::string_view help = rhs_help);
+std::vector<std::string> rhs_flags(VectorSource source);
 Parameters parameters(WriteOptions& options);
 
 } // namespace sparsescope

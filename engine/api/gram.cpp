@@ -6,6 +6,11 @@
 
 namespace sparsescope {
 
+Parameters parameters(GramRequest& request) {
+    return {flag_parameter({"unconjugated", "Unconjugated", "Transpose a complex A without conjugating it."},
+                           request.unconjugated)};
+}
+
 GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,
                        const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
@@ -20,6 +25,8 @@ GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& 
                       result.gram =
                           backend.storage().gram(matrix, operation, precision, result.run.timings, monitor);
                   });
+    result.size = result.gram.rows();
+    result.nnz = result.gram.nnz();
     result.run.timings.measure(Phase::verify, [&] {
         const Matrix left = request.unconjugated ? transpose(matrix) : adjoint(matrix);
         const auto difference = [&](const Vector& z) {

@@ -14,8 +14,12 @@ struct GramResult {
     Status status = Status::inaccurate;
     RunRecord run{};
     Matrix gram{};
+    Index size = 0;
+    Index nnz = 0;
     double error = 0; ///< |G - A'A| / |G| in the Frobenius norm, from random products.
 };
+
+Parameters parameters(GramRequest& request);
 
 /// The GPU works on the dense form, so it is left out unless it is demanded or the matrix is nearly full.
 GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,

@@ -166,6 +166,34 @@ ProductTimer::Timed ProductTimer::time(Backend& backend, const Storage& storage,
     return {time, std::move(result)};
 }
 
+Parameter storage_parameter(Storage& storage) {
+    return {{"storage", "Storage",
+             "The format, such as csr, dia, sell:32, sellcs:32:256, hyb, bsr:3, bsr:2x4:col or packed."},
+            Parameter::Kind::text,
+            [&storage] { return storage_name(storage); },
+            [&storage](std::string_view text) { storage = parse_storage(text); }};
+}
+
+Parameters parameters(MultiplyRequest& request) {
+    return parameters(request.settings);
+}
+
+Parameters inputs(MultiplyRequest& request) {
+    return {
+        storage_parameter(request.storage), rows_parameter(request.settings),
+        text_parameter(
+            {"kernel", "Kernel", "Whose code multiplies, as the timings of the formats name it in JSON."},
+            request.kernel),
+        path_parameter({"x", "Vectors", "A file whose columns are the vectors. Without it, they are ones."},
+                       request.x_file)};
+}
+
+void settle(MultiplyRequest& request, const MultiplyResult& result) {
+    request.storage = result.storage;
+    request.kernel = result.time.kernel;
+    request.x.reset();
+}
+
 MultiplyResult multiply(Engine& engine, const Matrix& matrix, const MultiplyRequest& request,
                         const Monitor& monitor) {
     ProductSettings settings = request.settings;
@@ -182,7 +210,9 @@ MultiplyResult multiply(Engine& engine, const Matrix& matrix, const MultiplyRequ
             result.run, monitor);
         result.time = time;
         result.status = time.correct ? Status::multiplied : Status::inaccurate;
-        result.y = from_dense(asked.y_rows(matrix), settings.vectors, product.y, Order::by_columns, monitor);
+        result.rows = asked.y_rows(matrix);
+        result.vectors = settings.vectors;
+        result.y = from_dense(result.rows, result.vectors, product.y, Order::by_columns, monitor);
     });
     result.run.add_note(precision_note(engine.facts(matrix, monitor), request.execution.precision));
     return result;

@@ -68,6 +68,7 @@ struct MultiplyRequest {
     std::string kernel{};      ///< If empty, the storage's usual one.
     std::optional<Matrix> x{}; ///< Each column is a vector. If unset, ones.
     Execution execution{};
+    std::string x_file{};
 };
 
 struct MultiplyResult {
@@ -75,8 +76,15 @@ struct MultiplyResult {
     RunRecord run{};
     Storage storage{};
     ProductTime time{};
+    Index rows = 0; ///< Of y.
+    Index vectors = 0;
     Matrix y{};
 };
+
+Parameter storage_parameter(Storage& storage);
+Parameters parameters(MultiplyRequest& request);
+Parameters inputs(MultiplyRequest& request);
+void settle(MultiplyRequest& request, const MultiplyResult& result);
 
 MultiplyResult multiply(Engine& engine, const Matrix& matrix, const MultiplyRequest& request,
                         const Monitor& monitor = {});

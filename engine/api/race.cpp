@@ -1,5 +1,6 @@
 #include "engine/api/race.hpp"
 
+#include "engine/api/files.hpp"
 #include "engine/core/abandon.hpp"
 #include "engine/core/build_rows.hpp"
 #include "engine/diagnosis/deadline.hpp"
@@ -278,8 +279,8 @@ private:
         result_.run.timings += run.result.run.timings;
         result_.runs.push_back(std::move(run));
         rank();
-        if (request_.on_run) {
-            request_.on_run(result_);
+        if (monitor_.on_partial_result) {
+            monitor_.on_partial_result(result_);
         }
     }
 
@@ -324,13 +325,14 @@ private:
             result_.status = runs.back().result.status;
         }
         for (std::size_t k = 0; k < runs.size(); ++k) {
-            SolveResult& result = runs[k].result;
-            for (Answer& answer : result.answers) {
+            const auto lighten = [wins = k == result_.winner](Answer& answer) {
                 answer.history = {};
-                answer.solution = k == result_.winner ? answer.solution : Vector();
-            }
-            result.history = {};
-            result.solution = k == result_.winner ? result.solution : Vector();
+                if (!wins) {
+                    answer.solution = answer.residual_vector = {};
+                }
+            };
+            lighten(runs[k].result);
+            std::ranges::for_each(runs[k].result.answers, lighten);
         }
     }
 
@@ -402,6 +404,10 @@ Parameters parameters(RaceRequest& request) {
                     flag_parameter({"with-petsc", "With PETSc",
                                     "GAMG, BoomerAMG and MUMPS join the race, on MPI ranks."},
                                    request.with_petsc))};
+}
+
+Parameters inputs(RaceRequest& request) {
+    return rhs_parameters(request.rhs_source);
 }
 
 RaceResult race(Engine& engine, const Matrix& matrix, const RaceRequest& request, const Monitor& monitor) {

@@ -41,11 +41,11 @@ struct RaceRequest {
     Execution execution{};
     Cluster cluster{};
     bool with_petsc = false; ///< What only PETSc has joins a race on this machine.
-    /// Given the standings after each run.
-    std::function<void(const RaceResult&)> on_run{};
+    VectorSource rhs_source{};
 };
 
 Parameters parameters(RaceRequest& request);
+Parameters inputs(RaceRequest& request);
 
 /// The settings that suit the matrix, the most promising first.
 std::vector<SolveRequest> race_entries(const Matrix& matrix, const Facts& facts, bool gpu);
@@ -54,6 +54,7 @@ std::vector<SolveRequest> race_entries(const Matrix& matrix, const Facts& facts,
 std::vector<SolveRequest> ranks_entries(const Matrix& matrix, const Facts& facts);
 
 /// Runs them one at a time, and none profits from what another left behind. A cancel keeps the runs so far.
+/// The monitor is given the standings after each run.
 RaceResult race(Engine& engine, const Matrix& matrix, const RaceRequest& request,
                 const Monitor& monitor = {});
 

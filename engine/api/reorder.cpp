@@ -78,6 +78,24 @@ const OrderingReport& least_fill(const std::vector<OrderingReport>& reports) {
                                      [](const OrderingReport& report) { return report.forecast.nnz; });
 }
 
+Parameters parameters(ReorderRequest& request) {
+    return {ordering_parameter(request.preprocessing, false),
+            scaling_parameter(request.preprocessing, false)};
+}
+
+Parameters inputs(ReorderRequest& request) {
+    return {permutation_parameter(request.preprocessing)};
+}
+
+void settle(ReorderRequest& request, const ReorderResult& result) {
+    const std::string file = request.preprocessing.permutation_file;
+    request.preprocessing = {result.preprocessing.ordering, result.preprocessing.scaling};
+    if (result.preprocessing.ordering == Ordering::file) {
+        request.preprocessing.permutation = result.preprocessing.permutation;
+        request.preprocessing.permutation_file = file;
+    }
+}
+
 ReorderResult reorder(Engine& engine, const Matrix& matrix, const ReorderRequest& request,
                       const Monitor& monitor) {
     if (request.preprocessing.scaling != Scaling::none) {

@@ -37,11 +37,15 @@ struct ReorderResult {
     Status status = Status::reordered;
     RunRecord run{};
     Preprocessing preprocessing{}; ///< With nothing left automatic.
-    PreprocessedSystem preprocessed;
+    PreprocessedSystem preprocessed{};
     OrderingReport report{};
     OrderingReport natural{};
     std::vector<OrderingReport> compared{}; ///< If the ordering was left to us.
 };
+
+Parameters parameters(ReorderRequest& request);
+Parameters inputs(ReorderRequest& request);
+void settle(ReorderRequest& request, const ReorderResult& result);
 
 /// The automatic ordering is the one with the least fill.
 ReorderResult reorder(Engine& engine, const Matrix& matrix, const ReorderRequest& request,

@@ -37,6 +37,20 @@ std::vector<SimilarRow> most_similar(const Matrix& matrix, const Vector& product
 
 } // namespace
 
+Parameters parameters(RowRequest& request) {
+    return {whole_parameter({"similar", "Similar rows", "How many rows to list."}, request.most_similar, 0,
+                            max_index)};
+}
+
+Parameters inputs(RowRequest& request) {
+    return {{{"row", "Row", "The row, counted from 1."},
+             Parameter::Kind::positional,
+             [&request] { return std::to_string(Count{request.row} + 1); },
+             [&request](std::string_view text) {
+                 request.row = parse_whole_setting(text, "The row", 1, max_index) - 1;
+             }}};
+}
+
 RowResult inspect_row(Engine& engine, const Matrix& matrix, const RowRequest& request,
                       const Monitor& monitor) {
     if (request.row < 0 || request.row >= matrix.rows()) {

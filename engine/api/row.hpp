@@ -25,6 +25,9 @@ struct RowResult {
     std::vector<SimilarRow> similar{}; ///< The most alike first. Rows at right angles are left out.
 };
 
+Parameters parameters(RowRequest& request);
+Parameters inputs(RowRequest& request);
+
 /// Expands a row to a dense vector, and multiplies the matrix by it. The GPU does both in ELLPACK-R.
 RowResult inspect_row(Engine& engine, const Matrix& matrix, const RowRequest& request,
                       const Monitor& monitor = {});

@@ -1,5 +1,6 @@
 #include "engine/api/solve.hpp"
 
+#include "engine/api/files.hpp"
 #include "engine/petsc/options.hpp"
 #include "engine/petsc/petsc_solver.hpp"
 #include "engine/storage/formats.hpp"
@@ -92,6 +93,17 @@ Parameter storage_parameter(SolveRequest& request) {
             [&storage](std::string_view text) {
                 storage = lower_case(text) == "auto" ? std::nullopt : std::optional(parse_storage(text));
             }};
+}
+
+Parameters inputs(SolveRequest& request) {
+    return Parameters{storage_parameter(request)} + rhs_parameters(request.rhs_source) +
+           Parameters{path_parameter({"guess", "Guess",
+                                      "A file with the x to start from. Without it, x starts as zero."},
+                                     request.guess_source.path),
+                      text_parameter({"guess-variable", "Variable",
+                                      "Which vector is the guess, in a file that holds several."},
+                                     request.guess_source.reading.variable),
+                      permutation_parameter(request.preprocessing)};
 }
 
 const Solver& solver_for(const Execution& execution) {

@@ -6,9 +6,13 @@ namespace sparsescope {
 
 Parameter tolerance_parameter(double& tolerance);
 Parameters parameters(SolveRequest& request);
+Parameters inputs(SolveRequest& request);
+inline void settle(SolveRequest& request, const SolveResult& /*result*/) {
+    request.guess.clear();
+}
 /// Never among a request's own, which workspaces store.
 Parameters parameters(Cluster& cluster);
-/// Apart from the others, since the window takes it from the matrix that is selected.
+
 Parameter storage_parameter(SolveRequest& request);
 
 /// The engine's own, or PETSc.

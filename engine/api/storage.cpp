@@ -65,6 +65,10 @@ void time_formats(Backend& backend, const ProductTimer& timer, SurveyResult& res
             time_format(backend, timer, csr.bytes, report, result.run, monitor);
         }
     }
+    const auto is_right = [](const FormatReport& format) {
+        return std::ranges::all_of(format.kernels, &ProductTime::correct);
+    };
+    result.status = std::ranges::all_of(result.formats, is_right) ? Status::multiplied : Status::inaccurate;
     for (FormatReport& report : result.formats) {
         const ProductTime* const own = report.product();
         if (own == nullptr || csr.product() == nullptr || &report == &csr) {
@@ -109,15 +113,25 @@ const ProductTime* FormatReport::product() const {
     return best != kernels.end() ? &*best : nullptr;
 }
 
-bool SurveyResult::is_correct() const {
-    return std::ranges::all_of(formats, [](const FormatReport& format) {
-        return std::ranges::all_of(format.kernels, &ProductTime::correct);
-    });
+std::string ConvertResult::title() const {
+    return "To " + storage_title(format.storage);
 }
 
-Parameter complex_parameter(SurveyRequest& request) {
-    return flag_parameter({"complex", "Complex", "Hold and multiply a real matrix in complex numbers too."},
-                          request.complex);
+Parameters parameters(ConvertRequest& request) {
+    return {storage_parameter(request.storage)};
+}
+
+void settle(ConvertRequest& request, const ConvertResult& result) {
+    request.storage = result.format.storage;
+}
+
+Parameters inputs(SurveyRequest& request) {
+    return {
+        flag_parameter({"bench", "Time", "Also build each format that fits, check its product, and time it."},
+                       request.bench),
+        rows_parameter(request.product),
+        flag_parameter({"complex", "Complex", "Hold and multiply a real matrix in complex numbers too."},
+                       request.complex)};
 }
 
 Parameters parameters(SurveyRequest& request) {

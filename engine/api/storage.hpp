@@ -8,7 +8,7 @@
 namespace sparsescope {
 
 struct FormatReport {
-    Storage storage;
+    Storage storage{};
     Footprint footprint{};
     Count bytes = 0;
     Count padding = 0;           ///< Slots that hold no entry.
@@ -34,6 +34,7 @@ struct SurveyRequest {
 };
 
 struct SurveyResult {
+    Status status = Status::multiplied; ///< Inaccurate if a product that was timed was wrong.
     RunRecord run{};
     std::vector<FormatReport> formats{}; ///< In the order of `Format`.
     /// The fastest if they were timed, else the smallest.
@@ -43,16 +44,13 @@ struct SurveyResult {
     ProductSettings product{};
     double copy_bandwidth = 0; ///< Measured if they were timed.
 
-    /// Whether every product that was timed was right.
-    [[nodiscard]] bool is_correct() const;
     [[nodiscard]] const FormatReport& report_on(Format format) const {
         return formats[static_cast<std::size_t>(format)];
     }
 };
 
 Parameters parameters(SurveyRequest& request);
-/// Apart from the others, since the window does not offer it.
-Parameter complex_parameter(SurveyRequest& request);
+Parameters inputs(SurveyRequest& request);
 
 /// Forecasts every format without building it; with `bench`, also builds, checks and times those that fit.
 SurveyResult survey_storage(Engine& engine, const Matrix& matrix, const SurveyRequest& request,
@@ -67,7 +65,12 @@ struct ConvertResult {
     Status status = Status::converted;
     RunRecord run{};
     FormatReport format{};
+
+    [[nodiscard]] std::string title() const;
 };
+
+Parameters parameters(ConvertRequest& request);
+void settle(ConvertRequest& request, const ConvertResult& result);
 
 /// Builds the form on the device, where it stays for later solves. Checks that converting it back gives every
 /// entry exactly, and times its product.

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.hpp"
 
+#include <any>
 #include <functional>
 #include <span>
 #include <stop_token>
@@ -27,6 +28,8 @@ struct Monitor {
     std::function<void(std::string_view stage, double fraction)> on_progress{};
     /// The steps from number `first` on. They replace any sent before from there on.
     std::function<void(int first, std::span<const Step> steps)> on_steps{};
+    /// The result so far, from work that has one to show, such as a race.
+    std::function<void(const std::any& result)> on_partial_result{};
 
     /// Throws Cancelled once a stop is requested. Any thread may call it.
     void check() const {

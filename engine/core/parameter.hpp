@@ -12,7 +12,7 @@ namespace sparsescope {
 /// One setting of a request, bound to the field that holds it, which must outlive it.
 /// The command line's flag, the window's form and the JSON are all made from this.
 struct Parameter {
-    enum class Kind { choice, number, text, flag };
+    enum class Kind { choice, number, text, flag, path, positional };
 
     struct Description {
         std::string_view name; ///< As a flag, without the dashes.
@@ -55,6 +55,13 @@ Parameter optional_whole_parameter(Parameter::Description about, std::optional<i
                                    int high);
 Parameter flag_parameter(Parameter::Description about, bool& field);
 Parameter text_parameter(Parameter::Description about, std::string& field);
+
+Parameter path_parameter(Parameter::Description about, std::string& field);
+
+/// Words of a command line for those that differ from `defaults`, the same parameters of another request.
+std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults);
+/// Undoes that, for what a workspace has stored as flags. Refuses any other words.
+void apply_flags(const Parameters& parameters, std::span<const std::string> words);
 
 /// The table must be static.
 template <class Id, class Table>

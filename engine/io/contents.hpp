@@ -65,6 +65,14 @@ struct VectorPlace {
     bool operator==(const VectorPlace&) const = default;
 };
 
+/// The file that a request names for a right-hand side or a guess, and how to read it.
+struct VectorSource {
+    std::string path{}; ///< If only a variable is named, the matrix's own file.
+    ReadOptions reading{};
+
+    [[nodiscard]] bool is_given() const { return !path.empty() || !reading.variable.empty(); }
+};
+
 /// The right-hand side that comes with a matrix.
 struct OwnRhs {
     Columns columns{};
@@ -82,6 +90,7 @@ struct Contents {
     Warnings warnings{};
     OwnRhs rhs{};
     std::string variable{}; ///< The matrix's name, in a MAT file.
+    bool is_table = false;  ///< Its layout was worked out from the numbers alone.
 };
 
 } // namespace sparsescope

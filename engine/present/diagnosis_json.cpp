@@ -1,6 +1,6 @@
 #include "engine/present/diagnosis_json.hpp"
 
-#include "engine/present/json_parts.hpp"
+#include "engine/present/json_node.hpp"
 
 namespace sparsescope {
 namespace {
@@ -20,25 +20,6 @@ Json finding_json(const Finding& finding, const Naming& naming) {
 
 Json value_json(Complex value, bool stored, bool complex) {
     return !stored ? Json() : complex ? Json{value.real(), value.imag()} : Json(value.real());
-}
-
-Json snippet_json(const Snippet& snippet) {
-    return {{"code", snippet.code}, {"caveats", snippet.caveats}};
-}
-
-Json run_json(const RaceRun& run, const SystemSource& source) {
-    SolveRequest settings = run.settings;
-    Json json = to_json(run.result);
-    json.update({{"title", run.title()},
-                 {"finished", run.finished},
-                 {"seconds", run.seconds},
-                 {"explanation", text_or_null(run.explanation)},
-                 {"settings", to_json(parameters(settings))},
-                 {"history", to_json(run.curve)},
-                 {"command", as_command_line(run, source).code},
-                 {"petsc", snippet_json(as_petsc_options(run))},
-                 {"scipy", snippet_json(as_scipy_code(run))}});
-    return json;
 }
 
 } // namespace
@@ -111,22 +92,15 @@ Json to_json(const Comparison& comparison) {
 }
 
 Json to_json(const RaceResult& result, const SystemSource& source) {
-    Json json{{"status", row_for(statuses, result.status).name},
-              {"rhs", to_json(result.rhs)},
-              {"winner", nullptr},
-              {"runs", Json::array()},
-              {"left_out", Json::array()}};
-    for (const LeftOut& entry : result.left_out) {
-        json["left_out"].push_back({{"title", entry.title}, {"why", entry.why}});
-    }
-    for (const RaceRun& run : result.runs) {
-        json["runs"].push_back(run_json(run, source));
+    Json json = to_json(result);
+    for (std::size_t k = 0; k < result.runs.size(); ++k) {
+        json["runs"][k]["command"] = as_command_line(result.runs[k], source).code;
     }
     if (result.winner) {
         json["winner"] = json["runs"][*result.winner];
         json["winner"]["index"] = *result.winner;
     }
-    return with_run(json, result.run);
+    return json;
 }
 
 } // namespace sparsescope

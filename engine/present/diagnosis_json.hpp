@@ -6,7 +6,7 @@
 #include "engine/present/json.hpp"
 #include "engine/present/snippets.hpp"
 
-// The rules of engine/operations/json.hpp hold here too.
+// The rules of engine/present/json.hpp hold here too.
 namespace sparsescope {
 
 Json to_json(const Profile& profile);

@@ -97,26 +97,6 @@ Summary summarise(const Comparison& comparison) {
              "|after - before| / |before| in the Frobenius norm."}};
 }
 
-Summary summarise(const RaceResult& result) {
-    Summary summary{{"Status", std::string(row_for(statuses, result.status).title)}};
-    if (result.winner) {
-        const RaceRun& winner = result.runs[*result.winner];
-        summary.push_back({"Winner", winner.title()});
-        summary.push_back({"Its time", format_seconds(winner.seconds),
-                           "From the matrix to x, with all set-up and without the checks."});
-        summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.residual())});
-    }
-    if (!result.rhs.name.empty()) {
-        summary.push_back({"Right-hand side", result.rhs.describe()});
-    }
-    summary.push_back(
-        {"Finished",
-         fmt::format("{} of {}{}", std::ranges::count(result.runs, true, &RaceRun::finished),
-                     result.runs.size(),
-                     result.left_out.empty() ? "" : fmt::format("; {} left out", result.left_out.size()))});
-    return summary;
-}
-
 std::string describe_change(const ChangedEntry& entry, std::optional<int> digits) {
     const auto show = [digits](Complex value) {
         return !digits             ? format_value(value)

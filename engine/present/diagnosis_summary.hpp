@@ -11,7 +11,6 @@ namespace sparsescope {
 Summary summarise(const Profile& profile, const Facts& facts);
 Summary summarise(const Spectrum& spectrum);
 Summary summarise(const Comparison& comparison);
-Summary summarise(const RaceResult& result);
 
 /// "2 → 2.5", "added: 7" or "removed: 7"
 std::string describe_change(const ChangedEntry& entry, std::optional<int> digits = {});

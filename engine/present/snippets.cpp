@@ -4,38 +4,7 @@
 
 namespace sparsescope {
 
-std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults) {
-    std::vector<std::string> words;
-    for (std::size_t k = 0; k < parameters.size(); ++k) {
-        const Parameter& parameter = parameters[k];
-        if (parameter.get() != defaults[k].get() && (!parameter.applies || parameter.applies())) {
-            words.push_back(fmt::format("--{}", parameter.about.name));
-            if (parameter.kind != Parameter::Kind::flag) {
-                words.push_back(parameter.get());
-            }
-        }
-    }
-    return words;
-}
-
-std::vector<std::string> reading_flags(ReadOptions options) {
-    ReadOptions defaults;
-    return changed_flags(parameters(options), parameters(defaults));
-}
-
-ReadOptions options_for(const std::vector<std::string>& flags) {
-    ReadOptions options;
-    const Parameters known = parameters(options);
-    for (auto word = flags.begin(); word != flags.end(); ++word) {
-        const Parameter& parameter =
-            parameter_named(known, std::string_view(*word).substr(std::min<std::size_t>(2, word->size())));
-        const bool takes_value = parameter.kind != Parameter::Kind::flag && word + 1 != flags.end();
-        parameter.set(takes_value ? std::string_view(*++word) : "true");
-    }
-    return options;
-}
-
-Snippet command_line(std::vector<std::string> words, const SystemSource& source) {
+Snippet command_line(std::vector<std::string> words, const SystemSource& source, std::size_t width) {
     Snippet snippet{"sparsescope"};
     if (source.matrix.empty()) {
         snippet.caveats.emplace_back(
@@ -47,7 +16,9 @@ Snippet command_line(std::vector<std::string> words, const SystemSource& source)
                      ? "A.mtx"
                      : fmt::format("{}{}", source.matrix.starts_with('-') ? "./" : "", source.matrix));
     for (const std::string& word : words) {
-        snippet.code.append(" ").append(escape_shell(word));
+        const std::string escaped = escape_shell(word);
+        const std::size_t column = snippet.code.size() - (snippet.code.rfind('\n') + 1);
+        snippet.code.append(column + escaped.size() > width ? " \\\n    " : " ").append(escaped);
     }
     return snippet;
 }

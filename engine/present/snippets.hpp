@@ -13,15 +13,9 @@ struct SystemSource {
     std::vector<std::string> flags{}; ///< For reading it, and its right-hand side.
 };
 
-/// `defaults` are the same parameters of another request.
-std::vector<std::string> changed_flags(const Parameters& parameters, const Parameters& defaults);
-/// Those that differ from the defaults.
-std::vector<std::string> reading_flags(ReadOptions options);
-/// Undoes `reading_flags`. Refuses any other words.
-ReadOptions options_for(const std::vector<std::string>& flags);
-
-/// `words` are a subcommand, and all that follows the matrix.
-Snippet command_line(std::vector<std::string> words, const SystemSource& source);
+/// `words` are a subcommand, and all that follows the matrix. Lines are continued beyond `width`.
+Snippet command_line(std::vector<std::string> words, const SystemSource& source,
+                     std::size_t width = std::string::npos);
 
 Snippet as_command_line(const RaceRun& run, const SystemSource& source);
 Snippet as_petsc_options(const RaceRun& run);

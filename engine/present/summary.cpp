@@ -1,6 +1,7 @@
 #include "engine/present/summary.hpp"
 
 #include "engine/core/numbering.hpp"
+#include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {
@@ -150,11 +151,37 @@ Summary summarise(const ConvertResult& result) {
 
 Summary summarise(const MultiplyResult& result) {
     return {status_line(result.status),
-            {"Result", fmt::format("{} × {}", format_count(result.y.rows()), format_count(result.y.cols()))},
+            {"Result", fmt::format("{} × {}", format_count(result.rows), format_count(result.vectors))},
             {"Storage", storage_title(result.storage)},
             {"Kernel", kernel_title(result.time.kernel)},
             {"Product", format_seconds(result.time.seconds)},
             {"Error", fmt::format("{:.2e}", result.time.error)}};
+}
+
+Summary summarise(const SurveyResult& result) {
+    return {status_line(result.status),
+            {"Advice", describe_recommendation(result)},
+            {"Product", describe_timed_product(result)}};
+}
+
+Summary summarise(const RaceResult& result) {
+    Summary summary{status_line(result.status)};
+    if (result.winner) {
+        const RaceRun& winner = result.runs[*result.winner];
+        summary.push_back({"Winner", winner.title()});
+        summary.push_back({"Its time", format_seconds(winner.seconds),
+                           "From the matrix to x, with all set-up and without the checks."});
+        summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.residual())});
+    }
+    if (!result.rhs.name.empty()) {
+        summary.push_back({"Right-hand side", result.rhs.describe()});
+    }
+    summary.push_back(
+        {"Finished",
+         fmt::format("{} of {}{}", std::ranges::count(result.runs, true, &RaceRun::finished),
+                     result.runs.size(),
+                     result.left_out.empty() ? "" : fmt::format("; {} left out", result.left_out.size()))});
+    return summary;
 }
 
 Summary summarise(const RowResult& result) {
@@ -171,8 +198,8 @@ Summary summarise(const RowResult& result) {
 
 Summary summarise(const GramResult& result) {
     return {status_line(result.status),
-            {"Result", fmt::format("{0} × {0}, {1}", format_count(result.gram.rows()),
-                                   format_count(result.gram.nnz(), "entry", "entries"))},
+            {"Result", fmt::format("{0} × {0}, {1}", format_count(result.size),
+                                   format_count(result.nnz, "entry", "entries"))},
             {"Error", fmt::format("about {:.2e}", result.error)}};
 }
 

@@ -1,11 +1,6 @@
 #pragma once
 
-#include "engine/api/factor.hpp"
-#include "engine/api/gram.hpp"
-#include "engine/api/reorder.hpp"
-#include "engine/api/row.hpp"
-#include "engine/api/solve.hpp"
-#include "engine/api/storage.hpp"
+#include "engine/api/execute.hpp"
 
 // Results in words, the same in the window and on the command line.
 namespace sparsescope {
@@ -30,6 +25,8 @@ Summary summarise(const GramResult& result);
 Summary summarise(const ReorderResult& result);
 Summary summarise(const FactorResult& result);
 Summary summarise(const SolveResult& result);
+Summary summarise(const SurveyResult& result);
+Summary summarise(const RaceResult& result);
 
 /// "GPU", or "4 MPI ranks"
 std::string device_title(const DeviceInfo& device);

@@ -96,6 +96,20 @@ Parameter scaling_parameter(Preprocessing& preprocessing, bool advanced) {
                             preprocessing.scaling, scalings());
 }
 
+Parameter permutation_parameter(Preprocessing& preprocessing) {
+    Parameter parameter =
+        path_parameter({"permutation", "Permutation",
+                        "A file with your own ordering: indices from 0 or from 1, or a permutation matrix."},
+                       preprocessing.permutation_file);
+    // One that is in no file has to be exported under this name.
+    parameter.get = [&preprocessing] {
+        return preprocessing.permutation && preprocessing.permutation_file.empty()
+                   ? "order.mtx"
+                   : preprocessing.permutation_file;
+    };
+    return parameter;
+}
+
 Vector PreprocessedSystem::to_residual(const Vector& residual, double factor) const {
     if (factor == 1 && order->rows.empty() && !scales.rows) {
         return residual;

@@ -11,6 +11,7 @@ struct Preprocessing {
     Ordering ordering = Ordering::automatic;
     Scaling scaling = Scaling::none;
     SharedBuffer<Index> permutation{}; ///< For the ordering `file`.
+    std::string permutation_file{};    ///< Where that is read from.
 
     /// "RCM", "Equilibrate", or "RCM, Equilibrate"; empty if it changes nothing.
     [[nodiscard]] std::string title() const;
@@ -18,10 +19,11 @@ struct Preprocessing {
 
 Parameter ordering_parameter(Preprocessing& preprocessing, bool advanced);
 Parameter scaling_parameter(Preprocessing& preprocessing, bool advanced);
+Parameter permutation_parameter(Preprocessing& preprocessing);
 
 /// A matrix after its preprocessing, and the way there and back for vectors.
 struct PreprocessedSystem {
-    std::shared_ptr<const ComputedOrdering> order;
+    std::shared_ptr<const ComputedOrdering> order{};
     Scales scales{}; ///< In the new numbering.
     Matrix unscaled{};
     Matrix matrix{};

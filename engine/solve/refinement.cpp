@@ -236,6 +236,7 @@ Answer Refinement::conclude(Status otherwise, std::string why_not_solved) {
     if (answer.solution.size() == 0) {
         answer.solution = Vector(Buffer<double>(context_.a.cols(), 0.0));
     }
+    answer.residual_vector = verdict_.residual;
     answer.relative_residual = verdict_.relative_residual;
     answer.backward_error = verdict_.backward_error;
     answer.scaled_residual = verdict_.scaled_residual;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/device/mpi/cluster.hpp"
+#include "engine/io/contents.hpp"
 #include "engine/solve/factoring.hpp"
 #include "engine/solve/plan.hpp"
 #include "engine/solve/verdict.hpp"
@@ -24,6 +25,8 @@ struct SolveRequest {
     Execution execution{};
     Cluster cluster{};
     std::string petsc_options{}; ///< For the ranks. They override those that stand for the settings.
+    VectorSource rhs_source{};
+    VectorSource guess_source{};
 };
 
 /// Which b a run solved for.
@@ -51,6 +54,7 @@ struct Answer {
     Status status = Status::cancelled;
     SolverType solver{};
     Vector solution{};
+    Vector residual_vector{}; ///< b - A x
     double relative_residual = 1;
     double backward_error = 1;
     double scaled_residual = 1;                  ///< The one that the verdict goes by.

@@ -93,7 +93,7 @@ public:
     Json solve(const SolveRequest& request = {}) {
         const StallMeter stalls;
         const Stopwatch watch;
-        m_window.workbench().solve(request, {});
+        m_window.workbench().solve(request);
         waitUntil([&] { return isIdle() || watch.seconds() > 60; });
         m_window.workbench().lane().cancel();
         waitUntil([&] { return isIdle(); });

@@ -9,11 +9,11 @@ namespace sparsescope::test {
 class AnalysisTest : public Suite {
     Q_OBJECT
 
-    static Facts factsOf(const Dense& a, bool complex = false) { return gather_facts(sparse(a, complex)); }
+    static Facts facts_of(const Dense& a, bool complex = false) { return gather_facts(sparse(a, complex)); }
 
 private slots:
     void factsOfASmallMatrix() {
-        const Facts facts = factsOf(Dense{{4, 0, 0, -0.5}, {0, 0, 0, 0}, {1, 8, 2, 0}});
+        const Facts facts = facts_of(Dense{{4, 0, 0, -0.5}, {0, 0, 0, 0}, {1, 8, 2, 0}});
         QCOMPARE(facts.nnz, 5);
         QCOMPARE(facts.row_nnz.min, 0);
         QCOMPARE(facts.row_nnz.max, 3);
@@ -28,7 +28,7 @@ private slots:
     }
 
     void factsOfNoRows() {
-        const Facts facts = factsOf(Dense(0, 4));
+        const Facts facts = facts_of(Dense(0, 4));
         QCOMPARE(facts.row_nnz.min, 0);
         QCOMPARE(facts.row_nnz.mean, 0.0);
         QCOMPARE(facts.density(), 0.0);
@@ -36,13 +36,13 @@ private slots:
 
     void symmetries() {
         const Complex i(0, 1);
-        QCOMPARE(factsOf(Dense{{1, 2}, {2, 1}}).symmetry(), "symmetric");
-        QCOMPARE(factsOf(Dense{{1, 0.1 + 0.2}, {0.3, 1}}).symmetry(), "symmetric");
-        QCOMPARE(factsOf(Dense{{1, 2}, {2 + 1e-10, 1}}).symmetry(), "symmetric pattern");
-        QCOMPARE(factsOf(Dense{{1, 2}, {0, 1}}).symmetry(), "unsymmetric");
-        QCOMPARE(factsOf(Dense{{1, i}, {-i, 1}}, true).symmetry(), "Hermitian");
-        QCOMPARE(factsOf(Dense{{1, i}, {i, 1}}, true).symmetry(), "complex symmetric");
-        QCOMPARE(factsOf(Dense{{i, 0}, {0, 1}}, true).symmetry(), "complex symmetric");
+        QCOMPARE(facts_of(Dense{{1, 2}, {2, 1}}).symmetry(), "symmetric");
+        QCOMPARE(facts_of(Dense{{1, 0.1 + 0.2}, {0.3, 1}}).symmetry(), "symmetric");
+        QCOMPARE(facts_of(Dense{{1, 2}, {2 + 1e-10, 1}}).symmetry(), "symmetric pattern");
+        QCOMPARE(facts_of(Dense{{1, 2}, {0, 1}}).symmetry(), "unsymmetric");
+        QCOMPARE(facts_of(Dense{{1, i}, {-i, 1}}, true).symmetry(), "Hermitian");
+        QCOMPARE(facts_of(Dense{{1, i}, {i, 1}}, true).symmetry(), "complex symmetric");
+        QCOMPARE(facts_of(Dense{{i, 0}, {0, 1}}, true).symmetry(), "complex symmetric");
     }
 
     void oneOddEntryIsFoundInALargeMatrix() {

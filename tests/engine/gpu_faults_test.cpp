@@ -88,13 +88,13 @@ private slots:
         user.waitUntilIdle();
         user.press(Qt::Key_F8);
         user.waitUntilIdle();
-        QVERIFY(user.lastRun().record.device.gpu);
+        QVERIFY(user.lastRun().record().device.gpu);
         joinTheContext();
         runAKernelThatFails();
         user.press(Qt::Key_F8);
         user.waitUntilIdle();
-        QVERIFY(user.lastRun().status == Status::solved && !user.lastRun().record.device.gpu);
-        QVERIFY(user.document().runs().size() == 2 && !user.document().runs().front().solutions.empty());
+        QVERIFY(user.lastRun().status() == Status::solved && !user.lastRun().record().device.gpu);
+        QVERIFY(user.document().runs().size() == 2 && !user.document().runs().front().solutions().empty());
         user.waitUntil([&] { return user.find<QLabel>("deviceStatus").text().contains("The GPU failed"); });
     }
 };

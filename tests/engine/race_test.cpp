@@ -100,12 +100,14 @@ private slots:
     void aCancelKeepsTheRunsSoFar() {
         std::stop_source stop;
         RaceRequest request{.execution = {device()}};
-        request.on_run = [&](const RaceResult& standings) {
+        Monitor monitor{stop.get_token()};
+        monitor.on_partial_result = [&](const std::any& soFar) {
+            const auto& standings = std::any_cast<const RaceResult&>(soFar);
             if (standings.runs.size() == 2) {
                 stop.request_stop();
             }
         };
-        const RaceResult result = race(engine(), generate("gen:grid5:10"), request, {stop.get_token()});
+        const RaceResult result = race(engine(), generate("gen:grid5:10"), request, monitor);
         QCOMPARE(result.status, Status::cancelled);
         QVERIFY(result.runs.size() == 2 && result.winner);
     }

@@ -90,11 +90,11 @@ private slots:
         openOnRanks(user, "gen:grid7:20", "Solve");
         user.click("start");
         user.waitUntilIdle();
-        const ui::Run& run = user.lastRun();
-        QCOMPARE(run.status, Status::solved);
-        QCOMPARE(run.record.device.ranks, 2);
-        QCOMPARE(std::ssize(run.history), run.iterations.value() + 1);
-        QCOMPARE_LE(difference(dense(run.solutions.at(0)), Column::Ones(8000)), 1e-6);
+        const Run& run = user.lastRun();
+        QCOMPARE(run.status(), Status::solved);
+        QCOMPARE(run.record().device.ranks, 2);
+        QCOMPARE(std::ssize(run.history()), run.solved()->iterations + 1);
+        QCOMPARE_LE(difference(dense(run.solutions().at(0)), Column::Ones(8000)), 1e-6);
         VERIFY_CONTAINS(user.panelText(), "CG with GAMG by PETSc");
         VERIFY_CONTAINS(user.panelText(), "<br>-pc_type gamg<br>");
         user.photograph("cluster-solve");
@@ -103,7 +103,10 @@ private slots:
         user.openTab("Race");
         user.click("start");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().race->runs.at(user.lastRun().race->winner.value()).result.run.device.ranks,
+        QCOMPARE(user.lastRun()
+                     .result_as<RaceResult>()
+                     ->runs.at(user.lastRun().result_as<RaceResult>()->winner.value())
+                     .result.run.device.ranks,
                  2);
         user.photograph("cluster-race");
     }
@@ -121,14 +124,14 @@ private slots:
         user.type("max-iterations", "10000000");
         user.type("petsc-options", "-ksp_type richardson -ksp_richardson_scale 0.001 -pc_type none");
         user.click("start");
-        user.waitUntil([&] { return user.lastRun().history.size() > 100; });
-        QVERIFY(!user.lastRun().status && !work.isEmpty());
+        user.waitUntil([&] { return user.lastRun().history().size() > 100; });
+        QVERIFY(!user.lastRun().status() && !work.isEmpty());
         user.photograph("cluster-live");
         user.click("cancel");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().status, Status::cancelled);
-        QCOMPARE(user.lastRun().title, "richardson with none");
-        QCOMPARE_LT(user.lastRun().residual.value(), 1.0);
+        QCOMPARE(user.lastRun().status(), Status::cancelled);
+        QCOMPARE(user.lastRun().title(), "richardson with none");
+        QCOMPARE_LT(user.lastRun().solved()->relative_residual, 1.0);
         QVERIFY(work.isEmpty());
     }
 };

@@ -1,11 +1,11 @@
 #include "engine/io/file_formats.hpp"
 #include "engine/io/generators/generators.hpp"
+#include "engine/workspace/workspace_file.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
 #include "ui/board/board.hpp"
 #include "ui/window/message_bar.hpp"
-#include "ui/workspace/workspace.hpp"
 
 #include <QAbstractButton>
 
@@ -73,7 +73,7 @@ class RandomActionsTest : public Suite {
         } else if (choice == 4 && !document.runs().empty()) {
             document.selectRun(anyOf(document.runs()).id);
         } else if (choice == 5) {
-            ui::writeWorkspace(scratch("work.sparsescope").c_str(), {document.work()});
+            write_workspace(scratch("work.sparsescope"), {document.workspace()});
         } else if (choice < 9) {
             clickOnABoard(user);
         } else {
@@ -87,10 +87,10 @@ class RandomActionsTest : public Suite {
     }
 
     static void checkDocument(const ui::Document& document) {
-        for (const ui::MatrixItem& item : document.matrices()) {
-            QVERIFY(item.parent == ui::noId || document.matrix(item.parent) != nullptr);
+        for (const MatrixItem& item : document.matrices()) {
+            QVERIFY(item.parent == no_id || document.matrix(item.parent) != nullptr);
         }
-        for (const ui::Run& run : document.runs()) {
+        for (const Run& run : document.runs()) {
             QVERIFY(document.matrix(run.matrix) != nullptr);
         }
     }
@@ -116,7 +116,7 @@ private slots:
         QStringList failures;
         connect(&user.window().workbench().lane(), &ui::JobLane::failed, &user.window(),
                 [&](const QString&, const QString& cause) { failures << cause; });
-        ui::writeWorkspace(scratch("work.sparsescope").c_str(), {});
+        write_workspace(scratch("work.sparsescope"), {});
         user.window().start({});
         for (int action = 0; action < 300 && !QTest::currentTestFailed(); ++action) {
             act(user);
@@ -125,10 +125,10 @@ private slots:
         QCOMPARE(failures.filter("unexpected") + failures.filter("work.sparsescope"), QStringList());
 
         // Every answer must belong to the matrix that it is listed under.
-        for (const ui::Run& run : user.document().runs()) {
-            if (run.status == Status::solved && user.document().source(run.matrix)->matrix.rows() < 1000) {
+        for (const Run& run : user.document().runs()) {
+            if (run.status() == Status::solved && user.document().source(run.matrix)->matrix.rows() < 1000) {
                 const Dense a = dense(user.document().source(run.matrix)->matrix);
-                QCOMPARE_LE(difference(a * dense(run.solutions.at(0)), a * Column::Ones(a.cols())), 2e-8);
+                QCOMPARE_LE(difference(a * dense(run.solutions().at(0)), a * Column::Ones(a.cols())), 2e-8);
             }
         }
     }

@@ -127,7 +127,7 @@ private slots:
         bench.survey({.bench = true});
         bench.reorder({Ordering::rcm}, {});
         user.waitUntilIdle();
-        bench.solve({.solver = {method::bicgstab, precond::jacobi}, .tolerance = 1e-5}, {});
+        bench.solve({.solver = {method::bicgstab, precond::jacobi}, .tolerance = 1e-5});
         user.waitUntilIdle();
         user.window().findChild<QMenu*>("reportSections")->actions()[7]->trigger();
         user.press(Qt::CTRL | Qt::Key_R);
@@ -139,8 +139,8 @@ private slots:
         const ProgramReply repeated = runShell(commandsIn("window.html") + " --json >last.json", folder());
         QVERIFY2(repeated.status == 0, repeated.messages.c_str());
         const QJsonDocument last = QJsonDocument::fromJson(contentsOf(scratch("last.json")).c_str());
-        QCOMPARE(last["relative_residual"].toDouble(), user.lastRun().residual);
-        QCOMPARE(last["iterations"].toInt(), user.lastRun().iterations);
+        QCOMPARE(last["relative_residual"].toDouble(), user.lastRun().solved()->relative_residual);
+        QCOMPARE(last["iterations"].toInt(), user.lastRun().solved()->iterations);
     }
 
     void aSystemWithNoAnswerOpensWithWhatIsWrong() {

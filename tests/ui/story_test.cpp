@@ -44,7 +44,7 @@ class StoryTest : public Suite {
         user.clickRow(user.find<QTreeWidget>("formats"), "BSR");
         user.click("start");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().status, Status::converted);
+        QCOMPARE(user.lastRun().status(), Status::converted);
         QCOMPARE(user.shownMatrix().storage.value().format, Format::bsr);
         VERIFY_CONTAINS(user.panelText(), "Converted");
     }
@@ -68,7 +68,7 @@ class StoryTest : public Suite {
         int pointsWhileRunning = 0;
         const QObject watcher;
         connect(&user.document(), &ui::Document::runChanged, &watcher, [&] {
-            pointsWhileRunning = user.lastRun().status ? pointsWhileRunning : plot.graph(0)->dataCount();
+            pointsWhileRunning = user.lastRun().status() ? pointsWhileRunning : plot.graph(0)->dataCount();
         });
         user.openTab("Solve");
         user.choose("method", "CG");
@@ -76,15 +76,15 @@ class StoryTest : public Suite {
         user.click("start");
         user.waitUntilIdle();
 
-        const ui::Run& run = user.lastRun();
-        QCOMPARE(run.status, Status::solved);
-        QCOMPARE(run.record.device.gpu, device() == Device::gpu);
+        const Run& run = user.lastRun();
+        QCOMPARE(run.status(), Status::solved);
+        QCOMPARE(run.record().device.gpu, device() == Device::gpu);
         QCOMPARE_GT(pointsWhileRunning, 5);
         QCOMPARE(plot.yAxis->scaleType(), QCPAxis::stLogarithmic);
         QCOMPARE_LE(plot.graph(0)->dataMainValue(plot.graph(0)->dataCount() - 1), 1e-8);
         VERIFY_CONTAINS(user.panelText(), "BSR");
         QVERIFY(user.find<ui::TimingPlot>().yAxis2->tickVectorLabels().contains(
-            format_seconds(run.record.timings[Phase::solve]).c_str()));
+            format_seconds(run.record().timings[Phase::solve]).c_str()));
         QCOMPARE(user.find<ui::RunsTable>().model()->rowCount(), 3);
     }
 
@@ -137,8 +137,8 @@ class StoryTest : public Suite {
         user.choose("method", "Cholesky");
         user.click("start");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().record.timings[Phase::factor], 0.0);
-        QCOMPARE_LE(difference(dense(user.lastRun().solutions.at(0)), Column::Ones(matrix.rows())), 1e-6);
+        QCOMPARE(user.lastRun().record().timings[Phase::factor], 0.0);
+        QCOMPARE_LE(difference(dense(user.lastRun().solutions().at(0)), Column::Ones(matrix.rows())), 1e-6);
         user.choose("method", "CG");
         user.click("start");
         user.waitUntilIdle();

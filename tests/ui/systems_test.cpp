@@ -38,7 +38,7 @@ class SystemsTest : public Suite {
     Dense solvedFor(User& user) const {
         user.click("start");
         user.waitUntilIdle();
-        const Columns& solutions = user.lastRun().solutions;
+        const Columns solutions = user.lastRun().solutions();
         Dense products(4, std::ssize(solutions));
         for (Eigen::Index k = 0; k < products.cols(); ++k) {
             products.col(k) = m_a * dense(solutions[k]);

@@ -77,7 +77,7 @@ class TroubleshootingTest : public Suite {
     }
 
     void copyTheWinner(User& user) const {
-        const RaceResult& result = *user.lastRun().race;
+        const RaceResult& result = *user.lastRun().result_as<RaceResult>();
         QCOMPARE(user.find<QTreeWidget>("standings").currentItem()->text(0).toStdString(),
                  result.runs[result.winner.value()].title());
         QCOMPARE(user.find<ui::RacePlot>().graphCount(), 2 * std::ssize(result.runs));
@@ -124,9 +124,9 @@ private slots:
         mendIt(user);
         user.click("start");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().status, Status::solved);
+        QCOMPARE(user.lastRun().status(), Status::solved);
         const Column balanced = b(used).array() - b(used).mean();
-        QCOMPARE_LE(difference((a * dense(user.lastRun().solutions.at(0)))(used), balanced), 1e-7);
+        QCOMPARE_LE(difference((a * dense(user.lastRun().solutions().at(0)))(used), balanced), 1e-7);
         copyTheWinner(user);
     }
 
@@ -235,7 +235,7 @@ private slots:
         QCOMPARE(entries.rowCount(), 81);
         QCOMPARE(entries.index(10, 1).data().toDouble(), a(10, 10).real());
         VERIFY_CONTAINS(textOf(user, "similarRows"), "row 50 (p[16])</a>: cosine 1<");
-        QCOMPARE(user.lastRun().record.device.gpu, device() == Device::gpu);
+        QCOMPARE(user.lastRun().record().device.gpu, device() == Device::gpu);
         user.photograph("row");
 
         user.window().findChild<QAction*>("group")->trigger();

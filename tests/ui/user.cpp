@@ -48,7 +48,7 @@ User::User(Device device) : m_window(std::make_unique<ui::MainWindow>()) {
     choose("device", device == Device::gpu ? "GPU" : "CPU");
 }
 
-const ui::MatrixItem& User::shownMatrix() {
+const MatrixItem& User::shownMatrix() {
     require(document().currentMatrix() != nullptr, "see a matrix");
     return *document().currentMatrix();
 }
@@ -57,7 +57,7 @@ std::string User::panelText() {
     return find<QTabWidget>("panels").currentWidget()->findChild<ui::SummaryView*>()->text().toStdString();
 }
 
-const ui::Run& User::lastRun() {
+const Run& User::lastRun() {
     require(!document().runs().empty(), "see a run");
     return document().runs().back();
 }

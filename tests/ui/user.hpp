@@ -14,8 +14,8 @@ public:
 
     [[nodiscard]] ui::MainWindow& window() { return *m_window; }
     [[nodiscard]] ui::Document& document() { return m_window->workbench().document(); }
-    [[nodiscard]] const ui::MatrixItem& shownMatrix();
-    [[nodiscard]] const ui::Run& lastRun();
+    [[nodiscard]] const MatrixItem& shownMatrix();
+    [[nodiscard]] const Run& lastRun();
     /// The open panel's result, or why it cannot start.
     [[nodiscard]] std::string panelText();
 

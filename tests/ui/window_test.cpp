@@ -37,7 +37,7 @@ class WindowTest : public Suite {
         user.type("max-iterations", "1e7");
         user.type("tol", "1e-20");
         user.click("start");
-        user.waitUntil([&] { return user.lastRun().history.size() > 3; });
+        user.waitUntil([&] { return user.lastRun().history().size() > 3; });
     }
 
     static std::string message(User& user) { return user.find<ui::MessageBar>().text().toStdString(); }
@@ -51,7 +51,7 @@ private slots:
         for (const Qt::Key key : {Qt::Key_F5, Qt::Key_F6, Qt::Key_F8}) {
             user.press(key);
             user.waitUntilIdle();
-            QVERIFY(is_good(user.lastRun().status.value()));
+            QVERIFY(is_good(user.lastRun().status().value()));
         }
         QCOMPARE(user.document().runs().size(), 3);
         QCOMPARE_LE(user.window().minimumSizeHint().width(), 1200);
@@ -146,7 +146,7 @@ private slots:
         user.openTab("Row");
         user.click("expand");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().summary.at(0).label, "Row 10");
+        QCOMPARE(user.lastRun().summary().at(0).label, "Row 10");
         user.photograph("similar");
 
         user.click("bench");
@@ -200,7 +200,7 @@ private slots:
         user.waitUntilIdle();
         VERIFY_CONTAINS(message(user), "Line 3: The row index 3 is out of range");
         QCOMPARE(user.shownMatrix().name, "gen:grid5:6");
-        QCOMPARE(user.lastRun().status, Status::solved);
+        QCOMPARE(user.lastRun().status(), Status::solved);
         user.photograph("fault");
     }
 
@@ -219,7 +219,7 @@ private slots:
         VERIFY_CONTAINS(message(user), "wrong length");
         QVERIFY(user.document().runs().empty());
         solveWith({1, 2, 3, 4});
-        QCOMPARE_LE(difference(dense(user.shownMatrix().matrix) * dense(user.lastRun().solutions.at(0)),
+        QCOMPARE_LE(difference(dense(user.shownMatrix().matrix) * dense(user.lastRun().solutions().at(0)),
                                Column({{1, 2, 3, 4}})),
                     1e-8);
         QVERIFY(!user.window().findChild<ui::MessageBar*>()->isVisible());
@@ -250,11 +250,11 @@ private slots:
         const Index step = view.scene().picture->bins.rows.step;
         user.press(Qt::CTRL | Qt::Key_Equal);
         user.waitUntil([&] { return view.scene().picture->bins.rows.step < step; });
-        QVERIFY(!user.lastRun().status);
+        QVERIFY(!user.lastRun().status());
         user.click("cancel");
         user.waitUntilIdle();
-        QCOMPARE(user.lastRun().status, Status::cancelled);
-        QCOMPARE_GT(user.lastRun().history.size(), 3);
+        QCOMPARE(user.lastRun().status(), Status::cancelled);
+        QCOMPARE_GT(user.lastRun().history().size(), 3);
     }
 
     void closingAMatrixEndsItsSolveAndFreesIt() {
@@ -341,7 +341,7 @@ private slots:
         user.press(Qt::Key_F8);
         open(user, "gen:arrow:9");
         QVERIFY(user.document().currentRun() == nullptr);
-        user.clickRow(user.find<ui::RunsTable>(), user.lastRun().title);
+        user.clickRow(user.find<ui::RunsTable>(), user.lastRun().title().c_str());
         QCOMPARE(user.shownMatrix().name, "gen:grid5:6");
         QCOMPARE(user.find<ui::MatrixTree>().currentItem()->text(0), "gen:grid5:6");
     }

@@ -6,6 +6,7 @@
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/right_hand_sides.hpp"
 #include "engine/present/snippets.hpp"
+#include "engine/workspace/workspace_file.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
@@ -15,7 +16,6 @@
 #include "ui/report/tables.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/window/message_bar.hpp"
-#include "ui/workspace/workspace.hpp"
 
 #include <QComboBox>
 #include <QDir>
@@ -39,8 +39,8 @@ class WorkspaceTest : public Suite {
         return QDir((user_data_folder() / "recovery").c_str()).entryList({"*.sparsescope"});
     }
 
-    static ui::Work read(const QString& file, QStringList remarks = {}) {
-        return ui::readWorkspace(file, remarks).work;
+    static Workspace read(const QString& file, Warnings remarks = {}) {
+        return read_workspace(file.toStdString(), remarks).workspace;
     }
 
     static void open(User& user, const QString& file) {
@@ -65,11 +65,11 @@ class WorkspaceTest : public Suite {
         open(user, path("grid.mtx"));
         then([&] { bench.nameUnknowns({}, "u,v"); });
         then([&] { user.openTab("Solve"), user.chooseFile("rhs", scratch("b.mtx")); });
-        then([&] { bench.solve({.solver = {method::cg, precond::jacobi}, .tolerance = 1e-10}, {}); });
+        then([&] { bench.solve({.solver = {method::cg, precond::jacobi}, .tolerance = 1e-10}); });
         then([&] { bench.convert({Format::bsr, 2, 2}); });
         then([&] { bench.survey({.bench = true}); });
         then([&] { bench.reorder({Ordering::rcm, Scaling::diagonal}, {}); });
-        bench.solve({.solver = {method::gmres, precond::none}, .max_iterations = 2}, {});
+        bench.solve({.solver = {method::gmres, precond::none}, .max_iterations = 2});
         then([&] { bench.factor({.kind = {method::ldl, precond::none}}); });
         then([&] { bench.race({.budget = 1}); });
         then([&] { bench.formGram(false); });
@@ -86,42 +86,51 @@ class WorkspaceTest : public Suite {
         QTest::keyClicks(&user.find<QPlainTextEdit>("notes"), "Step 42 <diverged>");
     }
 
-    static void compareItems(const ui::MatrixItem& a, const ui::MatrixItem& b) {
+    static void compareItems(const MatrixItem& a, const MatrixItem& b) {
         QCOMPARE(b.name, a.name);
         QVERIFY(identical(a.matrix, b.matrix) && !b.missing);
-        QVERIFY(a.origin == b.origin && a.storage == b.storage && a.rowLengths.rows == b.rowLengths.rows);
+        QVERIFY(a.origin == b.origin && a.storage == b.storage && a.row_lengths.rows == b.row_lengths.rows);
         QCOMPARE(b.preprocessing.value_or(Preprocessing()).title(),
                  a.preprocessing.value_or(Preprocessing()).title());
         QVERIFY(a.lines ? b.lines && a.lines->rows == b.lines->rows && a.lines->cols == b.lines->cols
                         : !b.lines);
-        QVERIFY(a.classes.ofEntry
-                    ? *a.classes.ofEntry == *b.classes.ofEntry && a.classes.kind == b.classes.kind
-                    : !b.classes.ofEntry);
+        QVERIFY(a.classes.of_entry
+                    ? *a.classes.of_entry == *b.classes.of_entry && a.classes.kind == b.classes.kind
+                    : !b.classes.of_entry);
         QVERIFY(!a.comparison || (a.comparison->added == b.comparison->added &&
                                   a.comparison->largest.back().after == b.comparison->largest.back().after));
         QVERIFY(!a.analysis.spectrum || a.analysis.spectrum->condition() == b.analysis.spectrum->condition());
     }
 
-    static void compareRuns(const ui::Run& a, const ui::Run& b) {
-        QVERIFY(a.kind == b.kind && a.command == b.command && a.tolerance == b.tolerance &&
-                a.ended.secsTo(b.ended) == 0);
-        QVERIFY(std::ranges::equal(a.summary, b.summary, {}, &SummaryLine::value, &SummaryLine::value));
-        QVERIFY(std::ranges::equal(a.settings, b.settings, {}, &SummaryLine::value, &SummaryLine::value));
-        QVERIFY(a.solutions.empty() || (dense(a.solutions[0]) == dense(b.solutions.at(0)) &&
-                                        dense(a.residualVector) == dense(b.residualVector)));
-        QVERIFY(!a.row || (dense(a.row->values) == dense(b.row->values) &&
-                           a.row->similar[0].cosine == b.row->similar.at(0).cosine));
-        QVERIFY(!a.order || a.order->rows == b.order->rows);
-        for (std::size_t k = 0; a.race && k < a.race->runs.size(); ++k) {
+    static void compareRuns(const Run& a, const Run& b) {
+        QVERIFY(a.kind().name == b.kind().name && a.ended == b.ended);
+        QCOMPARE(b.command(), a.command());
+        QCOMPARE(b.title(), a.title());
+        QVERIFY(std::ranges::equal(a.summary(), b.summary(), {}, &SummaryLine::value, &SummaryLine::value));
+        QVERIFY(std::ranges::equal(a.settings(), b.settings(), {}, &SummaryLine::value, &SummaryLine::value));
+        QVERIFY(a.solutions().empty() || (dense(a.solutions()[0]) == dense(b.solutions().at(0)) &&
+                                          dense(a.solved()->answers[0].residual_vector) ==
+                                              dense(b.solved()->answers[0].residual_vector)));
+        if (const auto row = a.result_as<RowResult>()) {
+            QCOMPARE(dense(b.result_as<RowResult>()->values), dense(row->values));
+            QCOMPARE(b.result_as<RowResult>()->similar.at(0).cosine, row->similar[0].cosine);
+        }
+        if (const auto reordered = a.result_as<ReorderResult>()) {
+            QVERIFY(b.result_as<ReorderResult>()->preprocessed.order->rows ==
+                    reordered->preprocessed.order->rows);
+        }
+        const auto race = a.result_as<RaceResult>();
+        for (std::size_t k = 0; race && k < race->runs.size(); ++k) {
             for (const auto write : {as_petsc_options, as_scipy_code}) {
-                QCOMPARE(write(b.race->runs.at(k)).text(), write(a.race->runs[k]).text());
+                QCOMPARE(write(b.result_as<RaceResult>()->runs.at(k)).text(), write(race->runs[k]).text());
             }
         }
     }
 
     static QByteArray tablesOf(const ui::Document& document) {
-        return ui::tableFiles(ui::outline(document, ui::noId, {ui::Section::facts, ui::Section::findings}),
-                              "all.json")
+        return ui::tableFiles(
+                   ui::outline(document.workspace(), no_id, {ui::Section::facts, ui::Section::findings}),
+                   "all.json")
             .front()
             .second;
     }
@@ -163,8 +172,8 @@ private slots:
         User later(device());
         open(later, path("all.sparsescope"));
         later.photograph("workspace-opened");
-        const ui::Work before = user.document().work();
-        const ui::Work after = later.document().work();
+        const Workspace before = user.document().workspace();
+        const Workspace after = later.document().workspace();
         QCOMPARE(after.matrices.size(), 10);
         QCOMPARE(after.runs.size(), 9);
         for (std::size_t k = 0; k < before.matrices.size(); ++k) {
@@ -189,17 +198,17 @@ private slots:
 
         later.press(Qt::Key_F8); // With the workspace's copy of b.
         later.waitUntilIdle();
-        QCOMPARE_LT(difference(dense(generate("gen:grid5:4")) * dense(later.lastRun().solutions.at(0)),
+        QCOMPARE_LT(difference(dense(generate("gen:grid5:4")) * dense(later.lastRun().solutions().at(0)),
                                Column::LinSpaced(16, 1, 16)),
                     1e-8);
     }
 
     // Every later release must pass this, with the file as it is.
     void theSampleOfVersion1OpensWhole() {
-        QStringList remarks;
-        const ui::Workspace workspace = ui::readWorkspace(sample(), remarks);
-        const ui::Work& work = workspace.work;
-        QCOMPARE(remarks, QStringList());
+        Warnings remarks;
+        const WorkspaceFile workspace = read_workspace(sample().toStdString(), remarks);
+        const Workspace& work = workspace.workspace;
+        QVERIFY(remarks.empty());
         QVERIFY(work.matrices.size() == 10 && work.runs.size() == 9);
         QVERIFY(work.notes == "Step 42 <diverged>" && work.selection.rows == IndexSet::of({3, 4, 11}));
         QVERIFY(workspace.view.colouring == Colouring::sign &&
@@ -210,13 +219,14 @@ private slots:
         QCOMPARE_LT(difference(dense(work.matrices[5].matrix), a.adjoint() * a), 1e-15);
         QCOMPARE(dense(work.matrices[8].matrix), (Dense{{Complex(1, 2), 0}, {3, 4}}));
         QCOMPARE(dense(work.matrices[0].rhs.kept.at(0)), Column(Column::LinSpaced(16, 1, 16)));
-        QCOMPARE_LT(difference(a * dense(work.runs[0].solutions.at(0)), Column::LinSpaced(16, 1, 16)), 1e-10);
-        QCOMPARE(work.runs[0].history.size(), *work.runs[0].iterations + 1);
-        QCOMPARE(work.runs[4].status, Status::not_converged);
-        QVERIFY(work.runs[2].survey->report_on(Format::csr).product()->seconds > 0 &&
-                work.runs[6].race->winner);
+        QCOMPARE_LT(difference(a * dense(work.runs[0].solutions().at(0)), Column::LinSpaced(16, 1, 16)),
+                    1e-10);
+        QCOMPARE(work.runs[0].history().size(), work.runs[0].solved()->iterations + 1);
+        QCOMPARE(work.runs[4].status(), Status::not_converged);
+        QVERIFY(work.runs[2].result_as<SurveyResult>()->report_on(Format::csr).product()->seconds > 0 &&
+                work.runs[6].result_as<RaceResult>()->winner);
 
-        export_factors(*work.runs[5].factors, scratch("factors"));
+        export_factors(*work.runs[5].result_as<FactorResult>(), scratch("factors"));
         const auto part = [&](const std::string& name) {
             return dense(read_file(scratch("factors/" + name + ".mtx")).matrix);
         };
@@ -240,7 +250,7 @@ private slots:
         user.press(Qt::Key_F8);
         open(user, path("cut.sparsescope"));
         VERIFY_CONTAINS(user.find<ui::MessageBar>().text().toStdString(), "truncated");
-        QCOMPARE(user.lastRun().status, Status::solved);
+        QCOMPARE(user.lastRun().status(), Status::solved);
     }
 
     void aNewerVersionIsRefusedAndAnUnknownKeyIsNot() {
@@ -279,7 +289,7 @@ private slots:
             } catch (const InputError&) {
                 ++refused;
             }
-            for (const ui::Run& some : std::vector(user.document().runs())) {
+            for (const Run& some : std::vector(user.document().runs())) {
                 user.document().selectRun(some.id);
                 user.document().selectMatrix(some.matrix);
             }
@@ -322,9 +332,9 @@ private slots:
                      "gen:banded:16:1 --save w.sparsescope",
                      path(""));
         QVERIFY2(reply.status == 0, reply.messages.c_str());
-        const ui::Work work = read(path("w.sparsescope"));
+        const Workspace work = read(path("w.sparsescope"));
         QCOMPARE(work.runs.size(), 11);
-        QCOMPARE(std::ranges::count(work.matrices, ui::noId, &ui::MatrixItem::parent), 2);
+        QCOMPARE(std::ranges::count(work.matrices, no_id, &MatrixItem::parent), 2);
         QCOMPARE(work.matrices.front().rhs.kept.size(), 1);
 
         QCOMPARE(run("solve grid.mtx --save b.mtx").status, 2);
@@ -334,14 +344,14 @@ private slots:
 
     void aSourceThatMovedIsFoundByItsChecksum() {
         QCOMPARE(run("solve grid.mtx --save w.sparsescope").status, 0);
-        QStringList remarks;
+        Warnings remarks;
         QVERIFY(QFile::rename(path("w.sparsescope"), path("moved/w.sparsescope")) &&
                 QFile::rename(path("grid.mtx"), path("moved/grid.mtx")));
-        QVERIFY(!ui::readWorkspace(path("moved/w.sparsescope"), remarks).work.matrices[0].missing &&
-                remarks.isEmpty());
+        QVERIFY(!read_workspace(scratch("moved/w.sparsescope"), remarks).workspace.matrices[0].missing &&
+                remarks.empty());
         QVERIFY(QFile::rename(path("moved/grid.mtx"), path("moved/renamed.mtx")));
-        QVERIFY(!ui::readWorkspace(path("moved/w.sparsescope"), remarks).work.matrices[0].missing);
-        VERIFY_CONTAINS(remarks.value(0).toStdString(), "renamed.mtx has the same checksum");
+        QVERIFY(!read_workspace(scratch("moved/w.sparsescope"), remarks).workspace.matrices[0].missing);
+        VERIFY_CONTAINS(remarks.at(0), "renamed.mtx has the same checksum");
     }
 
     void aSourceThatChangedIsNeverTakenForTheOldOne() {
@@ -359,7 +369,7 @@ private slots:
         user.openTab("Solve");
         user.photograph("workspace-missing");
         QVERIFY(user.shownMatrix().missing && !user.find<QPushButton>("start").isEnabled());
-        user.window().workbench().solve({}, {});
+        user.window().workbench().solve({});
         saveAs(user, path("again.sparsescope"));
         QCOMPARE(user.document().runs().size(), 1);
 
@@ -368,7 +378,7 @@ private slots:
         user.waitUntilIdle();
         QCOMPARE(user.document().matrices().size(), 1);
         QVERIFY(identical(user.shownMatrix().matrix, generate("gen:grid5:4")));
-        QCOMPARE(user.lastRun().status, Status::solved);
+        QCOMPARE(user.lastRun().status(), Status::solved);
     }
 
     void aSourceThatChangesWhileOpenIsEmbedded() {
@@ -425,11 +435,11 @@ private slots:
         later.window().start({});
         later.photograph("recovery");
         later.answer(QMessageBox::Open);
-        QCOMPARE(later.lastRun().status, Status::solved);
+        QCOMPARE(later.lastRun().status(), Status::solved);
         QVERIFY(later.window().windowTitle().startsWith('*'));
         later.press(Qt::CTRL | Qt::Key_S);
         later.answer(QMessageBox::Cancel);
-        QCOMPARE(read(path("w.sparsescope")).runs.at(0).kind, ui::RunKind::Factor);
+        QCOMPARE(read(path("w.sparsescope")).runs.at(0).kind().name, "factor");
         later.quit();
         QCOMPARE(drafts(), QStringList());
     }

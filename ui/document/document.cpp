@@ -1,35 +1,16 @@
 #include "ui/document/document.hpp"
 
-#include <set>
-
 namespace sparsescope::ui {
-namespace {
 
-template <class Items>
-auto* findById(Items& items, Id id) {
-    const auto found = std::ranges::find_if(items, [id](const auto& item) { return item.id == id; });
-    return found == items.end() ? nullptr : &*found;
-}
-
-} // namespace
-
-const MatrixItem* Document::matrix(Id id) const {
-    return findById(m_matrices, id);
-}
-
-const Run* Document::run(Id id) const {
-    return findById(m_runs, id);
-}
-
-const Run* Document::relevantRun(RunKind kind) const {
+const Run* Document::relevantRun(const RunKind& kind) const {
     const Run* relevant = nullptr;
-    for (const Run& candidate : m_runs) {
+    for (const Run& candidate : m_workspace.runs) {
         // A factor keeps the run that made it in view.
-        const bool made =
-            kind == RunKind::Factor && currentMatrix() != nullptr && currentMatrix()->madeBy == candidate.id;
-        if (candidate.kind == kind && (made || original(candidate.matrix) == original(m_currentMatrix))) {
+        const bool made = currentMatrix() != nullptr && currentMatrix()->made_by == candidate.id;
+        if (candidate.kind().family == kind.family &&
+            (made || original(candidate.matrix) == original(m_workspace.current_matrix))) {
             relevant = &candidate;
-            if (candidate.id == m_currentRun) {
+            if (candidate.id == m_workspace.current_run) {
                 break;
             }
         }
@@ -39,40 +20,26 @@ const Run* Document::relevantRun(RunKind kind) const {
 
 const Run* Document::solvedRun() const {
     const Run* found = nullptr;
-    for (const Run& candidate : m_runs) {
-        if (!candidate.solutions.empty() && source(candidate.matrix) == source() &&
-            (found == nullptr || found->id != m_currentRun)) {
+    for (const Run& candidate : m_workspace.runs) {
+        if (!candidate.solutions().empty() && source(candidate.matrix) == source() &&
+            (found == nullptr || found->id != m_workspace.current_run)) {
             found = &candidate;
         }
     }
     return found;
 }
 
-Id Document::original(Id matrixId) const {
-    const MatrixItem* item = matrix(matrixId);
-    return item != nullptr && item->storage ? item->parent : matrixId;
-}
-
 const MatrixItem* Document::source(std::optional<Id> matrixId) const {
-    const MatrixItem* item = matrix(original(matrixId.value_or(m_currentMatrix)));
-    return item != nullptr && item->preprocessing ? matrix(item->parent) : item;
+    return m_workspace.source(matrixId.value_or(m_workspace.current_matrix));
 }
 
 QString Document::fullName(Id matrixId) const {
-    QStringList names;
-    for (const MatrixItem* item = matrix(matrixId); item != nullptr; item = matrix(item->parent)) {
-        names.prepend(item->name);
-    }
-    return names.join(nameSeparator);
+    return QString::fromStdString(m_workspace.full_name(matrixId));
 }
 
 Naming Document::naming(std::optional<Id> matrixId) const {
-    const MatrixItem* item = matrix(original(matrixId.value_or(m_currentMatrix)));
-    if (item == nullptr || item->naming || !item->lines) {
-        return item != nullptr ? item->naming.value_or(Naming()) : Naming();
-    }
-    if (m_lastNaming.first != item->id) {
-        m_lastNaming = {item->id, naming(item->parent).renumbered(item->lines->rows, item->lines->cols)};
+    if (const Id id = matrixId.value_or(m_workspace.current_matrix); m_lastNaming.first != id) {
+        m_lastNaming = {id, m_workspace.naming(id)};
     }
     return m_lastNaming.second;
 }
@@ -81,45 +48,23 @@ bool Document::lacksEntries(Id matrixId) const {
     return matrix(matrixId) != nullptr && source(matrixId)->missing;
 }
 
-Work Document::work() const {
-    Work work{m_matrices, m_runs, m_notes, m_currentMatrix, m_currentRun, m_selection, m_cursor};
-    std::erase_if(work.runs, [](const Run& some) { return !some.status; });
-    return work;
-}
-
-void Document::add(Work work, std::map<Id, Id> known) {
-    known[noId] = noId;
-    std::erase_if(work.matrices, [&](const MatrixItem& item) { return known.contains(item.id); });
-    const auto renumber = [&](std::initializer_list<Id*> ids) {
-        for (Id* id : ids) {
-            *id = known.contains(*id) ? known[*id] : known[*id] = ++m_lastId;
-        }
-    };
+void Document::add(Workspace other) {
     emit runsAboutToChange();
-    for (MatrixItem& item : work.matrices) {
-        renumber({&item.id, &item.parent, &item.madeBy, &item.sketch});
-        m_matrices.push_back(item);
-    }
-    for (Run& some : work.runs) {
-        renumber({&some.id, &some.matrix, &some.product});
-        m_runs.push_back(some);
-    }
-    renumber({&work.currentMatrix, &work.currentRun});
+    m_workspace.merge(other);
     emit runsChanged();
     emit matricesChanged();
-    setNotes(m_notes.isEmpty() || work.notes.isEmpty() ? m_notes + work.notes
-                                                       : m_notes + QStringLiteral("\n\n") + work.notes);
-    if (work.currentMatrix != noId) {
-        selectRun(run(work.currentRun) != nullptr ? work.currentRun : noId);
-        selectMatrix(work.currentMatrix);
-        m_cursor = work.cursor;
-        select(work.selection);
+    emit notesChanged();
+    if (other.current_matrix != no_id) {
+        selectRun(run(other.current_run) != nullptr ? other.current_run : no_id);
+        selectMatrix(other.current_matrix);
+        m_workspace.cursor = other.cursor;
+        select(other.selection);
     }
     touch();
 }
 
 void Document::setNotes(const QString& notes) {
-    if (std::exchange(m_notes, notes) != notes) {
+    if (const std::string text = notes.toStdString(); std::exchange(m_workspace.notes, text) != text) {
         touch();
         emit notesChanged();
     }
@@ -131,57 +76,36 @@ void Document::touch() {
 }
 
 void Document::restoreMatrix(const MatrixItem& found) {
-    selectMatrix(noId); // The views take a matrix's entries when it is selected.
-    for (MatrixItem& item : m_matrices) {
-        if (item.id == found.id) {
-            item = found;
-        } else if (item.parent == found.id && item.storage) {
-            item = storedForm(found, item);
-        }
-    }
+    selectMatrix(no_id); // The views take a matrix's entries when it is selected.
+    m_workspace.restore_matrix(found);
     emit matricesChanged();
     selectMatrix(found.id);
     touch();
 }
 
-Id Document::addChild(MatrixItem item) {
-    const auto same = std::ranges::find_if(m_matrices, [&](const MatrixItem& other) {
-        return other.parent == item.parent && other.name == item.name && other.madeBy == item.madeBy &&
-               other.matrix.values().identity() == item.matrix.values().identity();
-    });
-    return same != m_matrices.end() ? same->id : addMatrix(std::move(item));
-}
-
 Id Document::finishRun(Id id, RunOutcome outcome) {
     if (run(id) == nullptr) {
-        return noId;
+        return no_id;
     }
-    Run& finished = outcome.run;
-    finished.id = id;
-    finished.matrix = run(id)->matrix;
-    for (MatrixItem& item : outcome.made) {
-        item.parent = original(finished.matrix);
-        item.madeBy = finished.kind == RunKind::Factor ? id : noId;
-        const Id added = addChild(item.storage ? storedForm(*matrix(item.parent), item) : item);
-        finished.product = finished.product == noId ? added : finished.product;
+    const std::size_t before = matrices().size();
+    const Id made = m_workspace.finish_run(id, std::move(outcome));
+    if (matrices().size() != before) {
+        emit matricesChanged();
     }
-    if (finished.kind == RunKind::Reorder) {
-        finished.matrix = finished.product;
-    }
-    changeRun(id, [&](Run& live) { live = finished; });
+    emit runChanged(id);
     touch();
-    return finished.product;
+    return made;
 }
 
 void Document::changeMatrix(Id id, const std::function<void(MatrixItem&)>& change) {
-    if (MatrixItem* found = findById(m_matrices, id)) {
+    if (MatrixItem* found = m_workspace.matrix(id)) {
         change(*found);
         emit matrixChanged(id);
     }
 }
 
 void Document::setNaming(Id id, const Naming& naming) {
-    if (MatrixItem* found = findById(m_matrices, id)) {
+    if (MatrixItem* found = m_workspace.matrix(id)) {
         found->naming = naming;
         m_lastNaming = {};
         touch();
@@ -190,13 +114,11 @@ void Document::setNaming(Id id, const Naming& naming) {
 }
 
 Id Document::addMatrix(MatrixItem item) {
-    if (item.parent != noId && matrix(item.parent) == nullptr) {
-        return noId;
+    const Id id = m_workspace.add_matrix(std::move(item));
+    if (id != no_id) {
+        touch();
+        emit matricesChanged();
     }
-    const Id id = item.id = ++m_lastId;
-    m_matrices.push_back(std::move(item));
-    touch();
-    emit matricesChanged();
     return id;
 }
 
@@ -206,57 +128,43 @@ void Document::removeMatrix(Id id) {
         return;
     }
     const Id parent = item->parent;
-    std::set<Id> doomed{id};
-    for (const MatrixItem& other : m_matrices) { // A parent comes before its children.
-        if (doomed.contains(other.parent)) {
-            doomed.insert(other.id);
-        }
-    }
     emit runsAboutToChange();
-    std::erase_if(m_runs, [&](const Run& run) { return doomed.contains(run.matrix); });
-    std::erase_if(m_matrices, [&](const MatrixItem& other) { return doomed.contains(other.id); });
+    m_workspace.remove_matrix(id);
     emit runsChanged();
     emit matricesChanged();
     touch();
-    if (doomed.contains(m_currentMatrix)) {
-        selectMatrix(parent != noId || m_matrices.empty() ? parent : m_matrices.front().id);
+    if (currentMatrix() == nullptr && m_workspace.current_matrix != no_id) {
+        selectMatrix(parent != no_id || m_workspace.matrices.empty() ? parent
+                                                                     : m_workspace.matrices.front().id);
     }
-}
-
-QString Document::unusedName(const QString& name) const {
-    QString unused = name;
-    for (int number = 2; std::ranges::count(matrices(), unused, &MatrixItem::name) > 0; ++number) {
-        unused = QStringLiteral("%1 (%2)").arg(name, QString::number(number));
-    }
-    return unused;
 }
 
 void Document::selectMatrix(Id id) {
-    if (id == m_currentMatrix || (id != noId && matrix(id) == nullptr)) {
+    if (id == m_workspace.current_matrix || (id != no_id && matrix(id) == nullptr)) {
         return;
     }
-    if (original(id) != original(m_currentMatrix) || id == noId) {
-        m_selection = {};
-        m_cursor.reset();
+    if (original(id) != original(m_workspace.current_matrix) || id == no_id) {
+        m_workspace.selection = {};
+        m_workspace.cursor.reset();
     }
-    m_currentMatrix = id;
+    m_workspace.current_matrix = id;
     emit currentMatrixChanged();
     if (const Run* shown = currentRun(); shown == nullptr || original(shown->matrix) != original(id)) {
-        const auto latest = std::find_if(m_runs.rbegin(), m_runs.rend(), [&](const Run& other) {
-            return original(other.matrix) == original(id);
-        });
-        selectRun(latest == m_runs.rend() ? noId : latest->id);
+        const auto latest =
+            std::find_if(m_workspace.runs.rbegin(), m_workspace.runs.rend(),
+                         [&](const Run& other) { return original(other.matrix) == original(id); });
+        selectRun(latest == m_workspace.runs.rend() ? no_id : latest->id);
     }
 }
 
 void Document::select(const Selection& selection) {
-    m_selection = selection;
+    m_workspace.selection = selection;
     emit selectionChanged();
     emit marksChanged();
 }
 
 void Document::setCursor(Position cursor) {
-    m_cursor = cursor;
+    m_workspace.cursor = cursor;
     emit marksChanged();
 }
 
@@ -280,16 +188,15 @@ void Document::revealRow(Index row) {
 }
 
 Id Document::addRun(Run run) {
-    const Id id = run.id = ++m_lastId;
     emit runsAboutToChange();
-    m_runs.push_back(std::move(run));
+    const Id id = m_workspace.add_run(std::move(run));
     emit runsChanged();
     selectRun(id);
     return id;
 }
 
 void Document::changeRun(Id id, const std::function<void(Run&)>& change) {
-    if (Run* found = findById(m_runs, id)) {
+    if (Run* found = m_workspace.run(id)) {
         change(*found);
         emit runChanged(id);
     }
@@ -297,16 +204,16 @@ void Document::changeRun(Id id, const std::function<void(Run&)>& change) {
 
 void Document::removeRun(Id id) {
     emit runsAboutToChange();
-    std::erase_if(m_runs, [id](const Run& run) { return run.id == id; });
+    std::erase_if(m_workspace.runs, [id](const Run& run) { return run.id == id; });
     emit runsChanged();
-    if (id == m_currentRun) {
-        selectRun(m_runs.empty() ? noId : m_runs.back().id);
+    if (id == m_workspace.current_run) {
+        selectRun(m_workspace.runs.empty() ? no_id : m_workspace.runs.back().id);
     }
 }
 
 void Document::selectRun(Id id) {
-    if (id != m_currentRun) {
-        m_currentRun = id;
+    if (id != m_workspace.current_run) {
+        m_workspace.current_run = id;
         emit currentRunChanged();
     }
 }

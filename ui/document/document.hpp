@@ -2,54 +2,49 @@
 
 #include "engine/analysis/selection.hpp"
 
-#include "ui/document/run.hpp"
+#include "engine/workspace/workspace.hpp"
 #include <QObject>
 #include <map>
 
 namespace sparsescope::ui {
 
-/// Between the parts of a full name.
-inline constexpr QStringView nameSeparator = u" › ";
-
-/// A document's contents as a value, which a worker may hold.
-struct Work {
-    std::vector<MatrixItem> matrices{}; ///< A parent comes before its children.
-    std::vector<Run> runs{};
-    QString notes{};
-    Id currentMatrix = noId;
-    Id currentRun = noId;
-    Selection selection{};
-    std::optional<Position> cursor{};
-};
-
-/// Everything that is open, and what is selected. It lives on the UI thread.
+/// The window's workspace, with a signal for each change. It lives on the UI thread.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    [[nodiscard]] const std::vector<MatrixItem>& matrices() const { return m_matrices; }
-    [[nodiscard]] const std::vector<Run>& runs() const { return m_runs; }
+    [[nodiscard]] const std::vector<MatrixItem>& matrices() const { return m_workspace.matrices; }
+    [[nodiscard]] const std::vector<Run>& runs() const { return m_workspace.runs; }
 
     /// These four may return null. A pointer lasts until the document next changes.
-    [[nodiscard]] const MatrixItem* matrix(Id id) const;
-    [[nodiscard]] const MatrixItem* currentMatrix() const { return matrix(m_currentMatrix); }
-    [[nodiscard]] const Run* run(Id id) const;
-    [[nodiscard]] const Run* currentRun() const { return run(m_currentRun); }
+    [[nodiscard]] const MatrixItem* matrix(Id id) const { return m_workspace.matrix(id); }
+    [[nodiscard]] const MatrixItem* currentMatrix() const { return matrix(m_workspace.current_matrix); }
+    [[nodiscard]] const Run* run(Id id) const { return m_workspace.run(id); }
+    [[nodiscard]] const Run* currentRun() const { return run(m_workspace.current_run); }
 
-    /// The selected run if it is of this kind and on the selected matrix, else the latest that is, or null.
-    [[nodiscard]] const Run* relevantRun(RunKind kind) const;
+    /// The selected run if it is of this kind's family and on the selected matrix, else the latest that is,
+    /// or null.
+    [[nodiscard]] const Run* relevantRun(const RunKind& kind) const;
+    template <class Typed>
+    [[nodiscard]] const Run* relevantRun() const {
+        return relevantRun(kind_of(Typed()));
+    }
     /// The solve or the race whose x goes with the selected matrix, or null.
     [[nodiscard]] const Run* solvedRun() const;
     /// The item that holds the same matrix in no particular storage.
-    [[nodiscard]] Id original(Id matrixId) const;
-    /// That item for the selected matrix, or null. It has the insight.
-    [[nodiscard]] const MatrixItem* plainMatrix() const { return matrix(original(m_currentMatrix)); }
+    [[nodiscard]] Id original(Id matrixId) const { return m_workspace.original(matrixId); }
+    /// That item for the selected matrix, or null. It has the analysis.
+    [[nodiscard]] const MatrixItem* plainMatrix() const {
+        return matrix(original(m_workspace.current_matrix));
+    }
     /// The item that holds it in the user's own numbering and scale; for the selected matrix by default.
     [[nodiscard]] const MatrixItem* source(std::optional<Id> matrixId = {}) const;
     /// "bcsstk13.mtx › L"
     [[nodiscard]] QString fullName(Id matrixId) const;
     /// "a.mtx (2)" if a matrix has that name already.
-    [[nodiscard]] QString unusedName(const QString& name) const;
+    [[nodiscard]] QString unusedName(const QString& name) const {
+        return QString::fromStdString(m_workspace.unused_name(name.toStdString()));
+    }
     /// For the selected matrix by default.
     [[nodiscard]] Naming naming(std::optional<Id> matrixId = {}) const;
 
@@ -57,17 +52,18 @@ public:
     [[nodiscard]] bool lacksEntries(Id matrixId) const;
 
     /// Without the runs that have not ended.
-    [[nodiscard]] Work work() const;
-    /// Under new ids, and with its selection. `known` maps those of its matrices that are here already.
-    void add(Work work, std::map<Id, Id> known = {});
-    [[nodiscard]] const QString& notes() const { return m_notes; }
+    [[nodiscard]] Workspace workspace() const { return m_workspace.without_running(); }
+    /// Under new ids, and with its selection.
+    void add(Workspace other);
+
+    [[nodiscard]] QString notes() const { return QString::fromStdString(m_workspace.notes); }
     void setNotes(const QString& notes);
     /// It counts the changes that a workspace would keep.
     [[nodiscard]] int revision() const { return m_revision; }
     void touch();
-    [[nodiscard]] Id lastId() const { return m_lastId; }
+    [[nodiscard]] Id lastId() const { return m_workspace.last_id; }
 
-    /// Returns `noId` if the parent has been closed.
+    /// Returns `no_id` if the parent has been closed.
     Id addMatrix(MatrixItem item);
     /// Does nothing if it is gone. Its entries never change.
     void changeMatrix(Id id, const std::function<void(MatrixItem&)>& change);
@@ -80,8 +76,8 @@ public:
     void selectMatrix(Id id);
 
     // The marks belong to the selected matrix. Another matrix starts without any.
-    [[nodiscard]] const Selection& selection() const { return m_selection; }
-    [[nodiscard]] std::optional<Position> cursor() const { return m_cursor; }
+    [[nodiscard]] const Selection& selection() const { return m_workspace.selection; }
+    [[nodiscard]] std::optional<Position> cursor() const { return m_workspace.cursor; }
     void select(const Selection& selection);
     void setCursor(Position cursor);
     /// Sets the cursor, and asks the views to go there.
@@ -92,7 +88,7 @@ public:
     Id addRun(Run run);
     /// Does nothing if the run is gone.
     void changeRun(Id id, const std::function<void(Run&)>& change);
-    /// Puts what it made under its matrix. Returns the first of those, or `noId`.
+    /// Puts what it made under its matrix. Returns the first of those, or `no_id`.
     Id finishRun(Id id, RunOutcome outcome);
     void removeRun(Id id);
     void selectRun(Id id);
@@ -116,18 +112,8 @@ signals:
     void currentRunChanged();
 
 private:
-    /// Unless its parent has that very matrix under that name already.
-    Id addChild(MatrixItem item);
-
-    std::vector<MatrixItem> m_matrices;
-    std::vector<Run> m_runs;
-    Id m_currentMatrix = noId;
-    Selection m_selection;
-    std::optional<Position> m_cursor;
+    Workspace m_workspace;
     mutable std::pair<Id, Naming> m_lastNaming; ///< Following a renumbering takes a pass over the rows.
-    Id m_currentRun = noId;
-    Id m_lastId = noId;
-    QString m_notes;
     int m_revision = 0;
 };
 

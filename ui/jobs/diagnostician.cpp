@@ -2,8 +2,8 @@
 
 #include "engine/diagnosis/diagnose.hpp"
 #include "engine/diagnosis/spectrum.hpp"
+#include "engine/workspace/run.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/jobs/job_inputs.hpp"
 
 namespace sparsescope::ui {
 namespace {
@@ -26,7 +26,7 @@ bool Diagnostician::hasMoreToDo(const MatrixItem& item) {
     if (item.missing) {
         return false;
     }
-    return !analysis.effort || (*analysis.effort < unaskedEffort && item.isSystem() && analysis.diagnosis &&
+    return !analysis.effort || (*analysis.effort < unaskedEffort && item.is_system() && analysis.diagnosis &&
                                 !analysis.diagnosis->unchecked.empty());
 }
 
@@ -42,8 +42,8 @@ void Diagnostician::resume() {
 }
 
 Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
-    const auto isStill = [this, id = item.id, flags = rhsFlagsFor(item)] {
-        return m_document.matrix(id) != nullptr && rhsFlagsFor(*m_document.matrix(id)) == flags;
+    const auto isStill = [this, id = item.id, flags = rhs_flags(rhs_source_of(item))] {
+        return m_document.matrix(id) != nullptr && rhs_flags(rhs_source_of(*m_document.matrix(id))) == flags;
     };
     const auto work = [this, isStill, effort, id = item.id, item](const Monitor& monitor) -> Job::Delivery {
         Warnings notes;
@@ -51,7 +51,7 @@ Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
         // Whatever fails, the effort must be on record, or the job would start over for ever.
         try {
             diagnosis = std::make_shared<Diagnosis>(
-                diagnose(item.matrix, {usableRhs(item, notes, monitor), effort}, monitor));
+                diagnose(item.matrix, {usable_rhs(item, notes, monitor), effort}, monitor));
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& error) {
@@ -61,8 +61,7 @@ Job Diagnostician::diagnosisJob(const MatrixItem& item, double effort) {
             if (isStill()) {
                 m_document.changeMatrix(id, [&](MatrixItem& diagnosed) {
                     Analysis& analysis = diagnosed.analysis;
-                    analysis = {diagnosis ? diagnosis : analysis.diagnosis, effort, toQt(notes),
-                                analysis.spectrum};
+                    analysis = {diagnosis ? diagnosis : analysis.diagnosis, effort, notes, analysis.spectrum};
                 });
             }
         };

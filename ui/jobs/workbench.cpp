@@ -4,7 +4,7 @@
 #include "engine/present/snippets.hpp"
 #include "engine/storage/formats.hpp"
 
-#include "ui/document/outcomes.hpp"
+#include "engine/workspace/run.hpp"
 
 #include <QFileInfo>
 
@@ -29,7 +29,7 @@ void Workbench::findDevices() {
 }
 
 MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
-    return itemFor(matrix, m_engine.facts(matrix, monitor));
+    return item_for(matrix, m_engine.facts(matrix, monitor));
 }
 
 void Workbench::closeMatrix() {
@@ -40,7 +40,7 @@ void Workbench::closeMatrix() {
 }
 
 void Workbench::closeAll() {
-    m_document.selectMatrix(noId);
+    m_document.selectMatrix(no_id);
     while (!m_document.matrices().empty()) {
         m_document.removeMatrix(m_document.matrices().front().id);
     }
@@ -58,7 +58,7 @@ void Workbench::releaseClosed() {
 
 bool Workbench::refusesFor(Id matrix, const QString& activity) {
     if (m_document.lacksEntries(matrix)) {
-        emit m_lane.failed(activity, describeMissing(*m_document.source(matrix)));
+        emit m_lane.failed(activity, toQt(describe_missing(*m_document.source(matrix))));
     }
     return m_document.lacksEntries(matrix);
 }
@@ -73,7 +73,7 @@ void Workbench::survey(SurveyRequest request) {
     const auto work = [this, request, id, matrix = item->matrix](const Monitor& monitor) -> Job::Delivery {
         return [this, id, request, result = survey_storage(m_engine, matrix, request, monitor)] {
             if (request.bench && m_document.matrix(id) != nullptr) {
-                RunOutcome outcome = outcomeOf(request, result);
+                RunOutcome outcome = outcome_of(request, result, {});
                 outcome.run.matrix = id;
                 m_document.addRun(outcome.run);
                 m_document.touch();
@@ -91,57 +91,57 @@ void Workbench::survey(SurveyRequest request) {
                    .wanted = wanted});
 }
 
-void Workbench::submitRun(Run run, const QString& activity,
-                          const std::function<RunOutcome(Id, const Monitor&)>& work,
-                          const std::function<void(const Run&)>& then) {
-    if (refusesFor(run.matrix, activity)) {
+void Workbench::submitRun(Id matrix, const MatrixItem& system, const Request& request,
+                          const RunSteps& steps) {
+    const QString activity = toQt(kind_of(request).activity);
+    if (refusesFor(matrix, activity)) {
         return;
     }
-    const Id matrix = run.matrix;
-    const Id id = m_document.addRun(std::move(run));
-    const auto finish = [this, id, matrix, then](const RunOutcome& outcome) {
+
+    const Id id = m_document.addRun({.matrix = matrix, .request = request});
+    const auto finish = [this, id, matrix, steps](RunOutcome outcome) {
         const bool shown =
             m_document.matrix(matrix) != nullptr && m_document.source() == m_document.source(matrix);
-        if (const Id made = m_document.finishRun(id, outcome);
-            made != noId && shown && outcome.run.kind != RunKind::Factor) {
+        if (steps.after) {
+            steps.after(outcome);
+        }
+        const Id made = m_document.finishRun(id, std::move(outcome));
+        if (made != no_id && shown && m_document.matrix(made)->made_by == no_id) {
             m_document.selectMatrix(made);
         }
-        if (then) {
-            then(outcome.run);
-        }
     };
-    const auto extendHistory = [this, id](int first, const std::vector<Step>& steps) {
+    const auto work = [this, id, system, request, steps, finish](Monitor monitor) -> Job::Delivery {
+        monitor.on_partial_result = [this, id](const std::any& soFar) {
+            m_lane.post([this, id, result = std::make_shared<Result>(std::any_cast<const Result&>(soFar))] {
+                m_document.changeRun(id, [&](Run& live) { live.result = result; });
+            });
+        };
+        Request complete = request;
+        if (steps.before) {
+            steps.before(complete, monitor);
+        }
+        return std::bind_front(finish, perform(m_engine, system, complete, monitor));
+    };
+    const auto extendHistory = [this, id](int first, const std::vector<Step>& more) {
         m_document.changeRun(id, [&](Run& live) {
-            live.history.resize(first);
-            live.history.insert(live.history.end(), steps.begin(), steps.end());
+            live.steps.resize(first);
+            live.steps.insert(live.steps.end(), more.begin(), more.end());
         });
     };
-    m_lane.submit(
-        {activity,
-         [id, work, finish](const Monitor& monitor) { return std::bind_front(finish, work(id, monitor)); },
-         [this, id] { m_document.removeRun(id); }, extendHistory,
-         [this, id] { return m_document.run(id) != nullptr; }});
+    m_lane.submit({activity, work, [this, id] { m_document.removeRun(id); }, extendHistory,
+                   [this, id] { return m_document.run(id) != nullptr; }});
 }
 
 void Workbench::convert(const Storage& storage) {
     if (const MatrixItem* item = m_document.plainMatrix()) {
-        submitRun({.matrix = item->id, .kind = RunKind::Convert, .title = tr("Convert")}, tr("Converting"),
-                  [this, matrix = item->matrix,
-                   request = ConvertRequest{storage, m_execution}](Id, const Monitor& monitor) {
-                      return outcomeOf(request, sparsescope::convert(m_engine, matrix, request, monitor));
-                  });
+        submitRun(item->id, *item, ConvertRequest{storage, m_execution}, {});
     }
 }
 
 void Workbench::findSimilarRows() {
     const MatrixItem* item = m_document.currentMatrix();
     if (const std::optional<Position> cursor = m_document.cursor(); item != nullptr && cursor) {
-        submitRun({.matrix = item->id, .kind = RunKind::Row, .title = tr("Similar rows")},
-                  tr("Comparing the rows"),
-                  [this, matrix = item->matrix,
-                   request = RowRequest{cursor->row, 4, m_execution}](Id, const Monitor& monitor) {
-                      return outcomeOf(request, inspect_row(m_engine, matrix, request, monitor));
-                  });
+        submitRun(item->id, *item, RowRequest{cursor->row, 4, m_execution}, {});
     }
 }
 
@@ -192,32 +192,20 @@ void Workbench::exportArrays(Id id, const Storage& storage, const QString& path)
     }
 }
 
-void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile,
-                              const QString& path) {
+void Workbench::exportProduct(Id id, MultiplyRequest request, const QString& path) {
     const MatrixItem* item = m_document.matrix(id);
     if (item == nullptr) {
         return;
     }
     request.execution = m_execution;
-    const auto product = std::make_shared<std::optional<Matrix>>();
-    const auto work = [this, request, vectorsFile, product, matrix = item->matrix](Id,
-                                                                                   const Monitor& monitor) {
-        const Contents x = read_file(vectorsFile.toStdString(), {.wants_vector = true}, monitor);
-        MultiplyRequest complete = request;
-        complete.x = x.matrix;
-        MultiplyResult result = multiply(m_engine, matrix, complete, monitor);
-        result.run.notes.insert(result.run.notes.begin(), x.warnings.begin(), x.warnings.end());
-        *product = result.y;
-        return outcomeOf(request, result).with("--x", vectorsFile.toStdString());
+    const auto write = [this, path](RunOutcome& outcome) {
+        if (const auto product = outcome.run.result_as<MultiplyResult>(); is_good(product->status)) {
+            submitExport(path, [product](const std::string& file, const Monitor& monitor) {
+                write_file(file, product->y, {.dense = true, .variable = "x"}, monitor);
+            });
+        }
     };
-    submitRun({.matrix = id, .kind = RunKind::Convert, .title = tr("Multiply")}, tr("Multiplying"), work,
-              [this, path, product](const Run& run) {
-                  if (is_good(*run.status)) {
-                      submitExport(path, [product](const std::string& file, const Monitor& writing) {
-                          write_file(file, **product, {.dense = true, .variable = "x"}, writing);
-                      });
-                  }
-              });
+    submitRun(id, *item, request, {{}, write});
 }
 
 void Workbench::exportColumns(const Columns& columns, const std::string& variable, const QString& path) {

@@ -45,7 +45,7 @@ public:
     /// For the row at the cursor, if there is one.
     void findSimilarRows();
     void factor(FactorRequest request);
-    void solve(SolveRequest request, const QString& guessFile);
+    void solve(const SolveRequest& request);
     void race(RaceRequest request);
 
     // Each of these three adds a matrix under another, and selects it.
@@ -59,11 +59,11 @@ public:
     void exportMatrix(Id id, const QString& path);
     void exportRhs(Id id, const QString& path);
     void exportArrays(Id id, const Storage& storage, const QString& path);
-    void exportProduct(Id id, MultiplyRequest request, const QString& vectorsFile, const QString& path);
+    void exportProduct(Id id, MultiplyRequest request, const QString& path);
     void exportColumns(const Columns& columns, const std::string& variable, const QString& path);
     void exportOrder(const Permutation& order, Index size, const QString& path);
     void exportFactors(const std::shared_ptr<const FactorResult>& factors, const QString& folder);
-    void exportForCluster(const SolveRequest& request, const QString& guessFile, const QString& folder);
+    void exportForCluster(const SolveRequest& request, const QString& folder);
     void exportBytes(const QByteArray& bytes, const QString& path);
     void submitExport(const QString& path,
                       const std::function<void(const std::string&, const Monitor&)>& write);
@@ -93,24 +93,24 @@ signals:
     void exported(const QString& path, const QStringList& warnings = {});
 
 private:
+    /// What a few kinds of run add to the usual steps.
+    struct RunSteps {
+        std::function<void(Request&, const Monitor&)> before; ///< On the worker.
+        std::function<void(RunOutcome&)> after;               ///< On the UI thread.
+    };
+
     /// True, after saying so, if that matrix's file is missing.
     bool refusesFor(Id matrix, const QString& activity);
-    /// A job that shows in the table of runs. What it makes is selected, if the user has not moved on; a
-    /// factor is not.
-    void submitRun(Run run, const QString& activity,
-                   const std::function<RunOutcome(Id, const Monitor&)>& work,
-                   const std::function<void(const Run&)>& then = {});
+    /// Runs the request on `system`, and lists it under `matrix`. What it makes is selected, if the user has
+    /// not moved on; a factor is not.
+    void submitRun(Id matrix, const MatrixItem& system, const Request& request, const RunSteps& steps);
     void adopt(const MatrixItem& item);
     /// On the worker: `rhs` in the order and the scale of a matrix that was rearranged from `system`.
-    Columns rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing, Columns rhs,
-                   const Monitor& monitor);
+    Columns rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing,
+                   const Columns& rhs, const Monitor& monitor);
     void releaseClosed();
     [[nodiscard]] Job engineJob(const QString& activity, const EngineWork<Job::Delivery>& work);
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
-    /// `preprocess` runs on the worker. Without a name, the new matrix is called after its preprocessing.
-    void submitReorder(const std::function<Preprocessing(const Monitor&)>& preprocess, const QString& name,
-                       const QString& permutationFile);
-
     /// On the worker: what the views need to know about a new matrix.
     MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
     /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.

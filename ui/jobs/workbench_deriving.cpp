@@ -2,8 +2,7 @@
 #include "engine/diagnosis/mend.hpp"
 #include "engine/io/names.hpp"
 #include "engine/io/right_hand_sides.hpp"
-#include "ui/document/outcomes.hpp"
-#include "ui/jobs/job_inputs.hpp"
+#include "engine/workspace/run.hpp"
 #include "ui/jobs/workbench.hpp"
 #include <QFileInfo>
 
@@ -19,7 +18,7 @@ void Workbench::derive(const QString& activity, Id parent,
         MatrixItem item = make(monitor);
         item.parent = parent;
         return [this, item] {
-            if (const Id id = m_document.addMatrix(item); id != noId) {
+            if (const Id id = m_document.addMatrix(item); id != no_id) {
                 m_document.selectMatrix(id);
             }
         };
@@ -40,10 +39,9 @@ void Workbench::mend(const Finding& finding) {
     }
     derive(tr("Mending"), parent->id, [finding, old = *parent](const Monitor& monitor) {
         Warnings warnings;
-        MatrixItem item =
-            itemFor(apply_mend({old.matrix, readRightHandSides(old, warnings, monitor)}, finding), finding.id,
-                    monitor);
-        item.warnings = toQt(warnings);
+        MatrixItem item = item_for(apply_mend({old.matrix, read_rhs(old, warnings, monitor)}, finding),
+                                   finding.id, monitor);
+        item.warnings = warnings;
         return item;
     });
 }
@@ -56,20 +54,19 @@ void Workbench::cutOut(const Selection& selection) {
     derive(tr("Cutting out"), parent->id, [this, selection, old = *parent](const Monitor& monitor) {
         Warnings warnings;
         MatrixItem item = examine(submatrix(old.matrix, selection), monitor);
-        const auto describe = [](Side side, const IndexSet& set, const QString& all) {
-            return set.empty() ? all : toQt(Naming().describe(side, set));
+        const auto describe = [](Side side, const IndexSet& set, const char* all) {
+            return set.empty() ? all : Naming().describe(side, set);
         };
         item.name =
-            tr("Part, %1 × %2").arg(toQt(format_count(item.facts.rows)), toQt(format_count(item.facts.cols)));
-        item.origin = tr("Cut out: %1; %2.")
-                          .arg(describe(Side::rows, selection.rows, tr("all rows")),
-                               describe(Side::columns, selection.columns, tr("all columns")));
-        for (const Vector& b : usableRhs(old, warnings, monitor)) {
+            fmt::format("Part, {} × {}", format_count(item.facts.rows), format_count(item.facts.cols));
+        item.origin = fmt::format("Cut out: {}; {}.", describe(Side::rows, selection.rows, "all rows"),
+                                  describe(Side::columns, selection.columns, "all columns"));
+        for (const Vector& b : usable_rhs(old, warnings, monitor)) {
             item.rhs.own.columns.push_back(subvector(b, selection.rows));
-            item.rhs.own.name = "a part of " + rhsNameFor(old);
+            item.rhs.own.name = "a part of " + rhs_name_of(old);
         }
-        item.warnings = toQt(warnings);
-        item.lines = linesOf(selection);
+        item.warnings = warnings;
+        item.lines = std::make_shared<Renumbering>(selection.rows.list(), selection.columns.list());
         return item;
     });
 }
@@ -82,7 +79,7 @@ void Workbench::compare(Id before, Id after, const ComparisonSettings& settings)
     derive(tr("Comparing"), after,
            [settings, name = m_document.matrix(before)->name, earlier = m_document.matrix(before)->matrix,
             later = m_document.matrix(after)->matrix](const Monitor& monitor) {
-               return itemFor(
+               return item_for(
                    std::make_shared<Comparison>(compare_matrices(earlier, later, settings, monitor)), name,
                    monitor);
            });
@@ -109,16 +106,18 @@ void Workbench::groupByField() {
     if (naming.fields().empty()) {
         return;
     }
-    const auto preprocess = [naming, size = item->facts.cols](const Monitor& /*monitor*/) {
+    const auto group = [naming, size = item->facts.cols](Request& request, const Monitor& /*monitor*/) {
         Permutation order = identity_permutation(size);
         std::ranges::stable_sort(order, {}, [&](Index j) { return naming.field_of(Side::columns, j); });
-        return Preprocessing{.ordering = Ordering::file, .permutation = share(std::move(order))};
+        std::get<ReorderRequest>(request).preprocessing = {.ordering = Ordering::file,
+                                                           .permutation = share(std::move(order))};
     };
-    submitReorder(preprocess, tr("Grouped by field"), QStringLiteral("order.mtx"));
+    const auto name = [](RunOutcome& outcome) { outcome.made.front().name = "Grouped by field"; };
+    submitRun(item->id, *item, ReorderRequest{.execution = m_execution}, {group, name});
 }
 
 Columns Workbench::rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing,
-                          Columns rhs, const Monitor& monitor) {
+                          const Columns& rhs, const Monitor& monitor) {
     Timings unused;
     return preprocessing && !rhs.empty()
                ? preprocess(m_engine, system.matrix, *preprocessing, {}, unused, monitor).to_rhs(rhs)
@@ -136,7 +135,7 @@ void Workbench::exportMatrix(Id id, const QString& path) {
         Warnings notes;
         const Columns rhs = system.missing && preprocessing
                                 ? Columns()
-                                : rhsFor(system, preprocessing, usableRhs(system, notes, monitor), monitor);
+                                : rhsFor(system, preprocessing, usable_rhs(system, notes, monitor), monitor);
         const Warnings more = write_system(path.toStdString(), shown.matrix,
                                            {.storage = shown.storage.value_or(Storage{}), .rhs = rhs},
                                            {system.rhs.chosen.file}, monitor);
@@ -152,7 +151,7 @@ void Workbench::exportRhs(Id id, const QString& path) {
                             preprocessing = m_document.matrix(m_document.original(id))->preprocessing](
                                const std::string& file, const Monitor& monitor) {
             Warnings warnings;
-            Columns rhs = readRightHandSides(system, warnings, monitor);
+            Columns rhs = read_rhs(system, warnings, monitor);
             rhs = rhs.empty() ? Columns{made_up_rhs(system.matrix, system.facts).first} : rhs;
             write_columns(file, rhsFor(system, preprocessing, rhs, monitor), monitor, "b");
         });

@@ -1,7 +1,6 @@
-#include "ui/document/outcomes.hpp"
-#include "ui/jobs/job_inputs.hpp"
+#include "engine/workspace/run.hpp"
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/jobs/workbench.hpp"
-#include "ui/workspace/workspace.hpp"
 
 #include <QFileInfo>
 #include <fmt/ranges.h>
@@ -16,13 +15,13 @@ struct OpenedFile {
     bool restores = false; ///< It brings back a matrix whose file was missing.
     bool isAmbiguous = false;
     bool isRhs = false;
+    bool isTable = false;
     QString fault{};
 
     /// A table may be misread as a matrix until the length of b is known.
     [[nodiscard]] bool mayBeRhs() const {
-        return !restores && (!item || item->facts.rows == 1 || item->facts.cols < item->facts.rows ||
-                             item->origin.contains(u"table", Qt::CaseInsensitive) ||
-                             item->origin.contains(u"triplets", Qt::CaseInsensitive));
+        return !restores &&
+               (!item || item->facts.rows == 1 || item->facts.cols < item->facts.rows || isTable);
     }
 };
 
@@ -30,15 +29,16 @@ OpenedFile openFile(Engine& engine, const QString& source, const ReadOptions& op
                     const std::vector<MatrixItem>& missing, const Monitor& monitor) {
     OpenedFile opened{source};
     try {
-        const std::shared_ptr<const SourceFile> file = SourceFile::at(source);
+        const std::shared_ptr<const SourceFile> file = SourceFile::at(source.toStdString());
         for (MatrixItem item : missing) {
-            if (file && file->holdsSameAs(*item.file, monitor)) {
-                readAgain(item, file, monitor);
+            if (file && file->holds_same_as(*item.file, monitor)) {
+                read_again(item, file, monitor);
                 return {source, item, true};
             }
         }
         const LoadedMatrix loaded = load_matrix(source.toStdString(), options, monitor);
-        opened.item = itemFor(loaded, engine.facts(loaded.matrix, monitor), options, file);
+        opened.isTable = loaded.is_table;
+        opened.item = item_for(loaded, engine.facts(loaded.matrix, monitor), options, file);
     } catch (const AmbiguousInput&) {
         opened.isAmbiguous = true;
     } catch (const Cancelled&) {
@@ -53,7 +53,7 @@ OpenedFile openFile(Engine& engine, const QString& source, const ReadOptions& op
 bool fitsAsRhs(MatrixItem system, const VectorPlace& place, const Monitor& monitor) {
     system.rhs = {.chosen = place};
     Warnings unheard;
-    const auto columns = std::ssize(usableRhs(system, unheard, monitor));
+    const auto columns = std::ssize(usable_rhs(system, unheard, monitor));
     return columns > 0 && columns < system.facts.cols;
 }
 
@@ -68,7 +68,7 @@ void pairUp(std::vector<OpenedFile>& files, const Monitor& monitor) {
         std::vector<std::string> names;
         for (OpenedFile& other : files) {
             const VectorPlace place{QFileInfo(other.source).absoluteFilePath().toStdString()};
-            if (&other != &system && other.mayBeRhs() && SourceFile::at(other.source) &&
+            if (&other != &system && other.mayBeRhs() && SourceFile::at(place.file) &&
                 fitsAsRhs(*system.item, place, monitor)) {
                 other.isRhs = true;
                 fitting.push_back(place);
@@ -95,7 +95,7 @@ void Workbench::open(const QString& source, const ReadOptions& options) {
 void Workbench::openTogether(const QStringList& sources, const ReadOptions& options) {
     QStringList matrices;
     for (const QString& source : sources) {
-        isWorkspace(source) ? emit workspaceChosen(source) : matrices.append(source);
+        is_workspace(source.toStdString()) ? emit workspaceChosen(source) : matrices.append(source);
     }
     if (matrices.isEmpty()) {
         return;
@@ -131,7 +131,7 @@ void Workbench::openTogether(const QStringList& sources, const ReadOptions& opti
 void Workbench::openText(const QString& text) {
     const auto work = [this, text, name = tr("Pasted")](const Monitor& monitor) -> Job::Delivery {
         const LoadedMatrix loaded = load_text(text.toStdString(), name.toStdString(), monitor);
-        return [this, item = itemFor(loaded, m_engine.facts(loaded.matrix, monitor), {}, nullptr)] {
+        return [this, item = item_for(loaded, m_engine.facts(loaded.matrix, monitor), {}, nullptr)] {
             adopt(item);
         };
     };

@@ -5,9 +5,10 @@
 #include "ui/lessons/lesson_view.hpp"
 #include "ui/lessons/sketch_view.hpp"
 
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/board/stage_view.hpp"
 #include "ui/document/resources.hpp"
-#include "ui/workspace/workspace.hpp"
+#include "ui/views/sections.hpp"
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QJsonArray>
@@ -37,9 +38,9 @@ Classroom::Classroom(Workbench& workbench, const PatternView& pattern, QTabWidge
     m_edit->addMenu(m_new);
 
     const SketchView::Shared shared{workbench, m_sketchpad, pattern, *m_new, {undo, redo}};
-    tabs.addTab(m_arrays = new SketchView(shared, Topic::arrays), tr("Arrays"));
-    tabs.addTab(m_steps = new SketchView(shared, Topic::build), tr("Steps"));
-    tabs.addTab(m_lessons, tr("Lessons"));
+    addPage(tabs, m_arrays = new SketchView(shared, Topic::arrays), "Arrays", tr("Arrays"));
+    addPage(tabs, m_steps = new SketchView(shared, Topic::build), "Steps", tr("Steps"));
+    addPage(tabs, m_lessons, "Lessons", tr("Lessons"));
     for (QWidget* view : std::initializer_list<QWidget*>{m_arrays, m_steps, m_lessons}) {
         view->setSizePolicy(QSizePolicy::Ignored,
                             QSizePolicy::Ignored); // They get their room only while in front.
@@ -70,7 +71,9 @@ bool Classroom::showsLesson() const {
 void Classroom::describe(ViewState& view) const {
     view.arrays = m_arrays->board().stage();
     view.steps = m_steps->board().stage();
-    std::tie(view.lesson, view.page) = m_lessons->place();
+    const auto [lesson, page] = m_lessons->place();
+    view.lesson = lesson.toStdString();
+    view.page = page;
 }
 
 void Classroom::restore(const ViewState& view) {
@@ -78,7 +81,7 @@ void Classroom::restore(const ViewState& view) {
         m_arrays->board().setStage(view.arrays);
         m_steps->board().setStage(view.steps);
     }
-    m_lessons->returnTo(view.lesson, view.page);
+    m_lessons->returnTo(toQt(view.lesson), view.page);
 }
 
 void Classroom::chooseHistory() {

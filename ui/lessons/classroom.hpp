@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/lessons/sketchpad.hpp"
 
 #include <QUndoGroup>
@@ -13,7 +14,6 @@ class LessonView;
 class PatternView;
 class SketchView;
 class Workbench;
-struct ViewState;
 
 /// The tabs Arrays, Steps and Lessons, with the menus that serve them.
 class Classroom : public QObject {

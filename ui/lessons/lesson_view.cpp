@@ -9,8 +9,8 @@
 #include "ui/lessons/sketchpad.hpp"
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/paper/markdown.hpp"
+#include "ui/views/sections.hpp"
 #include "ui/views/theme.hpp"
-#include "ui/window/sections.hpp"
 
 #include <QComboBox>
 #include <QKeyEvent>

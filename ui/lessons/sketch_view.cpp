@@ -94,7 +94,7 @@ void SketchView::follow() {
                                  : nullptr;
     const Piece piece = item != nullptr ? visiblePiece(item->matrix) : Piece{};
     const Matrix& matrix = piece.matrix;
-    const std::pair shown(item != nullptr ? item->id : noId, piece.corner);
+    const std::pair shown(item != nullptr ? item->id : no_id, piece.corner);
     if (std::exchange(m_shown, shown) == shown && matrix.pattern() == m_stage->matrix().pattern()) {
         return;
     }

@@ -1,4 +1,5 @@
 #include "ui/lessons/sketchpad.hpp"
+#include "ui/document/qt_text.hpp"
 
 #include <QScopedValueRollback>
 
@@ -23,10 +24,10 @@ private:
 };
 
 MatrixItem sketchItem(const QString& name, const Matrix& matrix, Id parent, Id sketch) {
-    MatrixItem item = itemFor(matrix, gather_facts(matrix));
+    MatrixItem item = item_for(matrix, gather_facts(matrix));
     item.parent = parent;
-    item.name = name;
-    item.origin = Sketchpad::tr("Edited on the board.");
+    item.name = name.toStdString();
+    item.origin = "Edited on the board.";
     item.sketch = sketch;
     return item;
 }
@@ -42,14 +43,14 @@ Sketchpad::Sketchpad(Document& document) : m_document(document) {}
 
 void Sketchpad::start(const QString& name, const Matrix& matrix, Id parent) {
     const Id id = m_document.addMatrix(
-        sketchItem(parent == noId ? m_document.unusedName(name) : name, matrix, parent, noId));
+        sketchItem(parent == no_id ? m_document.unusedName(name) : name, matrix, parent, no_id));
     m_document.changeMatrix(id, [id](MatrixItem& item) { item.sketch = id; });
     m_document.selectMatrix(id);
 }
 
 QUndoStack* Sketchpad::history() {
     const MatrixItem* item = m_document.plainMatrix();
-    return item != nullptr && item->sketch != noId ? &m_histories[item->sketch] : nullptr;
+    return item != nullptr && item->sketch != no_id ? &m_histories[item->sketch] : nullptr;
 }
 
 void Sketchpad::edit(const Matrix& before, const Matrix& after, const QString& what) {
@@ -69,11 +70,11 @@ void Sketchpad::replace(const Matrix& matrix) {
                       std::ranges::count(m_document.matrices(), old.id, &MatrixItem::parent) > 0;
     if (used) { // Its runs and what was made from it stay true of it.
         m_document.changeMatrix(old.id, [](MatrixItem& item) {
-            item.name = tr("%1, earlier").arg(item.name);
-            item.sketch = noId;
+            item.name += ", earlier";
+            item.sketch = no_id;
         });
     }
-    m_document.selectMatrix(m_document.addMatrix(sketchItem(old.name, matrix, old.parent, old.sketch)));
+    m_document.selectMatrix(m_document.addMatrix(sketchItem(toQt(old.name), matrix, old.parent, old.sketch)));
     if (!used) {
         m_document.removeMatrix(old.id);
     }

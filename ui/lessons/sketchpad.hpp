@@ -20,7 +20,7 @@ public:
     explicit Sketchpad(Document& document);
 
     /// Adds a sketch to the document, and selects it.
-    void start(const QString& name, const Matrix& matrix, Id parent = noId);
+    void start(const QString& name, const Matrix& matrix, Id parent = no_id);
     /// Of the selected matrix, or of a piece of it. What is no sketch stays as it is, and gets one under it.
     void edit(const Matrix& before, const Matrix& after, const QString& what);
     /// Of the selected matrix; null if that is no sketch.

@@ -47,26 +47,25 @@ QModelIndex RunsModel::indexOf(Id run) const {
 }
 
 QString RunsModel::text(const Run& run, int column) const {
-    const bool iterates = !run.history.empty();
+    const bool iterates = !run.history().empty();
+    const auto solve = run.result_as<SolveResult>();
     switch (column) {
     case Title:
-        return run.title;
+        return toQt(run.title());
     case MatrixName:
-        return m_document.matrix(run.matrix)->name;
+        return toQt(m_document.matrix(run.matrix)->name);
     case RunStatus:
-        return run.status ? toQt(row_for(statuses, *run.status).title) : tr("Running…");
+        return run.status() ? toQt(row_for(statuses, *run.status()).title) : tr("Running…");
     case Iterations:
-        return iterates ? toQt(format_count(run.iterations.value_or(std::ssize(run.history) - 1)))
+        return iterates ? toQt(format_count(solve ? solve->iterations : std::ssize(run.history()) - 1))
                         : QString();
     case Residual:
-        return iterates ? QString::number(
-                              run.scaledResidual.value_or(run.residual.value_or(run.history.back().residual)),
-                              'e', 1)
+        return iterates ? QString::number(solve ? solve->residual() : run.history().back().residual, 'e', 1)
                         : QString();
     case Time:
-        return run.status ? toQt(format_seconds(run.record.timings.total())) : QString();
+        return run.status() ? toQt(format_seconds(run.record().timings.total())) : QString();
     default:
-        return run.status ? shortExecution(run.record) : QString();
+        return run.status() ? shortExecution(run.record()) : QString();
     }
 }
 
@@ -76,13 +75,13 @@ QVariant RunsModel::data(const QModelIndex& index, int role) const {
         return text(run, index.column());
     }
     if (role == Qt::ToolTipRole) {
-        return index.column() == RunStatus    ? toQt(run.record.notes).join(u'\n')
+        return index.column() == RunStatus    ? toQt(run.record().notes).join(u'\n')
                : index.column() == MatrixName ? m_document.fullName(run.matrix)
                                               : text(run, index.column());
     }
-    if (role == Qt::ForegroundRole && index.column() == RunStatus && run.status) {
+    if (role == Qt::ForegroundRole && index.column() == RunStatus && run.status()) {
         const Theme colours(QGuiApplication::palette());
-        return is_good(*run.status) ? colours.good : colours.bad;
+        return is_good(*run.status()) ? colours.good : colours.bad;
     }
     return role == Qt::TextAlignmentRole ? alignmentOf(index.column()) : QVariant();
 }

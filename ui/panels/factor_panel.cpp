@@ -7,7 +7,7 @@
 namespace sparsescope::ui {
 
 FactorPanel::FactorPanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Factor, tr("Factor"), parent),
+    : OperationPanel(workbench, kind_of(FactorRequest()), tr("Factor"), parent),
       m_show(addButton(tr("Show factor"), "show")),
       m_export(addButton(tr("Export…"), "export")) {
     m_show->setToolTip(tr("Open the factor as a matrix of its own, with its fill-in in orange."));
@@ -22,9 +22,9 @@ void FactorPanel::start() {
 }
 
 void FactorPanel::runShown(const Run* run) {
-    m_factor = run != nullptr ? run->product : noId;
+    m_factor = run != nullptr ? run->product : no_id;
     m_show->setEnabled(document().matrix(m_factor) != nullptr);
-    m_export->setEnabled(run != nullptr && run->factors);
+    m_export->setEnabled(run != nullptr && run->ended && !run->result_as<FactorResult>()->parts.empty());
 }
 
 } // namespace sparsescope::ui

@@ -21,7 +21,7 @@ private:
     FactorRequest m_request;
     QPushButton* m_show;
     QPushButton* m_export;
-    Id m_factor = noId;
+    Id m_factor = no_id;
 };
 
 } // namespace sparsescope::ui

@@ -110,7 +110,7 @@ QWidget* FindingsPanel::makeCard(const Finding& finding, const MatrixItem& item)
 }
 
 QStringList FindingsPanel::remarksOn(const MatrixItem& item) {
-    if (!item.isSystem()) {
+    if (!item.is_system()) {
         return {tr("A factor is not checked for faults.")};
     }
     const std::shared_ptr<const Diagnosis>& diagnosis = item.analysis.diagnosis;
@@ -127,7 +127,7 @@ QStringList FindingsPanel::remarksOn(const MatrixItem& item) {
         remarks << tr("To have a right-hand side checked too, choose one in the Solve panel.");
     }
     remarks.removeAll(QString());
-    return remarks + item.analysis.notes;
+    return remarks + toQt(item.analysis.notes);
 }
 
 void FindingsPanel::refresh() {
@@ -136,7 +136,7 @@ void FindingsPanel::refresh() {
     layout->setContentsMargins(6, 8, 6, 8);
     layout->setSpacing(12);
     if (const MatrixItem* item = m_workbench.document().plainMatrix()) {
-        const Diagnosis* diagnosis = item->isSystem() ? item->analysis.diagnosis.get() : nullptr;
+        const Diagnosis* diagnosis = item->is_system() ? item->analysis.diagnosis.get() : nullptr;
         for (const Finding& finding : diagnosis != nullptr ? diagnosis->findings : Findings()) {
             layout->addWidget(makeCard(finding, *item));
         }

@@ -9,7 +9,8 @@
 
 namespace sparsescope::ui {
 
-OperationPanel::OperationPanel(Workbench& workbench, RunKind kind, const QString& verb, QWidget* parent)
+OperationPanel::OperationPanel(Workbench& workbench, const RunKind& kind, const QString& verb,
+                               QWidget* parent)
     : QScrollArea(parent),
       m_workbench(workbench),
       m_kind(kind),
@@ -93,14 +94,14 @@ void OperationPanel::refresh() {
     const bool missing = item != nullptr && document().lacksEntries(item->id);
     m_start->setEnabled(item != nullptr && !missing && reasons.isEmpty());
     m_start->setToolTip(item == nullptr ? tr("Open a matrix first.")
-                        : missing       ? describeMissing(*document().source())
+                        : missing       ? toQt(describe_missing(*document().source()))
                                         : reasons.join(u' '));
 
     const Run* run = document().relevantRun(m_kind);
     if (!reasons.isEmpty() || run == nullptr) {
         m_result->display({}, reasons);
     } else {
-        m_result->display(run->summary, toQt(run->record.notes), run->status);
+        m_result->display(run->summary(), toQt(run->record().notes), run->status());
     }
     runShown(run);
 }

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] QString verb() const;
 
 protected:
-    OperationPanel(Workbench& workbench, RunKind kind, const QString& verb, QWidget* parent);
+    OperationPanel(Workbench& workbench, const RunKind& kind, const QString& verb, QWidget* parent);
 
     /// A subclass calls it once, at the end of its constructor's set-up.
     void setForm(ParameterForm* form);
@@ -47,7 +47,7 @@ protected:
 
 private:
     Workbench& m_workbench;
-    RunKind m_kind;
+    const RunKind& m_kind;
     QVBoxLayout* m_layout;
     QHBoxLayout* m_buttons;
     QHBoxLayout* m_resultRow;

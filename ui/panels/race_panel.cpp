@@ -9,7 +9,8 @@
 namespace sparsescope::ui {
 
 RacePanel::RacePanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Race, tr("Race"), parent), m_ranks(new RanksChoice(workbench)) {
+    : OperationPanel(workbench, kind_of(RaceRequest()), tr("Race"), parent),
+      m_ranks(new RanksChoice(workbench)) {
     auto* purpose = new QLabel(tr(
         "Tries the methods, preconditioners, scalings and orderings that suit this matrix, one at a time."));
     purpose->setWordWrap(true);

@@ -10,7 +10,7 @@
 namespace sparsescope::ui {
 
 ReorderPanel::ReorderPanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Reorder, tr("Reorder"), parent),
+    : OperationPanel(workbench, kind_of(ReorderRequest()), tr("Reorder"), parent),
       m_permutation(new VectorChoice(tr("None"), tr("Open a permutation"))),
       m_compare(addButton(tr("Compare"), "compare")),
       m_export(addButton(tr("Export order…"), "export")) {
@@ -46,7 +46,7 @@ void ReorderPanel::choose(Ordering ordering) {
 void ReorderPanel::followMatrix() {
     constexpr Index quick = 300'000;
     const MatrixItem* item = document().source();
-    if (const Id id = item != nullptr ? item->id : noId; std::exchange(m_source, id) != id) {
+    if (const Id id = item != nullptr ? item->id : no_id; std::exchange(m_source, id) != id) {
         m_compared = false;
         m_permutation->setPath({});
     }
@@ -78,7 +78,7 @@ QString ReorderPanel::obstacle() const {
 
 void ReorderPanel::runShown(const Run* run) {
     m_compare->setEnabled(document().currentMatrix() != nullptr);
-    m_export->setEnabled(run != nullptr && run->order);
+    m_export->setEnabled(run != nullptr && run->ended);
 }
 
 } // namespace sparsescope::ui

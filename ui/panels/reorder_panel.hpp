@@ -32,7 +32,7 @@ private:
     VectorChoice* m_permutation;
     QPushButton* m_compare;
     QPushButton* m_export;
-    Id m_source = noId;
+    Id m_source = no_id;
     bool m_compared = false;
 };
 

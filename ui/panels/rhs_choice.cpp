@@ -33,11 +33,11 @@ void RhsChoice::choose(const Option& option) {
             RightHandSide& rhs = system.rhs;
             // A workspace's copy serves for as long as its file is gone.
             const QFileInfo file(toQt(option.place.file));
-            if (option.place == rhs.keptFrom && file.isAbsolute() && file.exists()) {
-                rhs.keptFrom = {};
+            if (option.place == rhs.kept_from && file.isAbsolute() && file.exists()) {
+                rhs.kept_from = {};
             }
             rhs.chosen = option.place;
-            rhs.madeUp = option.madeUp;
+            rhs.made_up = option.madeUp;
             system.analysis = {.spectrum = system.analysis.spectrum};
         });
         m_document.touch();
@@ -48,7 +48,7 @@ void RhsChoice::follow() {
     const RightHandSide rhs = m_document.source() != nullptr ? m_document.source()->rhs : RightHandSide();
     const bool hasOwn = !rhs.own.columns.empty() || !rhs.own.doubt.empty();
     const QString madeUp = tr("Made up: A × ones");
-    m_lastFile = rhs.isChosen() && rhs.chosen.variable.empty() ? rhs.chosen : m_lastFile;
+    m_lastFile = rhs.is_chosen() && rhs.chosen.variable.empty() ? rhs.chosen : m_lastFile;
     std::vector<VectorPlace> places = rhs.own.choices;
     for (const VectorPlace& place : {rhs.chosen, m_lastFile}) {
         if (!place.file.empty() && std::ranges::count(places, place) == 0) {
@@ -74,7 +74,7 @@ void RhsChoice::follow() {
         addItems(titles);
     }
     const auto isCurrent = [&](const Option& option) {
-        return option.place == rhs.chosen && option.madeUp == (rhs.madeUp && hasOwn);
+        return option.place == rhs.chosen && option.madeUp == (rhs.made_up && hasOwn);
     };
     setCurrentIndex(static_cast<int>(std::ranges::find_if(m_options, isCurrent) - m_options.begin()));
 }

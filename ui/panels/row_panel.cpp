@@ -70,7 +70,7 @@ RowPanel::RowPanel(Workbench& workbench, QWidget* parent)
     connect(&m_document, &Document::marksChanged, this, &RowPanel::refresh);
     connect(&m_document, &Document::namingChanged, this, &RowPanel::refresh);
     connect(&m_document, &Document::runChanged, this, [this](Id run) {
-        if (m_document.run(run)->kind == RunKind::Row) {
+        if (m_document.run(run)->is<RowRequest>()) {
             refresh();
         }
     });
@@ -78,10 +78,10 @@ RowPanel::RowPanel(Workbench& workbench, QWidget* parent)
 }
 
 const RowResult* RowPanel::expansion() const {
-    const Run* run = m_document.relevantRun(RunKind::Row);
-    return run != nullptr && run->row && m_document.cursor() && run->row->row == m_document.cursor()->row
-               ? run->row.get()
-               : nullptr;
+    const Run* run = m_document.relevantRun<RowRequest>();
+    const RowResult* result = run != nullptr ? run->result_as<RowResult>().get() : nullptr;
+    return result != nullptr && m_document.cursor() && result->row == m_document.cursor()->row ? result
+                                                                                               : nullptr;
 }
 
 QString RowPanel::describe(const RowResult& result, const Naming& naming) const {

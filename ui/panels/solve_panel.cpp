@@ -11,7 +11,7 @@
 namespace sparsescope::ui {
 
 SolvePanel::SolvePanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Solve, tr("Solve"), parent),
+    : OperationPanel(workbench, kind_of(SolveRequest()), tr("Solve"), parent),
       m_ranks(new RanksChoice(workbench)),
       m_guess(new VectorChoice(tr("Zero"), tr("Open a starting guess"))),
       m_export(addButton(tr("Export solution…"), "export")) {
@@ -47,6 +47,7 @@ void SolvePanel::resetGuess() {
 SolveRequest SolvePanel::request() const {
     // The form keeps a setting that does not apply, for when it does again.
     SolveRequest request = m_request;
+    request.guess_source.path = m_guess->path().toStdString();
     for (const Parameter& parameter : parameters(request)) {
         if (parameter.applies && !parameter.applies() && parameter.kind == Parameter::Kind::choice) {
             parameter.set(parameter.options.front().name);
@@ -59,7 +60,7 @@ SolveRequest SolvePanel::request() const {
 }
 
 void SolvePanel::start() {
-    workbench().solve(request(), m_guess->path());
+    workbench().solve(request());
 }
 
 QString SolvePanel::obstacle() const {
@@ -73,13 +74,13 @@ void SolvePanel::exportForCluster() {
     askForFolder(this, tr("Choose a folder for the cluster's job"),
                  [this, matrix = document().currentMatrix()->id](const QString& folder) {
                      // A job may have moved the selection while the dialog was open.
-                     document().selectMatrix(document().matrix(matrix) != nullptr ? matrix : noId);
-                     workbench().exportForCluster(request(), m_guess->path(), folder);
+                     document().selectMatrix(document().matrix(matrix) != nullptr ? matrix : no_id);
+                     workbench().exportForCluster(request(), folder);
                  });
 }
 
 void SolvePanel::runShown(const Run* run) {
-    m_export->setEnabled(run != nullptr && !run->solutions.empty());
+    m_export->setEnabled(run != nullptr && !run->solutions().empty());
 }
 
 } // namespace sparsescope::ui

@@ -32,7 +32,7 @@ private:
     RanksChoice* m_ranks;
     VectorChoice* m_guess;
     QPushButton* m_export;
-    Id m_guessOwner = noId; ///< The matrix that the guess was chosen for.
+    Id m_guessOwner = no_id; ///< The matrix that the guess was chosen for.
 };
 
 } // namespace sparsescope::ui

@@ -39,7 +39,7 @@ void fillRow(QTreeWidgetItem& row, const FormatRow& format, const FormatReport* 
 } // namespace
 
 StoragePanel::StoragePanel(Workbench& workbench, QWidget* parent)
-    : OperationPanel(workbench, RunKind::Convert, tr("Convert"), parent),
+    : OperationPanel(workbench, kind_of(ConvertRequest()), tr("Convert"), parent),
       m_formats(new QTreeWidget),
       m_advice(new QLabel),
       m_blocks(new BlockMap),
@@ -151,7 +151,7 @@ void StoragePanel::forecastSoon() {
 
 void StoragePanel::followMatrix() {
     const MatrixItem* item = document().currentMatrix();
-    const Id matrix = item != nullptr ? document().original(item->id) : noId;
+    const Id matrix = item != nullptr ? document().original(item->id) : no_id;
     if (std::exchange(m_matrix, matrix) == matrix) {
         return;
     }

@@ -54,7 +54,7 @@ private:
     QPushButton* m_advise = nullptr;
     QPushButton* m_export = nullptr;
     QTimer m_settled; ///< Waits until typing pauses.
-    Id m_matrix = noId;
+    Id m_matrix = no_id;
     std::optional<SurveyResult> m_survey;
     bool m_userChose = false;
 };

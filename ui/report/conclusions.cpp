@@ -5,8 +5,6 @@
 #include "engine/present/snippets.hpp"
 #include "ui/document/qt_text.hpp"
 #include <QFileInfo>
-#include <ranges>
-
 namespace sparsescope::ui {
 namespace {
 
@@ -53,36 +51,19 @@ void describeFaults(const Chapter& chapter, Conclusions& all) {
     }
 }
 
-std::string describeSolve(const ChapterRun& entry, const MatrixItem& item) {
+std::string describeSolve(const ChapterRun& entry) {
     const Run& run = entry.run;
+    const SolveResult& solve = *run.solved();
 
-    return fmt::format(
-        "{} (run {}) {} a {} residual of {:.1e}{}, after {} {}. {}Right-hand side: {}.",
-        run.title.toStdString(), entry.number, is_good(*run.status) ? "reached" : "was left with",
-        run.scaledResidual ? "scaled" : "relative", run.scaledResidual.value_or(run.residual.value_or(1)),
-        run.status == Status::least_squares ? ", the least that any x can give" : "",
-        format_seconds(run.record.timings.total()), describe_place(run.record.device),
-        run.correctDigits && is_good(*run.status)
-            ? fmt::format("Accuracy: {}. ", describe_digits(*run.correctDigits))
-            : "",
-        describeRhs(run, item));
-}
-
-/// A page would break a long line where a shell cannot follow.
-std::string withContinuations(const std::string& command) {
-    constexpr std::size_t width = 96;
-    std::vector<std::string> words(1);
-    bool quoted = false;
-    for (std::size_t k = 0; k < command.size(); ++k) {
-        quoted = quoted != (command[k] == '\'' && (quoted || command[k - 1] != '\\'));
-        command[k] == ' ' && !quoted ? void(words.emplace_back()) : words.back().push_back(command[k]);
-    }
-    std::string text = words.front();
-    for (const std::string& word : words | std::views::drop(1)) {
-        const std::size_t column = text.size() - (text.rfind('\n') + 1);
-        text.append(column + word.size() > width ? " \\\n    " : " ").append(word);
-    }
-    return text;
+    return fmt::format("{} (run {}) {} a {} residual of {:.1e}{}, after {} {}. {}Right-hand side: {}.",
+                       run.title(), entry.number, is_good(*run.status()) ? "reached" : "was left with",
+                       run.scaled_residual() ? "scaled" : "relative", solve.residual(),
+                       run.status() == Status::least_squares ? ", the least that any x can give" : "",
+                       format_seconds(run.record().timings.total()), describe_place(run.record().device),
+                       solve.correct_digits && is_good(*run.status())
+                           ? fmt::format("Accuracy: {}. ", describe_digits(*solve.correct_digits))
+                           : "",
+                       run.describe_rhs());
 }
 
 /// The latest that gave an answer, and the latest that did not. Their times are not compared: a solve may
@@ -90,12 +71,12 @@ std::string withContinuations(const std::string& command) {
 void describeSolves(const Chapter& chapter, Conclusions& all) {
     for (const bool good : {true, false}) {
         const auto isAlike = [good](const ChapterRun& entry) {
-            return entry.run.kind == RunKind::Solve && is_good(*entry.run.status) == good;
+            return entry.run.is<SolveRequest>() && is_good(*entry.run.status()) == good;
         };
         const auto latest = std::find_if(chapter.runs.rbegin(), chapter.runs.rend(), isAlike);
         if (const Count others = std::ranges::count_if(chapter.runs, isAlike) - 1; others >= 0) {
-            add(all, row_for(statuses, *latest->run.status).title,
-                describeSolve(*latest, chapter.item) +
+            add(all, row_for(statuses, *latest->run.status()).title,
+                describeSolve(*latest) +
                     (others == 0
                          ? std::string()
                          : fmt::format(" {} {} too.", format_count(others, "other solve", "other solves"),
@@ -103,9 +84,9 @@ void describeSolves(const Chapter& chapter, Conclusions& all) {
         }
     }
     const auto raced = std::find_if(chapter.runs.rbegin(), chapter.runs.rend(),
-                                    [](const ChapterRun& entry) { return entry.run.race != nullptr; });
+                                    [](const ChapterRun& entry) { return entry.run.is<RaceRequest>(); });
     if (raced != chapter.runs.rend()) {
-        const RaceResult& race = *raced->run.race;
+        const RaceResult& race = *raced->run.result_as<RaceResult>();
         const std::string field = fmt::format(
             "Of {} (run {})", format_count(std::ssize(race.runs), "setting", "settings"), raced->number);
         add(all, "Race",
@@ -151,29 +132,15 @@ std::vector<Conclusion> conclude(const ReportContents& contents, const Chapter& 
     return all;
 }
 
-std::string describeRhs(const Run& run, const MatrixItem& item) {
-    if (!run.rhsName.empty()) {
-        return run.rhsName;
-    }
-    const std::vector<std::string>& flags = run.command;
-    for (const char* flag : {"--rhs", "--rhs-variable"}) {
-        if (const auto found = std::ranges::find(flags, flag);
-            flags.end() - found > 1 && (found[1] != "b.mtx" || !item.source.empty())) {
-            return found[1];
-        }
-    }
-    return item.rhs.own.columns.empty() ? "A × ones" : "its own";
-}
-
 QString commandsFor(const ReportContents& contents, const Chapter& chapter) {
     const MatrixItem& item = chapter.item;
     std::vector<std::pair<std::string, std::vector<std::string>>> commands;
     const auto addFor = [&](Section section, const std::vector<std::string>& command) {
-        if (contents.has(section) && item.isSystem()) {
+        if (contents.has(section) && item.is_system()) {
             commands.emplace_back(std::string(), command);
         }
     };
-    std::vector<std::string> diagnosis = rhsFlagsFor(item);
+    std::vector<std::string> diagnosis = rhs_flags(rhs_source_of(item));
     diagnosis.insert(diagnosis.begin(), "diagnose");
     addFor(Section::facts, item.analysis.spectrum ? std::vector<std::string>{"info", "--full", "--spectrum"}
                                                   : std::vector<std::string>{"info", "--full"});
@@ -183,16 +150,17 @@ QString commandsFor(const ReportContents& contents, const Chapter& chapter) {
                                     : std::vector<std::string>{"storage"});
     addFor(Section::orderings, {"reorder"});
     for (const ChapterRun& entry : chapter.runs) {
-        if (contents.has(Section::runs) && !entry.run.command.empty()) {
-            commands.emplace_back(fmt::format("# Run {}\n", entry.number), entry.run.command);
+        if (contents.has(Section::runs)) {
+            commands.emplace_back(fmt::format("# Run {}\n", entry.number), entry.run.command());
         }
     }
     std::string text;
     for (const auto& [comment, words] : commands) {
+        constexpr std::size_t width = 96; // A page would break a longer line where a shell cannot follow.
         Snippet line = command_line(
-            words, {item.file ? QFileInfo(item.file->path()).fileName().toStdString() : item.source,
-                    item.readingFlags});
-        line.code = comment + withContinuations(line.code);
+            words, {item.file ? item.file->path().filename().string() : item.source, item.reading_flags},
+            width);
+        line.code = comment + line.code;
         if (chapter.fileDiffers) {
             line.caveats.emplace_back(
                 "These need the matrix's file as it was. It has changed, or is not on this machine.");

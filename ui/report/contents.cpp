@@ -1,29 +1,31 @@
 #include "ui/report/contents.hpp"
 
-#include "ui/document/folders.hpp"
+#include "engine/workspace/folders.hpp"
+#include "engine/workspace/run.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/jobs/job_inputs.hpp"
 #include "ui/views/ordering_gallery.hpp"
 
 namespace sparsescope::ui {
 namespace {
 
-Id rootOf(const Document& document, Id id) {
-    const MatrixItem* item = document.matrix(id);
-    return item == nullptr || item->parent == noId ? id : rootOf(document, item->parent);
+Id rootOf(const Workspace& workspace, Id id) {
+    const MatrixItem* item = workspace.matrix(id);
+    return item == nullptr || item->parent == no_id ? id : rootOf(workspace, item->parent);
 }
 
-void addRuns(const Document& document, Chapter& chapter, int& numbered) {
-    for (const Run& run : document.runs()) {
-        if (!run.status || document.source(run.matrix)->id != chapter.item.id) {
+void addRuns(const Workspace& workspace, Chapter& chapter, int& numbered) {
+    for (const Run& run : workspace.runs) {
+        if (!run.status() || workspace.source(run.matrix)->id != chapter.item.id) {
             continue;
         }
-        const MatrixItem* product = document.matrix(run.product);
-        const QString form = document.fullName(run.matrix).mid(chapter.name.size() + nameSeparator.size());
+        const MatrixItem* product = workspace.matrix(run.product);
+        const QString form =
+            toQt(workspace.full_name(run.matrix)).mid(chapter.name.size() + toQt(name_separator).size());
         chapter.runs.push_back(
             {run, ++numbered, form,
-             run.kind == RunKind::Factor && product != nullptr ? std::optional(*product) : std::nullopt});
-        chapter.storage = run.survey && form.isEmpty() ? run.survey : chapter.storage;
+             run.is<FactorRequest>() && product != nullptr ? std::optional(*product) : std::nullopt});
+        chapter.storage =
+            run.is<SurveyRequest>() && form.isEmpty() ? run.result_as<SurveyResult>() : chapter.storage;
     }
 }
 
@@ -52,9 +54,9 @@ void diagnoseChapter(Chapter& chapter, const Monitor& monitor) {
         return;
     }
     Warnings notes;
-    request.rhs = usableRhs(item, notes, monitor);
+    request.rhs = usable_rhs(item, notes, monitor);
     chapter.diagnosis = std::make_shared<Diagnosis>(diagnose(item.matrix, request, monitor));
-    chapter.item.analysis.notes = toQt(notes);
+    chapter.item.analysis.notes = notes;
     chapter.item.analysis.effort = request.effort;
 }
 
@@ -77,18 +79,18 @@ std::span<const Choice<Section>> sections() {
     return table;
 }
 
-ReportContents outline(const Document& document, Id matrix, const std::set<Section>& omitted) {
-    ReportContents contents{omitted, document.notes()};
+ReportContents outline(const Workspace& workspace, Id matrix, const std::set<Section>& omitted) {
+    ReportContents contents{omitted, toQt(workspace.notes)};
     int numbered = 0;
-    for (const MatrixItem& item : document.matrices()) {
+    for (const MatrixItem& item : workspace.matrices) {
         if (item.storage || item.preprocessing ||
-            (matrix != noId && rootOf(document, item.id) != rootOf(document, matrix))) {
+            (matrix != no_id && rootOf(workspace, item.id) != rootOf(workspace, matrix))) {
             continue;
         }
         Chapter chapter{
-            item, document.fullName(item.id), document.naming(item.id), {}, item.analysis.diagnosis};
-        addRuns(document, chapter, numbered);
-        if (item.madeBy == noId || !chapter.runs.empty()) {
+            item, toQt(workspace.full_name(item.id)), workspace.naming(item.id), {}, item.analysis.diagnosis};
+        addRuns(workspace, chapter, numbered);
+        if (item.made_by == no_id || !chapter.runs.empty()) {
             contents.chapters.push_back(std::move(chapter));
         }
     }
@@ -101,13 +103,13 @@ void complete(ReportContents& contents, Engine& engine, const Execution& executi
     for (Chapter& chapter : contents.chapters) {
         const MatrixItem& item = chapter.item;
         chapter.checksum =
-            item.file && contents.has(Section::file) ? item.file->checksum(monitor) : QString();
-        if (item.file && !item.file->isUnchanged()) {
+            item.file && contents.has(Section::file) ? toQt(item.file->checksum(monitor)) : QString();
+        if (item.file && !item.file->is_unchanged()) {
             const std::shared_ptr<const SourceFile> now = SourceFile::at(item.file->path());
-            chapter.fileDiffers = !now || !now->holdsSameAs(*item.file, monitor);
+            chapter.fileDiffers = !now || !now->holds_same_as(*item.file, monitor);
         }
         attempt(contents, chapter, Section::plots, [] {});
-        if (!item.isSystem()) {
+        if (!item.is_system()) {
             chapter.diagnosis.reset();
             continue;
         }
@@ -131,9 +133,9 @@ void complete(ReportContents& contents, Engine& engine, const Execution& executi
         });
     }
     for (Chapter& chapter : contents.chapters) {
-        removeFolders(chapter.item);
+        remove_folders(chapter.item);
         for (ChapterRun& entry : chapter.runs) {
-            removeFolders(entry.run);
+            remove_folders(entry.run);
         }
     }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/diagnosis/diagnose.hpp"
-#include "ui/document/document.hpp"
+#include "engine/workspace/workspace.hpp"
+
+#include <QString>
 
 #include <set>
 
@@ -55,8 +57,8 @@ struct ReportContents {
     [[nodiscard]] bool has(Section section) const { return !omitted.contains(section); }
 };
 
-/// What the document knows already. It covers the family of `matrix`, or all if that is `noId`.
-ReportContents outline(const Document& document, Id matrix, const std::set<Section>& omitted);
+/// What the workspace holds already. It covers the family of `matrix`, or all if that is `no_id`.
+ReportContents outline(const Workspace& workspace, Id matrix, const std::set<Section>& omitted);
 
 /// Works out the rest, and takes the folders out of all paths. It touches no widget.
 void complete(ReportContents& contents, Engine& engine, const Execution& execution, const Monitor& monitor);

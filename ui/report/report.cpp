@@ -10,6 +10,7 @@
 #include "ui/report/tables.hpp"
 #include "ui/views/plot.hpp"
 
+#include <QDateTime>
 #include <QFileInfo>
 #include <QSysInfo>
 
@@ -130,7 +131,7 @@ private:
             m_paper.addPicture(patternDrawing(chapter.name, chapter.item, chapter.naming, {pageWidth, 600}));
             m_paper.addPicture(histogramDrawing(chapter.item));
         }
-        if (chapter.item.isSystem() && begin(Section::storage, chapter)) {
+        if (chapter.item.is_system() && begin(Section::storage, chapter)) {
             const SurveyResult& survey = *chapter.storage;
             m_paper.addText(toQt(describe_recommendation(survey)));
             addTable(storageTable(chapter));
@@ -138,13 +139,13 @@ private:
                                                         : tr("Sizes are for %1. The products were not timed.")
                                                               .arg(toQt(survey.run.scalar.name())));
         }
-        if (chapter.item.isSystem() && begin(Section::orderings, chapter)) {
+        if (chapter.item.is_system() && begin(Section::orderings, chapter)) {
             m_paper.addPicture(orderingsDrawing(chapter));
         }
         if (!chapter.runs.empty() && begin(Section::runs)) {
             addTable(runsTable(chapter));
             for (const ChapterRun& entry : chapter.runs) {
-                addRun(entry, chapter.item);
+                addRun(entry);
             }
         }
     }
@@ -154,23 +155,23 @@ private:
         if (!begin(Section::file)) {
             return;
         }
-        Summary lines{{item.file ? "Format" : "Origin", item.origin.toStdString()}};
+        Summary lines{{item.file ? "Format" : "Origin", item.origin}};
         if (item.file) {
-            lines.insert(lines.begin(), {"File", QFileInfo(item.file->path()).fileName().toStdString()});
+            lines.insert(lines.begin(), {"File", item.file->path().filename()});
             lines.push_back({"Size", format_count(item.file->bytes(), "byte", "bytes")});
             lines.push_back({"SHA-256", chapter.checksum.isEmpty()
                                             ? "Unknown: the file has changed since it was read."
                                             : chapter.checksum.toStdString()});
         }
         addPairs(lines);
-        addRemarks(item.warnings);
+        addRemarks(toQt(item.warnings));
     }
 
     void addFacts(const Chapter& chapter) {
         if (begin(Section::facts, chapter) && !chapter.item.missing) {
             MatrixItem item = chapter.item;
             item.analysis.diagnosis = chapter.diagnosis;
-            addPairs(factsOf(item), 2);
+            addPairs(facts_of(item), 2);
         }
     }
 
@@ -183,7 +184,7 @@ private:
             }
             m_paper.addPairs(points, 1);
         }
-        if (!chapter.item.isSystem() || !begin(Section::findings, chapter)) {
+        if (!chapter.item.is_system() || !begin(Section::findings, chapter)) {
             return;
         }
         for (const Finding& finding : chapter.diagnosis->findings) {
@@ -193,44 +194,43 @@ private:
         points.empty() ? m_paper.addText(tr("No fault was found.")) : m_paper.addPoints(points);
         if (chapter.item.rhs.exists()) {
             m_paper.addRemark(
-                tr("The right-hand side of these checks: %1.").arg(toQt(rhsNameFor(chapter.item))));
+                tr("The right-hand side of these checks: %1.").arg(toQt(rhs_name_of(chapter.item))));
         }
-        addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) + chapter.item.analysis.notes);
+        addRemarks(QStringList(toQt(chapter.diagnosis->describe_unchecked())) +
+                   toQt(chapter.item.analysis.notes));
     }
 
-    void addRun(const ChapterRun& entry, const MatrixItem& item) {
+    void addRun(const ChapterRun& entry) {
         const Run& run = entry.run;
-        m_paper.addSubheading(
-            tr("Run %1: %2")
-                .arg(QString::number(entry.number),
-                     entry.form.isEmpty() ? run.title : tr("%1, on %2").arg(run.title, entry.form)));
-        Summary lines = run.summary;
+        m_paper.addSubheading(tr("Run %1: %2")
+                                  .arg(QString::number(entry.number),
+                                       entry.form.isEmpty()
+                                           ? toQt(run.title())
+                                           : tr("%1, on %2").arg(toQt(run.title()), entry.form)));
+        Summary lines = run.summary();
         QStringList settings;
-        for (const SummaryLine& setting : run.settings) {
+        for (const SummaryLine& setting : run.settings()) {
             settings << toQt(setting.label + ": " + setting.value);
         }
-        if ((run.kind == RunKind::Solve || run.kind == RunKind::Race) && run.rhsName.empty()) {
-            lines.push_back({"Right-hand side", describeRhs(run, item)});
-        }
         lines.push_back({"Settings", settings.join(QStringLiteral("; ")).toStdString()});
-        lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record.device),
-                                               run.record.scalar.name())});
-        lines.push_back({"Ended", describeTime(run.ended).toStdString()});
+        lines.push_back({"Device", fmt::format("{}; in {}", describeDevice(run.record().device),
+                                               run.record().scalar.name())});
+        lines.push_back({"Ended", describeTime(QDateTime::fromSecsSinceEpoch(*run.ended)).toStdString()});
         addPairs(lines);
-        addRemarks(toQt(run.record.notes));
+        addRemarks(toQt(run.record().notes));
         const Drawing plots = runDrawing(run);
         m_paper.addPicture(plots, static_cast<double>(plots.size.width()) / pageWidth);
         addTable(kernelsTable(entry));
-        if (run.race) {
+        if (const auto race = run.result_as<RaceResult>()) {
             addTable(raceTable(entry));
-            for (const RaceRun& entrant : run.race->runs) {
+            for (const RaceRun& entrant : race->runs) {
                 m_paper.addRemark(entrant.finished ? QString()
                                                    : toQt(entrant.title() + ": " + entrant.explanation));
             }
         }
         if (entry.factor && m_contents.has(Section::plots)) {
             m_paper.addPicture(
-                patternDrawing(entry.factor->name, *entry.factor, {}, {pageWidth * 3 / 4, 440}), 0.75);
+                patternDrawing(toQt(entry.factor->name), *entry.factor, {}, {pageWidth * 3 / 4, 440}), 0.75);
         }
     }
 

@@ -1,5 +1,6 @@
 #include "ui/report/report_plots.hpp"
 
+#include "ui/document/qt_text.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
@@ -41,9 +42,9 @@ Drawing patternDrawing(const QString& title, const MatrixItem& item, const Namin
 
 Drawing histogramDrawing(const MatrixItem& item) {
     constexpr QSize size(pageWidth, 170);
-    const auto paint = [size, bars = item.rowLengths](QCPPainter& painter) {
+    const auto paint = [size, bars = item.row_lengths](QCPPainter& painter) {
         Document document;
-        document.selectMatrix(document.addMatrix({.rowLengths = bars}));
+        document.selectMatrix(document.addMatrix({.row_lengths = bars}));
         HistogramPlot plot(document);
         paintPlot(plot, painter, {{}, size});
     };
@@ -63,17 +64,18 @@ Drawing orderingsDrawing(const Chapter& chapter) {
 }
 
 Drawing runDrawing(const Run& run) {
-    const bool hasCurve = run.history.size() > 2 || (run.race && !run.race->runs.empty());
+    const auto race = run.result_as<RaceResult>();
+    const bool hasCurve = run.history().size() > 2 || (race && !race->runs.empty());
     const QRect bars(hasCurve ? pageWidth - 250 : 0, 0, 250, hasCurve ? 210 : 130);
-    const auto paint = [run, hasCurve, bars](QCPPainter& painter) {
+    const auto paint = [run, race, hasCurve, bars](QCPPainter& painter) {
         Document document;
         Run alone = run;
         document.selectMatrix(alone.matrix = document.addMatrix({}));
         document.addRun(alone);
         const QRect curve(0, 0, bars.left() - 10, bars.height());
-        if (hasCurve && run.race) {
+        if (hasCurve && race) {
             RacePlot plot;
-            plot.display(run.race, run.race->winner.value_or(run.race->runs.size()));
+            plot.display(race, race->winner.value_or(race->runs.size()));
             paintPlot(plot, painter, curve);
         } else if (hasCurve) {
             ResidualPlot plot(document);
@@ -82,7 +84,7 @@ Drawing runDrawing(const Run& run) {
         TimingPlot plot(document);
         paintPlot(plot, painter, bars);
     };
-    return {.title = run.title, .size = {bars.right() + 1, bars.height()}, .paint = paint};
+    return {.title = toQt(run.title()), .size = {bars.right() + 1, bars.height()}, .paint = paint};
 }
 
 } // namespace sparsescope::ui

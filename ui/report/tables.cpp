@@ -4,7 +4,7 @@
 #include "engine/present/advice.hpp"
 #include "engine/present/diagnosis_json.hpp"
 #include "engine/present/diagnosis_summary.hpp"
-#include "engine/present/json_parts.hpp"
+#include "engine/present/json_node.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <QDir>
@@ -69,7 +69,7 @@ Table residualsTable(const Chapter& chapter) {
     Table table{Section::runs, "residuals"};
     for (const ChapterRun& entry : chapter.runs) {
         int iteration = 0;
-        for (const Json& step : to_json(entry.run.history)) {
+        for (const Json& step : to_json(entry.run.history())) {
             auto& row =
                 table.rows.emplace_back(std::vector<Cell>{{"run", entry.number}, {"iteration", iteration++}});
             for (const auto& [key, value] : step.items()) {
@@ -161,31 +161,33 @@ Table orderingsTable(const Chapter& chapter) {
 Table runsTable(const Chapter& chapter) {
     Table table{Section::runs, "runs"};
     for (const auto& [run, number, form, factor] : chapter.runs) {
-        auto& row = table.rows.emplace_back(
-            std::vector<Cell>{countCell("run", "No.", number),
-                              textCell("title", "Run", run.title.toStdString()),
-                              textCell("form", "On", form.toStdString()),
-                              statusCell(*run.status),
-                              countCell("iterations", "Iter.", run.iterations),
-                              residualCell(run.residual, run.scaledResidual),
-                              secondsCell(run.record.timings.total()),
-                              {"device", run.record.device.id(), "Device", describe_execution(run.record)},
-                              {"device_name", run.record.device.name},
-                              {"scalar", run.record.scalar.name()}});
+        const auto solve = run.result_as<SolveResult>();
+        auto& row = table.rows.emplace_back(std::vector<Cell>{
+            countCell("run", "No.", number),
+            textCell("title", "Run", run.title()),
+            textCell("form", "On", form.toStdString()),
+            statusCell(*run.status()),
+            countCell("iterations", "Iter.", solve ? std::optional(solve->iterations) : std::nullopt),
+            residualCell(solve ? std::optional(solve->relative_residual) : std::nullopt,
+                         run.scaled_residual()),
+            secondsCell(run.record().timings.total()),
+            {"device", run.record().device.id(), "Device", describe_execution(run.record())},
+            {"device_name", run.record().device.name},
+            {"scalar", run.record().scalar.name()}});
         for (const PhaseRow& phase : phases) {
-            row.push_back({fmt::format("{}_seconds", phase.name), run.record.timings[phase.id]});
+            row.push_back({fmt::format("{}_seconds", phase.name), run.record().timings[phase.id]});
         }
-        row.insert(row.end(), {{"scaled_residual", or_null(run.scaledResidual)},
-                               {"correct_digits", or_null(run.correctDigits)},
-                               {"rhs", text_or_null(run.rhsName)}});
+        row.insert(row.end(), {{"scaled_residual", or_null(run.scaled_residual())},
+                               {"correct_digits", or_null(solve ? solve->correct_digits : std::nullopt)},
+                               {"rhs", text_or_null(run.describe_rhs())}});
     }
     return table;
 }
 
 Table kernelsTable(const ChapterRun& entry) {
     Table table{Section::runs, "kernels"};
-    for (const FormatReport& format :
-         entry.run.survey ? entry.run.survey->formats : std::vector<FormatReport>()) {
+    const auto survey = entry.run.result_as<SurveyResult>();
+    for (const FormatReport& format : survey ? survey->formats : std::vector<FormatReport>()) {
         for (const ProductTime& time : format.kernels) {
             table.rows.push_back(
                 {{"run", entry.number},
@@ -195,7 +197,7 @@ Table kernelsTable(const ChapterRun& entry) {
                  {"fastest", time.fastest, "Fastest", format_seconds(time.fastest)},
                  {"slowest", time.slowest, "Slowest", format_seconds(time.slowest)},
                  {"correct", time.correct, "Check", time.correct ? "" : "wrong"},
-                 {"product", describe_timed_product(*entry.run.survey)}});
+                 {"product", describe_timed_product(*survey)}});
         }
     }
     return table;
@@ -203,8 +205,9 @@ Table kernelsTable(const ChapterRun& entry) {
 
 Table raceTable(const ChapterRun& entry) {
     Table table{Section::runs, "races"};
-    for (const std::size_t k : entry.run.race ? standings(*entry.run.race) : std::vector<std::size_t>()) {
-        const RaceRun& run = entry.run.race->runs[k];
+    const auto race = entry.run.result_as<RaceResult>();
+    for (const std::size_t k : race ? standings(*race) : std::vector<std::size_t>()) {
+        const RaceRun& run = race->runs[k];
         const bool iterates = !is_direct(run.settings.solver.method);
         table.rows.push_back(
             {{"run", entry.number},

@@ -33,11 +33,11 @@ void HistogramPlot::restyle() {
 
 void HistogramPlot::refresh() {
     const MatrixItem* item = m_document.currentMatrix();
-    if (item == nullptr || item->rowLengths.rows.empty()) {
+    if (item == nullptr || item->row_lengths.rows.empty()) {
         setPlaceholder(tr("No rows"));
         return;
     }
-    const Histogram& histogram = item->rowLengths;
+    const Histogram& histogram = item->row_lengths;
     m_bars->data()->clear();
     m_brushedBars->data()->clear();
     double centre = histogram.first + (histogram.width - 1) / 2.0;
@@ -72,7 +72,7 @@ void HistogramPlot::refresh() {
 }
 
 int HistogramPlot::barAt(QPointF position) const {
-    const Histogram& histogram = m_document.currentMatrix()->rowLengths;
+    const Histogram& histogram = m_document.currentMatrix()->row_lengths;
     const double bar = (xAxis->pixelToCoord(position.x()) + 0.5 - histogram.first) / histogram.width;
     return static_cast<int>(std::clamp<double>(bar, 0, static_cast<double>(histogram.rows.size() - 1)));
 }
@@ -80,7 +80,7 @@ int HistogramPlot::barAt(QPointF position) const {
 void HistogramPlot::mousePressEvent(QMouseEvent* event) {
     m_brushFrom.reset();
     if (const MatrixItem* item = m_document.currentMatrix();
-        item != nullptr && !item->rowLengths.rows.empty()) {
+        item != nullptr && !item->row_lengths.rows.empty()) {
         m_brushFrom = barAt(event->position());
         selectBars(*m_brushFrom, *m_brushFrom);
     }
@@ -104,8 +104,8 @@ void HistogramPlot::selectBars(int first, int last) {
     }
     refresh();
     const MatrixItem& item = *m_document.currentMatrix();
-    const Count shortest = item.rowLengths.first + Count{first} * item.rowLengths.width;
-    const Count beyond = item.rowLengths.first + Count{bars.end} * item.rowLengths.width;
+    const Count shortest = item.row_lengths.first + Count{first} * item.row_lengths.width;
+    const Count beyond = item.row_lengths.first + Count{bars.end} * item.row_lengths.width;
     const auto work = [this, bars, shortest, beyond,
                        pattern = item.matrix.shared_pattern()](const Monitor& /*monitor*/) -> Job::Delivery {
         const auto isBrushed = [&](Index i) {

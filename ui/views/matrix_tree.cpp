@@ -1,4 +1,5 @@
 #include "ui/views/matrix_tree.hpp"
+#include "ui/document/qt_text.hpp"
 
 namespace sparsescope::ui {
 
@@ -21,11 +22,12 @@ void MatrixTree::rebuild() {
     {
         const QSignalBlocker quiet(this);
         clear();
-        m_rows = {{noId, invisibleRootItem()}};
+        m_rows = {{no_id, invisibleRootItem()}};
         for (const MatrixItem& item : m_document.matrices()) {
-            auto* row = new QTreeWidgetItem(m_rows.value(item.parent),
-                                            {item.missing ? tr("%1 (missing)").arg(item.name) : item.name});
-            row->setToolTip(0, item.origin);
+            auto* row = new QTreeWidgetItem(
+                m_rows.value(item.parent),
+                {item.missing ? tr("%1 (missing)").arg(toQt(item.name)) : toQt(item.name)});
+            row->setToolTip(0, toQt(item.origin));
             m_rows.insert(item.id, row);
         }
         expandAll();

@@ -79,7 +79,7 @@ void PatternView::setMatrix(const QString& name, const MatrixItem& item) {
     m_classes = item.classes;
 
     m_title->setText(name);
-    setPlaceholder(item.missing ? describeMissing(item) : QString());
+    setPlaceholder(item.missing ? toQt(describe_missing(item)) : QString());
     restyle();
 }
 
@@ -213,10 +213,10 @@ void PatternView::applyViewport() {
 }
 
 PictureOrder PatternView::order() const {
-    const bool byClass = m_colouring == Colouring::density && m_classes.ofEntry;
-    const Subject subject{m_scene.matrix,    byClass ? Colouring::classes : m_colouring,
-                          m_classes.ofEntry, m_facts.stored_zeros > 0 || m_facts.first_non_finite,
-                          m_facts.symmetric, m_facts.hermitian};
+    const bool byClass = m_colouring == Colouring::density && m_classes.of_entry;
+    const Subject subject{m_scene.matrix,     byClass ? Colouring::classes : m_colouring,
+                          m_classes.of_entry, m_facts.stored_zeros > 0 || m_facts.first_non_finite,
+                          m_facts.symmetric,  m_facts.hermitian};
     return {subject,          m_facts,         m_classes.kind, theme(),
             m_scene.viewport, m_scene.storage, m_series,       m_scene.caches};
 }

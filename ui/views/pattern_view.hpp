@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/matrix_item.hpp"
+#include "engine/workspace/matrix_item.hpp"
 #include "ui/jobs/job_lane.hpp"
 #include "ui/views/pattern_layers.hpp"
 

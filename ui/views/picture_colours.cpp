@@ -34,7 +34,7 @@ PictureColours::PictureColours(Colouring colouring, EntryClasses::Kind classes, 
         label(tr("differs by"), QStringLiteral("1e-14"), QStringLiteral("1"));
         addSwatch(tr("equal"), quiet);
         addSwatch(tr("no mirror image"), theme.accent);
-    } else if (classes == EntryClasses::Fill) {
+    } else if (classes == EntryClasses::Kind::fill) {
         addSwatch(tr("only fill-in"), theme.fillIn);
         addSwatch(tr("entry of the matrix"), theme.accent);
     } else {
@@ -91,8 +91,9 @@ QRgb PictureColours::of(Index count, BinShade shade) const {
 }
 
 bool PictureColours::singlesOut(BinShade shade) const {
-    const bool seeksDifferences = m_colouring == Colouring::asymmetry ||
-                                  (m_colouring == Colouring::classes && m_classes == EntryClasses::Changes);
+    const bool seeksDifferences =
+        m_colouring == Colouring::asymmetry ||
+        (m_colouring == Colouring::classes && m_classes == EntryClasses::Kind::changes);
     return seeksDifferences && (shade.level() > 0 || shade.has(BinShade::unmatched));
 }
 

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/facts.hpp"
 #include "engine/analysis/shade.hpp"
-#include "ui/document/entry_classes.hpp"
+#include "engine/workspace/matrix_item.hpp"
 #include "ui/views/theme.hpp"
 
 #include <QCoreApplication>

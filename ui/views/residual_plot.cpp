@@ -1,4 +1,5 @@
 #include "ui/views/residual_plot.hpp"
+#include "ui/document/qt_text.hpp"
 
 namespace sparsescope::ui {
 namespace {
@@ -48,13 +49,13 @@ void ResidualPlot::restyle() {
 // The run in focus comes last, so that it is drawn on top.
 std::vector<const Run*> ResidualPlot::runsToShow() const {
     constexpr std::ptrdiff_t mostOthers = 3;
-    const Run* focus = m_document.relevantRun(RunKind::Solve);
+    const Run* focus = m_document.relevantRun<SolveRequest>();
     std::vector<const Run*> shown;
     if (focus == nullptr) {
         return shown;
     }
     for (const Run& run : m_document.runs()) {
-        if (&run != focus && !run.history.empty() &&
+        if (&run != focus && !run.history().empty() &&
             m_document.source(run.matrix) == m_document.source(focus->matrix)) {
             shown.push_back(&run);
         }
@@ -67,7 +68,7 @@ std::vector<const Run*> ResidualPlot::runsToShow() const {
 void ResidualPlot::addCurve(const Run& run, const QPen& pen, bool withTruth) {
     constexpr std::size_t mostPoints = 2000;
     QCPGraph* curve = addGraph();
-    curve->setName(run.title);
+    curve->setName(toQt(run.title()));
     curve->setPen(pen);
     QCPGraph* truth = withTruth ? addGraph() : nullptr;
     if (truth != nullptr) {
@@ -75,11 +76,11 @@ void ResidualPlot::addCurve(const Run& run, const QPen& pen, bool withTruth) {
         truth->setLineStyle(QCPGraph::lsNone);
         truth->setScatterStyle({QCPScatterStyle::ssCircle, theme().ink, 5});
     }
-    const std::size_t stride = run.history.size() / mostPoints + 1;
-    for (std::size_t k = 0; k < run.history.size(); ++k) {
-        const Step& step = run.history[k];
+    const std::size_t stride = run.history().size() / mostPoints + 1;
+    for (std::size_t k = 0; k < run.history().size(); ++k) {
+        const Step& step = run.history()[k];
         const double at = m_againstTime ? step.seconds * m_ticksPerSecond : static_cast<double>(k);
-        if (k % stride == 0 || k + 1 == run.history.size()) {
+        if (k % stride == 0 || k + 1 == run.history().size()) {
             curve->addData(at, std::max(step.residual, standsForZero));
         }
         if (truth != nullptr && step.true_residual != Step::not_taken && std::isfinite(step.true_residual)) {
@@ -96,7 +97,7 @@ void ResidualPlot::refresh() {
         return;
     }
     const bool quick = std::ranges::all_of(
-        shown, [](const Run* run) { return run->history.empty() || run->history.back().seconds < 1; });
+        shown, [](const Run* run) { return run->history().empty() || run->history().back().seconds < 1; });
     m_ticksPerSecond = quick ? 1000 : 1;
     xAxis->setLabel(!m_againstTime ? tr("iteration") : quick ? tr("milliseconds") : tr("seconds"));
     const Theme colours = theme();
@@ -104,7 +105,7 @@ void ResidualPlot::refresh() {
         const int age = static_cast<int>(shown.size()) - 1 - k;
         addCurve(*shown[k], QPen(colours.series(age), age == 0 ? 2 : 1), age == 0);
     }
-    const double tolerance = shown.back()->tolerance;
+    const double tolerance = std::get<SolveRequest>(shown.back()->request).tolerance;
     m_tolerance->point1->setCoords(0, tolerance);
     m_tolerance->point2->setCoords(1, tolerance);
     m_tolerance->setPen(QPen(colours.faintInk, 1, Qt::DashLine));

@@ -41,7 +41,7 @@ RunsTable::RunsTable(Document& document, QWidget* parent)
 
 void RunsTable::showSelection() {
     const Run* run = m_document.currentRun();
-    setCurrentIndex(m_model->indexOf(run != nullptr ? run->id : noId));
+    setCurrentIndex(m_model->indexOf(run != nullptr ? run->id : no_id));
 }
 
 void RunsTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {

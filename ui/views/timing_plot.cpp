@@ -30,7 +30,7 @@ void TimingPlot::restyle() {
 
 void TimingPlot::refresh() {
     const Run* run = m_document.currentRun();
-    if (run == nullptr || !run->status) {
+    if (run == nullptr || !run->status()) {
         setPlaceholder(tr("A finished run shows its time by phase here."));
         return;
     }
@@ -39,7 +39,7 @@ void TimingPlot::refresh() {
     m_bars->data()->clear();
     double longest = 1e-9;
     for (int row = 0; row < std::ssize(phases); ++row) {
-        const double seconds = run->record.timings[phases[row].id];
+        const double seconds = run->record().timings[phases[row].id];
         names->addTick(row, toQt(phases[row].name));
         figures->addTick(row, seconds > 0 ? toQt(format_seconds(seconds)) : QStringLiteral("–"));
         m_bars->addData(row, seconds);

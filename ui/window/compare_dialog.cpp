@@ -74,11 +74,11 @@ void CompareDialog::listMatrices() {
         if (!item.storage) {
             m_before->addItem(document.fullName(item.id), item.id);
             m_after->addItem(document.fullName(item.id), item.id);
-            other = item.id != selected && item.isSystem() ? item.id : other;
+            other = item.id != selected && item.is_system() ? item.id : other;
         }
     }
     if (const MatrixItem& item = *document.matrix(selected);
-        item.parent != noId && item.isSystem() && other < selected) {
+        item.parent != no_id && item.is_system() && other < selected) {
         other = item.parent;
     }
     m_before->setCurrentIndex(m_before->findData(std::min(selected, other)));

@@ -3,10 +3,10 @@
 #include "engine/core/numbering.hpp"
 #include "engine/diagnosis/diagnose.hpp"
 #include "engine/linalg/residual.hpp"
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/pointer_text.hpp"
-#include "ui/workspace/workspace.hpp"
 
 namespace sparsescope::ui {
 namespace {
@@ -118,17 +118,19 @@ void Explorer::fillToolBar(QToolBar& bar) {
 void Explorer::describe(ViewState& view) const {
     view.colouring = m_colouring;
     view.bars = m_beside->currentIndex();
-    view.visible = m_view.shownPart().zoom() > 1 ? std::optional(m_view.shownPart().visible()) : std::nullopt;
+    if (const QRectF part = m_view.shownPart().visible(); m_view.shownPart().zoom() > 1) {
+        view.visible = {part.left(), part.top(), part.width(), part.height()};
+    }
 }
 
 void Explorer::restore(const ViewState& view) {
     m_colour->setCurrentIndex(m_colour->findData(toQt(row_for(colourings(), view.colouring).name)));
     m_beside->setCurrentIndex(view.bars > 0 && view.bars < BesideCount ? view.bars : Lengths);
     const QRectF everything(-max_index, -max_index, 3.0 * max_index, 3.0 * max_index);
-    view.visible&& view.visible->isValid() && everything.contains(view.visible->center()) &&
-            everything.contains(*view.visible)
-        ? m_view.showPart(*view.visible)
-        : m_view.showAll();
+    const auto [left, top, width, height] = view.visible.value_or(ViewRectangle());
+    const QRectF part(left, top, width, height);
+    part.isValid() && everything.contains(part.center()) && everything.contains(part) ? m_view.showPart(part)
+                                                                                      : m_view.showAll();
 }
 
 void Explorer::showMatrix() {
@@ -138,9 +140,9 @@ void Explorer::showMatrix() {
         }
         m_view.setMatrix(m_document.fullName(item->id), *item);
         m_view.setNaming(m_document.naming());
-        m_colour->setItemText(0, !item->classes.ofEntry ? tr("Density")
-                                 : item->comparison     ? tr("Changes")
-                                                        : tr("Fill-in"));
+        m_colour->setItemText(0, !item->classes.of_entry ? tr("Density")
+                                 : item->comparison      ? tr("Changes")
+                                                         : tr("Fill-in"));
     } else {
         m_view.clearMatrix();
     }
@@ -191,9 +193,9 @@ std::optional<Series> Explorer::series(Beside which) const {
         return item->preprocessing ? std::shared_ptr<const Permutation>(item->lines, &(*item->lines.*side))
                                    : nullptr;
     };
-    const Vector& x = run->solutions.front();
-    return which == Residual ? Series{tr("|b − Ax|"), run->residualVector, TrackScale::Logarithmic,
-                                      Side::rows, orderOf(&Renumbering::rows)}
+    const Vector& x = run->solved()->answers.front().solution;
+    return which == Residual ? Series{tr("|b − Ax|"), run->solved()->answers.front().residual_vector,
+                                      TrackScale::Logarithmic, Side::rows, orderOf(&Renumbering::rows)}
                              : Series{x.is_complex() ? tr("|x|") : tr("x"), x, TrackScale::Signed, ofUnknowns,
                                       orderOf(&Renumbering::cols)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/jobs/workbench.hpp"
 
 class QComboBox;
@@ -11,7 +12,6 @@ namespace sparsescope::ui {
 
 class PatternView;
 struct Series;
-struct ViewState;
 
 /// Keeps the sparsity view and the document in step, and has the controls that steer the view.
 class Explorer : public QObject {

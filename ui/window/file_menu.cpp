@@ -54,7 +54,7 @@ FileMenu::FileMenu(Workbench& workbench, QTabWidget& views, QWidget* window)
     m_exportRunRhs = addAction(tr("Export the Solution's Right-Hand Side…"), this, [this] {
         askWhereToSave(parentWidget(), tr("Export the right-hand side that this run solved for"),
                        suggestedName(QStringLiteral("b")), matrixFilters(),
-                       [this, rhs = m_workbench.document().solvedRun()->rhs](const QString& path) {
+                       [this, rhs = m_workbench.document().solvedRun()->rhs()](const QString& path) {
                            m_workbench.exportColumns(rhs, "b", path);
                        });
     });
@@ -145,14 +145,14 @@ void FileMenu::enableActions() {
         action->setEnabled(document.currentMatrix() != nullptr);
     }
     m_exportSolution->setEnabled(document.solvedRun() != nullptr);
-    m_exportRunRhs->setEnabled(document.solvedRun() != nullptr && !document.solvedRun()->rhs.empty());
+    m_exportRunRhs->setEnabled(document.solvedRun() != nullptr && !document.solvedRun()->rhs().empty());
     m_exportSolution->setToolTip(m_exportSolution->isEnabled() ? QString()
                                                                : tr("Solve with this matrix first."));
 }
 
 QString FileMenu::suggestedName(const QString& ending) const {
     const Document& document = m_workbench.document();
-    return fileNameFor(document.fullName(document.currentMatrix()->id) + nameSeparator.toString() + ending);
+    return fileNameFor(document.fullName(document.currentMatrix()->id) + toQt(name_separator) + ending);
 }
 
 void FileMenu::exportMatrix() {
@@ -179,29 +179,32 @@ void FileMenu::exportProduct(const MultiplyRequest& request) {
                     name = suggestedName(QStringLiteral("y"))](const QString& vectors) {
                        askWhereToSave(parentWidget(), tr("Export the product"), name, matrixFilters(),
                                       [this, request, matrix, vectors](const QString& path) {
-                                          m_workbench.exportProduct(matrix, request, vectors, path);
+                                          MultiplyRequest complete = request;
+                                          complete.x_file = vectors.toStdString();
+                                          m_workbench.exportProduct(matrix, complete, path);
                                       });
                    });
     }
 }
 
 void FileMenu::exportSolution(const Run* run) {
-    if (run == nullptr || run->solutions.empty()) {
+    if (run == nullptr || run->solutions().empty()) {
         return;
     }
-    const bool solved = run->status && is_good(*run->status);
+    const bool solved = run->status() && is_good(*run->status());
     askWhereToSave(parentWidget(),
                    solved ? tr("Export the solution")
                           : tr("Export the last iterate, which is not a solution"),
                    suggestedName(solved ? QStringLiteral("x") : QStringLiteral("x_unsolved")),
-                   matrixFilters(), [this, solutions = run->solutions](const QString& path) {
+                   matrixFilters(), [this, solutions = run->solutions()](const QString& path) {
                        m_workbench.exportColumns(solutions, "x", path);
                    });
 }
 
 void FileMenu::exportOrder() {
     const Document& document = m_workbench.document();
-    const std::shared_ptr<const ComputedOrdering> order = document.relevantRun(RunKind::Reorder)->order;
+    const std::shared_ptr<const ComputedOrdering> order =
+        document.relevantRun<ReorderRequest>()->result_as<ReorderResult>()->preprocessed.order;
     const Facts facts = document.currentMatrix()->facts;
     const auto ask = [this](const QString& title, const QString& name,
                             const std::function<void(const QString&)>& write) {
@@ -227,17 +230,17 @@ void FileMenu::exportOrder() {
 }
 
 void FileMenu::exportFactors() {
-    askForFolder(parentWidget(), tr("Choose a folder for the factors"),
-                 [this, factors = m_workbench.document().relevantRun(RunKind::Factor)->factors](
-                     const QString& folder) {
-                     QStringList paths;
-                     for (const std::string_view name : factor_file_names) {
-                         paths << QDir(folder).filePath(toQt(name) + QStringLiteral(".mtx"));
-                     }
-                     askBeforeReplacing(parentWidget(), paths, [this, factors, folder] {
-                         m_workbench.exportFactors(factors, folder);
-                     });
-                 });
+    askForFolder(
+        parentWidget(), tr("Choose a folder for the factors"),
+        [this, factors = m_workbench.document().relevantRun<FactorRequest>()->result_as<FactorResult>()](
+            const QString& folder) {
+            QStringList paths;
+            for (const std::string_view name : factor_file_names) {
+                paths << QDir(folder).filePath(toQt(name) + QStringLiteral(".mtx"));
+            }
+            askBeforeReplacing(parentWidget(), paths,
+                               [this, factors, folder] { m_workbench.exportFactors(factors, folder); });
+        });
 }
 
 void FileMenu::exportPicture(QWidget& view) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/workspace/run.hpp"
 #include <QMenu>
 #include <QTabWidget>
 
@@ -11,7 +12,6 @@ struct Storage;
 namespace sparsescope::ui {
 
 class Workbench;
-struct Run;
 
 /// Opening by dialog, from the recent files and from the examples; exporting; and closing.
 class FileMenu : public QMenu {

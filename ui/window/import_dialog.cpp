@@ -3,8 +3,8 @@
 #include "engine/api/files.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/panels/parameter_form.hpp"
+#include "ui/views/sections.hpp"
 #include "ui/views/summary_view.hpp"
-#include "ui/window/sections.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

@@ -4,9 +4,9 @@
 #include "engine/present/diagnosis_summary.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/row_panel.hpp"
+#include "ui/views/sections.hpp"
 #include "ui/views/summary_view.hpp"
 #include "ui/views/theme.hpp"
-#include "ui/window/sections.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -121,11 +121,11 @@ void Inspector::refresh() {
 
 void Inspector::showFacts(const MatrixItem& item) {
     const Analysis& analysis = item.analysis;
-    Summary facts = factsOf(item);
-    facts.push_back({"Source", item.origin.toStdString()});
-    m_facts->display(facts,
-                     item.warnings + (analysis.spectrum ? toQt(analysis.spectrum->notes) : QStringList()), {},
-                     SummaryView::NotesFirst);
+    Summary facts = facts_of(item);
+    facts.push_back({"Source", item.origin});
+    m_facts->display(
+        facts, toQt(item.warnings) + (analysis.spectrum ? toQt(analysis.spectrum->notes) : QStringList()), {},
+        SummaryView::NotesFirst);
 }
 
 void Inspector::showChanges(const MatrixItem& item) {
@@ -151,7 +151,7 @@ void Inspector::showChanges(const MatrixItem& item) {
 // An error brings the findings to the front, once for each matrix.
 void Inspector::announceFindings(const MatrixItem& item) {
     const Findings findings =
-        item.isSystem() && item.analysis.diagnosis ? item.analysis.diagnosis->findings : Findings();
+        item.is_system() && item.analysis.diagnosis ? item.analysis.diagnosis->findings : Findings();
     const Severity gravest = findings.empty() ? Severity::note : findings.front().severity;
     const Theme theme(palette());
     const int tab = indexOf(m_findings);

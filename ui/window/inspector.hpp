@@ -40,7 +40,7 @@ private:
     QTreeWidget* m_changes;
     QWidget* m_changesPage;
     RowPanel* m_row;
-    Id m_announced = noId; ///< The last matrix for which a tab was brought to the front.
+    Id m_announced = no_id; ///< The last matrix for which a tab was brought to the front.
 };
 
 } // namespace sparsescope::ui

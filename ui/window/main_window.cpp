@@ -15,13 +15,13 @@
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/residual_plot.hpp"
 #include "ui/views/runs_table.hpp"
+#include "ui/views/sections.hpp"
 #include "ui/views/timing_plot.hpp"
 #include "ui/window/explorer.hpp"
 #include "ui/window/file_menu.hpp"
 #include "ui/window/inspector.hpp"
 #include "ui/window/matrix_menu.hpp"
 #include "ui/window/message_bar.hpp"
-#include "ui/window/sections.hpp"
 #include "ui/window/status_bar.hpp"
 #include "ui/window/view_tabs.hpp"
 
@@ -146,7 +146,7 @@ void MainWindow::takeFirstSize() {
 }
 
 ViewState MainWindow::viewState() const {
-    ViewState view{m_views->tabText(m_views->currentIndex()), m_panels->tabText(m_panels->currentIndex())};
+    ViewState view{currentPageName(*m_views), currentPageName(*m_panels)};
     m_explorer->describe(view);
     m_classroom->describe(view);
     return view;
@@ -155,14 +155,8 @@ ViewState MainWindow::viewState() const {
 void MainWindow::restoreView(const ViewState& view) {
     m_explorer->restore(view);
     m_classroom->restore(view);
-    for (const auto& [tabs, title] :
-         {std::pair<QTabWidget*, QString>(m_panels, view.panel), {m_views, view.tab}}) {
-        for (int tab = 0; tab < tabs->count(); ++tab) {
-            if (tabs->tabText(tab) == title) {
-                tabs->setCurrentIndex(tab);
-            }
-        }
-    }
+    showPage(*m_panels, view.panel);
+    showPage(*m_views, view.tab);
 }
 
 void MainWindow::chooseResults() {
@@ -196,16 +190,16 @@ QWidget* MainWindow::makePanels() {
     connect(factor, &FactorPanel::exportRequested, m_fileMenu, &FileMenu::exportFactors);
     connect(m_fileMenu, &FileMenu::clusterExportRequested, solve, &SolvePanel::exportForCluster);
     connect(solve, &SolvePanel::exportRequested, this,
-            [this] { m_fileMenu->exportSolution(m_workbench.document().relevantRun(RunKind::Solve)); });
+            [this] { m_fileMenu->exportSolution(m_workbench.document().relevantRun<SolveRequest>()); });
     m_panels->setDocumentMode(true);
     m_panels->tabBar()->setExpanding(true);
     m_panels->setMinimumWidth(fontMetrics().averageCharWidth() * 42);
     connect(m_storage, &StoragePanel::exportRequested, m_fileMenu, &FileMenu::exportArrays);
-    m_panels->addTab(m_storage, tr("Storage"));
-    m_panels->addTab(reorder, tr("Reorder"));
-    m_panels->addTab(factor, tr("Factor"));
-    m_panels->addTab(solve, tr("Solve"));
-    m_panels->addTab(new RacePanel(m_workbench), tr("Race"));
+    addPage(*m_panels, m_storage, "Storage", tr("Storage"));
+    addPage(*m_panels, reorder, "Reorder", tr("Reorder"));
+    addPage(*m_panels, factor, "Factor", tr("Factor"));
+    addPage(*m_panels, solve, "Solve", tr("Solve"));
+    addPage(*m_panels, new RacePanel(m_workbench), "Race", tr("Race"));
     m_panels->setObjectName("panels");
     return m_panels;
 }

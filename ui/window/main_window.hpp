@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/jobs/workbench.hpp"
 
 #include <QMainWindow>
@@ -19,7 +20,6 @@ class Inspector;
 class ViewTabs;
 class WorkspaceSaver;
 class ReportActions;
-struct ViewState;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT

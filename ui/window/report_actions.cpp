@@ -51,8 +51,8 @@ ReportActions::ReportActions(Workbench& workbench, QWidget* window)
     connect(&document, &Document::currentMatrixChanged, this,
             [this, &document] { m_export->setEnabled(document.currentMatrix() != nullptr); });
     connect(m_export, &QAction::triggered, this, [this, &document] {
-        const QString name = fileNameFor(
-            document.fullName(document.currentMatrix()->id).section(nameSeparator.toString(), 0, 0));
+        const QString name =
+            fileNameFor(document.fullName(document.currentMatrix()->id).section(toQt(name_separator), 0, 0));
         askWhereToSave(m_window, tr("Export the report"), name + QStringLiteral("_report"), reportFilters(),
                        [this](const QString& path) { write(path); });
     });
@@ -75,7 +75,8 @@ void ReportActions::write(const QString& path) {
     }
     const Document& document = m_workbench.document();
     const ReportContents known =
-        outline(document, document.currentMatrix() != nullptr ? document.currentMatrix()->id : noId, omitted);
+        outline(document.workspace(),
+                document.currentMatrix() != nullptr ? document.currentMatrix()->id : no_id, omitted);
     m_workbench.saveWithEngine(tr("Writing %1").arg(QFileInfo(path).fileName()),
                                [this, known, path](Engine& engine, const Execution& execution,
                                                    const Monitor& monitor) -> Job::Delivery {

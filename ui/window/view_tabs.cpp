@@ -3,6 +3,7 @@
 #include "ui/views/format_timings.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/race_view.hpp"
+#include "ui/views/sections.hpp"
 #include <QTabBar>
 
 namespace sparsescope::ui {
@@ -15,7 +16,7 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
     setDocumentMode(true);
     tabBar()->setExpanding(false);
     tabBar()->setFocusPolicy(Qt::TabFocus);
-    addTab(pattern, tr("Pattern"));
+    addPage(*this, pattern, "Pattern", tr("Pattern"));
     m_timings->hide();
     m_gallery->hide();
     m_race->hide();
@@ -23,7 +24,7 @@ ViewTabs::ViewTabs(Workbench& workbench, QWidget* pattern)
             [this](Id matrix, const std::vector<OrderingReport>& reports) {
                 if (matrix == m_source) {
                     m_gallery->display(reports, m_document.source()->facts);
-                    addTab(m_gallery, tr("Orderings"));
+                    addPage(*this, m_gallery, "Orderings", tr("Orderings"));
                     showOrderings(m_orderingsWanted);
                 }
             });
@@ -46,14 +47,14 @@ void ViewTabs::dismiss(QWidget* view) {
     removeTab(indexOf(view));
 }
 
-void ViewTabs::offer(QWidget* view, const QString& title, const Run* run, Id& announced) {
+void ViewTabs::offer(QWidget* view, const char* name, const QString& title, const Run* run, Id& announced) {
     if (run == nullptr) {
-        announced = noId;
+        announced = no_id;
         dismiss(view);
         return;
     }
     if (indexOf(view) < 0) {
-        addTab(view, title);
+        addPage(*this, view, name, title);
     }
     if (run == m_document.currentRun() && std::exchange(announced, run->id) != run->id) {
         setCurrentWidget(view);
@@ -61,23 +62,25 @@ void ViewTabs::offer(QWidget* view, const QString& title, const Run* run, Id& an
 }
 
 void ViewTabs::followTimings() {
-    const Run* run = m_document.relevantRun(RunKind::Timing);
-    const std::shared_ptr<const SurveyResult> survey = run != nullptr ? run->survey : nullptr;
+    const Run* run = m_document.relevantRun<SurveyRequest>();
+    const std::shared_ptr<const SurveyResult> survey =
+        run != nullptr ? run->result_as<SurveyResult>() : nullptr;
     if (std::exchange(m_survey, survey) != survey && survey) {
         m_timings->display(*survey);
     }
-    offer(m_timings, tr("Timings"), survey ? run : nullptr, m_timingRun);
+    offer(m_timings, "Timings", tr("Timings"), survey ? run : nullptr, m_timingRun);
 }
 
 void ViewTabs::followRace() {
-    const Run* run = m_document.relevantRun(RunKind::Race);
+    const Run* run = m_document.relevantRun<RaceRequest>();
     SystemSource source;
     if (run != nullptr) {
-        source = {m_document.matrix(run->matrix)->source, m_document.matrix(run->matrix)->readingFlags};
-        source.flags.insert(source.flags.end(), run->rhsFlags.begin(), run->rhsFlags.end());
+        source = {m_document.matrix(run->matrix)->source, m_document.matrix(run->matrix)->reading_flags};
+        std::ranges::copy(rhs_flags(std::get<RaceRequest>(run->request).rhs_source),
+                          std::back_inserter(source.flags));
     }
-    m_race->display(run != nullptr ? run->race : nullptr, source);
-    offer(m_race, tr("Race"), run, m_raceRun);
+    m_race->display(run != nullptr ? run->result_as<RaceResult>() : nullptr, source);
+    offer(m_race, "Race", tr("Race"), run, m_raceRun);
 }
 
 void ViewTabs::showOrderings(bool wanted) {
@@ -91,8 +94,8 @@ void ViewTabs::showOrderings(bool wanted) {
 
 void ViewTabs::followMatrix() {
     const MatrixItem* item = m_document.currentMatrix();
-    const Id original = item != nullptr ? m_document.original(item->id) : noId;
-    const Id source = item != nullptr ? m_document.source()->id : noId;
+    const Id original = item != nullptr ? m_document.original(item->id) : no_id;
+    const Id source = item != nullptr ? m_document.source()->id : no_id;
     if (std::exchange(m_original, original) != original) {
         if (currentWidget() == m_gallery || currentWidget() == m_race || currentWidget() == m_timings) {
             setCurrentIndex(0);

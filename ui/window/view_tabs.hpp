@@ -26,7 +26,7 @@ private:
     void dismiss(QWidget* view);
     void followMatrix();
     /// `announced` is the last run for which the view came to the front.
-    void offer(QWidget* view, const QString& title, const Run* run, Id& announced);
+    void offer(QWidget* view, const char* name, const QString& title, const Run* run, Id& announced);
     void followTimings();
     void followRace();
 
@@ -35,10 +35,10 @@ private:
     OrderingGallery* m_gallery;
     RaceView* m_race;
     std::shared_ptr<const SurveyResult> m_survey;
-    Id m_timingRun = noId;
-    Id m_raceRun = noId;
-    Id m_original = noId;
-    Id m_source = noId;
+    Id m_timingRun = no_id;
+    Id m_raceRun = no_id;
+    Id m_original = no_id;
+    Id m_source = no_id;
     bool m_orderingsWanted = false;
 };
 

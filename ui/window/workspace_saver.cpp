@@ -3,7 +3,7 @@
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/panels/questions.hpp"
-#include "ui/workspace/draft.hpp"
+#include "ui/window/draft.hpp"
 
 #include <QAction>
 #include <QFileInfo>
@@ -54,14 +54,14 @@ WorkspaceSaver::WorkspaceSaver(Workbench& workbench, std::function<ViewState()> 
 
 bool WorkspaceSaver::hasUnsavedWork() const {
     const bool hasRuns = std::ranges::any_of(
-        m_document.runs(), [](const Run& run) { return run.status && run.status != Status::cancelled; });
+        m_document.runs(), [](const Run& run) { return run.status() && run.status() != Status::cancelled; });
     return m_document.revision() != m_savedRevision &&
            (!m_path.isEmpty() || hasRuns || !m_document.notes().isEmpty() ||
             std::ranges::any_of(m_document.matrices(), isWork));
 }
 
-Workspace WorkspaceSaver::snapshot() const {
-    return {m_document.work(), m_view(), m_embed->isChecked()};
+WorkspaceFile WorkspaceSaver::snapshot() const {
+    return {m_document.workspace(), m_view(), m_embed->isChecked()};
 }
 
 bool WorkspaceSaver::mayDiscard(const std::function<void()>& retry) {
@@ -95,8 +95,8 @@ void WorkspaceSaver::startAfresh() {
 void WorkspaceSaver::open(const QString& path, const std::shared_ptr<Draft>& draft) {
     const auto work = [this, path, draft,
                        lastBefore = m_document.lastId()](const Monitor& monitor) -> Job::Delivery {
-        Opened opened{{}, {}, SourceFile::at(path), draft, lastBefore};
-        opened.workspace = readWorkspace(path, opened.remarks, Sources::Read, monitor);
+        Opened opened{{}, {}, SourceFile::at(path.toStdString()), draft, lastBefore};
+        opened.workspace = read_workspace(path.toStdString(), opened.remarks, Sources::read, monitor);
         return [this, opened] { take(opened); };
     };
     m_workbench.lane().submit(
@@ -105,34 +105,35 @@ void WorkspaceSaver::open(const QString& path, const std::shared_ptr<Draft>& dra
 
 void WorkspaceSaver::take(const Opened& opened) {
     const auto cameAlong = [&](const MatrixItem& item) {
-        return item.id > opened.lastBefore && item.parent == noId && item.sketch == noId;
+        return item.id > opened.lastBefore && item.parent == no_id && item.sketch == no_id;
     };
     const bool addsOn = !opened.draft && std::ranges::any_of(m_document.matrices(), cameAlong);
     if (!addsOn && !mayDiscard([this, opened] { take(opened); })) {
         return;
     }
     if (opened.draft) {
-        adopt(opened.workspace, opened.workspace.draftOf, false);
-        m_file = std::make_shared<SourceFile>(m_path, 0, QString()); // It may have changed meanwhile.
+        adopt(opened.workspace, toQt(opened.workspace.draft_of), false);
+        m_file = std::make_shared<SourceFile>(m_path.toStdString(), 0,
+                                              std::string()); // It may have changed meanwhile.
         m_draft = opened.draft;
         m_draft->adopt();
         m_document.touch();
     } else {
-        const QString path = opened.file ? opened.file->path() : QString();
+        const QString path = opened.file ? toQt(opened.file->path().native()) : QString();
         adopt(opened.workspace, path, addsOn);
         m_file = opened.file;
         emit m_workbench.opened(path);
     }
-    for (const QString& remark : opened.remarks) {
+    for (const QString& remark : toQt(opened.remarks)) {
         emit remarked(tr("A source file moved or changed."), remark);
     }
 }
 
-void WorkspaceSaver::adopt(const Workspace& workspace, const QString& path, bool addsOn) {
+void WorkspaceSaver::adopt(const WorkspaceFile& workspace, const QString& path, bool addsOn) {
     if (!addsOn) {
         m_workbench.closeAll();
     }
-    m_document.add(workspace.work);
+    m_document.add(workspace.workspace);
     m_path = addsOn ? QString() : path;
     m_file.reset();
     m_embed->setChecked(workspace.embeds);
@@ -147,9 +148,9 @@ void WorkspaceSaver::save(bool asksForName, const std::function<void()>& then) {
         const QString name = !m_path.isEmpty() ? QFileInfo(m_path).completeBaseName()
                              : m_document.matrices().empty()
                                  ? tr("workspace")
-                                 : fileNameFor(m_document.matrices().front().name);
+                                 : fileNameFor(toQt(m_document.matrices().front().name));
         askWhereToSave(m_window, tr("Save the workspace"), name, {workspaceFilter()}, writeTo);
-    } else if (m_saving == 0 && m_file && !m_file->isUnchanged() && QFileInfo::exists(m_path)) {
+    } else if (m_saving == 0 && m_file && !m_file->is_unchanged() && QFileInfo::exists(m_path)) {
         ask(m_window, tr("Replace the workspace?"),
             tr("%1 may have changed since it was read here, as when a command adds a run. Replace it all the "
                "same? No saves under another name.")
@@ -165,8 +166,8 @@ void WorkspaceSaver::save(bool asksForName, const std::function<void()>& then) {
 void WorkspaceSaver::write(const QString& path, const std::function<void()>& then) {
     const auto work = [this, path, workspace = snapshot(),
                        revision = m_document.revision()](const Monitor& monitor) -> Job::Delivery {
-        writeWorkspace(path, workspace, monitor);
-        return [this, path, revision, file = SourceFile::at(path)] {
+        write_workspace(path.toStdString(), workspace, monitor);
+        return [this, path, revision, file = SourceFile::at(path.toStdString())] {
             std::tie(m_path, m_file, m_savedRevision) =
                 std::tuple(QFileInfo(path).absoluteFilePath(), file, revision);
             --m_saving;
@@ -199,11 +200,11 @@ void WorkspaceSaver::noteEdit() {
 
 // Drafts take at most a tenth of the time, so that they hardly disturb a timing.
 void WorkspaceSaver::writeDraft() {
-    std::optional<Workspace> workspace;
+    std::optional<WorkspaceFile> workspace;
     if (hasUnsavedWork()) {
         workspace = snapshot();
         workspace->embeds = false;
-        workspace->draftOf = m_path;
+        workspace->draft_of = m_path.toStdString();
     }
     const auto work = [this, workspace, draft = m_draft](const Monitor& monitor) -> Job::Delivery {
         const Stopwatch watch;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/workspace/workspace_file.hpp"
 #include "ui/jobs/job_lane.hpp"
-#include "ui/workspace/workspace.hpp"
 
 #include <QTimer>
 
@@ -35,13 +35,13 @@ public:
 
 signals:
     void stateChanged();
-    void viewRestored(const sparsescope::ui::ViewState& view);
+    void viewRestored(const sparsescope::ViewState& view);
     void remarked(const QString& title, const QString& text);
 
 private:
     struct Opened {
-        Workspace workspace;
-        QStringList remarks;
+        WorkspaceFile workspace;
+        Warnings remarks;
         std::shared_ptr<const SourceFile> file;
         std::shared_ptr<Draft> draft;
         Id lastBefore; ///< Matrices beyond it were opened along with the workspace.
@@ -50,7 +50,7 @@ private:
     /// With a draft, `path` is that draft's.
     void open(const QString& path, const std::shared_ptr<Draft>& draft = {});
     /// `addsOn` keeps what is open, and the result belongs to no file.
-    void adopt(const Workspace& workspace, const QString& path, bool addsOn);
+    void adopt(const WorkspaceFile& workspace, const QString& path, bool addsOn);
     void startAfresh();
     /// Once nothing would be lost by it.
     void take(const Opened& opened);
@@ -59,7 +59,7 @@ private:
     void write(const QString& path, const std::function<void()>& then);
     void noteEdit();
     void writeDraft();
-    [[nodiscard]] Workspace snapshot() const;
+    [[nodiscard]] WorkspaceFile snapshot() const;
 
     Workbench& m_workbench;
     Document& m_document;

@@ -136,7 +136,9 @@ bool is_table(const Input& input) {
            (head.starts_with("row (of ") || std::ranges::any_of(split(text, '\n'), looks_like_data));
 }
 
-Contents read_table(Input& input, const ReadOptions& given, const Monitor& monitor) {
+namespace {
+
+Contents read_in_its_layout(Input& input, const ReadOptions& given, const Monitor& monitor) {
     Warnings warnings;
     ReadOptions options = given;
     if (options.length > 0 && options.decimal_mark == DecimalMark::automatic) {
@@ -174,6 +176,14 @@ Contents read_table(Input& input, const ReadOptions& given, const Monitor& monit
     return table.width() > 5
                ? array_as_triplets(read_dense(table, std::move(warnings), monitor), options, monitor)
                : read_triplets(table, options, std::move(warnings), monitor);
+}
+
+} // namespace
+
+Contents read_table(Input& input, const ReadOptions& options, const Monitor& monitor) {
+    Contents contents = read_in_its_layout(input, options, monitor);
+    contents.is_table = true;
+    return contents;
 }
 
 void write_csv(ByteSink& file, const Matrix& matrix, const WriteOptions& options, const Monitor& monitor) {

@@ -1,0 +1,175 @@
+#include "app/session.hpp"
+
+#include "engine/io/output_file.hpp"
+
+namespace sparsescope::app {
+
+Parameters Session::saving_parameters() {
+    return {path_parameter({"save", "Workspace",
+                            "Add the matrix and the run to this workspace, which the window can open."},
+                           workspace_path),
+            flag_parameter({"embed", "Embed", "With --save, put a copy of each matrix into the workspace."},
+                           embeds)};
+}
+
+void Session::prepare_saving() {
+    keeps_runs = !workspace_path.empty();
+    if (!keeps_runs && embeds) {
+        refuse("--embed needs --save.");
+    }
+    if (keeps_runs) {
+        check_writable(workspace_path);
+    }
+    if (Warnings unheard; keeps_runs && std::filesystem::exists(workspace_path)) {
+        read_workspace(workspace_path, unheard, Sources::leave_missing, console.monitor());
+    }
+}
+
+void Session::save() const {
+    if (workspace_path.empty()) {
+        return;
+    }
+    if (workspace.matrices.empty()) {
+        refuse("This command has no matrix to save.");
+    }
+    add_to_workspace(workspace_path, workspace, embeds);
+}
+
+LoadedMatrix Session::load(const std::string& source) {
+    if (is_workspace(source)) {
+        refuse("{} is a workspace, and not a matrix. The window and the command report open it.", source);
+    }
+    const auto file = SourceFile::at(source);
+    LoadedMatrix loaded = load_matrix(source, reading, console.monitor());
+    const auto facts =
+        keeps_runs ? std::optional(engine.facts(loaded.matrix, console.monitor())) : std::nullopt;
+    workspace.current_matrix = workspace.add_matrix(item_for(loaded, facts, reading, file));
+    for (const std::string& warning : loaded.warnings) {
+        console.message("warning", warning);
+    }
+    return loaded;
+}
+
+void Session::add_child(MatrixItem item) {
+    item.parent = workspace.current_matrix;
+    workspace.current_matrix = workspace.add_matrix(std::move(item));
+}
+
+void Session::set_naming(const Naming& naming) {
+    if (naming.has_names(Side::rows) || naming.has_names(Side::columns)) {
+        system().naming = naming;
+    }
+}
+
+Columns Session::choose_rhs(const VectorSource& source, LoadedMatrix& loaded, bool needs) {
+    RightHandSide& rhs = system().rhs;
+    std::error_code ignored;
+    rhs.made_up = source.path == "ones" && !std::filesystem::exists(source.path, ignored);
+    if (!source.is_given() && !rhs.own.doubt.empty()) {
+        if (needs) {
+            refuse("{}: {} Name b with --rhs or --rhs-variable, or ask for A times ones with --rhs ones.",
+                   loaded.source, rhs.own.doubt);
+        }
+        console.message("warning",
+                        loaded.warnings.emplace_back(rhs.own.doubt +
+                                                     " It was left out; --rhs or --rhs-variable names it."));
+        return {};
+    }
+    if (rhs.made_up || !source.is_given()) {
+        return rhs.made_up ? Columns() : rhs.own.columns;
+    }
+    Warnings warnings;
+    try {
+        rhs.kept = read_vectors(source, system(), loaded.matrix.rows(), warnings, console.monitor());
+        require_rhs_length(rhs.kept, loaded.matrix.rows());
+    } catch (const InputError& error) {
+        throw InputError(with_flags(error.what(), "rhs-"));
+    }
+    rhs.chosen = rhs.kept_from = {absolute_path(source.path.empty() ? loaded.source : source.path),
+                                  source.reading.variable};
+    rhs.reading = source.reading;
+    for (const std::string& warning : warnings) {
+        console.message("warning", loaded.warnings.emplace_back(with_flags(warning, "rhs-")));
+    }
+    return rhs.kept;
+}
+
+void Session::complete(Request& request, LoadedMatrix& loaded) {
+    std::visit(
+        [&](auto& typed) {
+            typed.execution = execution;
+            if constexpr (requires { typed.cluster; }) {
+                typed.cluster = cluster;
+            }
+            if constexpr (requires { typed.rhs_source; }) {
+                if (!system().rhs.is_chosen() && !system().rhs.made_up) {
+                    choose_rhs(typed.rhs_source, loaded, true);
+                }
+            }
+        },
+        request);
+    Warnings warnings;
+    read_inputs(request, system(), warnings, console.monitor());
+    for (const std::string& warning : warnings) {
+        console.message("warning", loaded.warnings.emplace_back(warning));
+    }
+}
+
+Result Session::run(Request request, LoadedMatrix& loaded) {
+    complete(request, loaded);
+    Result result = execute(engine, loaded.matrix, request, console.monitor());
+    if (keeps_runs) {
+        RunOutcome outcome = outcome_of(std::move(request), result, {});
+        workspace.current_run = workspace.add_run({.matrix = workspace.current_matrix});
+        workspace.finish_run(workspace.current_run, std::move(outcome));
+    }
+    return result;
+}
+
+void Session::write_system(const std::string& target, const Matrix& matrix, const WriteOptions& options,
+                           const std::vector<std::string>& inputs) {
+    for (const std::string& note :
+         sparsescope::write_system(target, matrix, options, inputs, console.monitor())) {
+        console.message("note", note);
+    }
+}
+
+void Session::protect_inputs(const std::string& target, const std::vector<std::string>& inputs) {
+    for (const std::string& input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(target, input, ignored)) {
+            refuse("Cannot write {}: it is one of this command's inputs.", target);
+        }
+    }
+}
+
+void Session::prepare_output(const std::string& target, const std::vector<std::string>& inputs) {
+    protect_inputs(target, inputs);
+    check_target(target);
+    if (is_standard_output(target)) {
+        console.yield_standard_output();
+    }
+}
+
+void Session::prepare_ranks(bool joining) const {
+    if (execution.is_on_ranks() || joining) {
+        cluster.require();
+    } else if (execution.ranks) {
+        refuse("--ranks needs --device mpi.");
+    }
+}
+
+void Session::explain(const RunRecord& run) {
+    if (execution.is_on_ranks() && run.device.ranks == 0) {
+        console.message("note", "Only solves and races run on MPI ranks, so this ran on the CPU.");
+    }
+    if (execution.device == Device::automatic && !run.device.gpu) {
+        if (const std::string why = engine.devices().why_no_gpu; !why.empty()) {
+            console.message("note", "Running on the CPU. " + why);
+        }
+    }
+    for (const std::string& note : run.notes) {
+        console.message("note", note);
+    }
+}
+
+} // namespace sparsescope::app

@@ -1,0 +1,361 @@
+#include "engine/present/results.hpp"
+
+#include "engine/present/advice.hpp"
+#include "engine/present/json.hpp"
+#include "engine/present/snippets.hpp"
+#include "engine/storage/formats.hpp"
+
+namespace sparsescope {
+namespace {
+
+constexpr auto precisions = std::to_array<Choice<Precision>>(
+    {{Precision::float64, "double", ""}, {Precision::float32, "single", ""}});
+
+} // namespace
+
+Json with_run(Json json, const RunRecord& run) {
+    json["device"] = run.device.id();
+    json["ranks"] = run.device.ranks > 0 ? Json(run.device.ranks) : Json();
+    json["device_name"] = run.device.name;
+    json["scalar"] = run.scalar.name();
+    for (const PhaseRow& phase : phases) {
+        json["timings"][std::string(phase.name)] = run.timings[phase.id];
+    }
+    json["timings"]["total"] = run.timings.total();
+    json["notes"] = run.notes;
+    return json;
+}
+
+void transfer(JsonNode node, Status& value) {
+    std::string name(row_for(statuses, value).name);
+    transfer(node, name);
+    value = row_named(statuses, name, "status").id;
+}
+
+void transfer(JsonNode node, Storage& value) {
+    std::string name = storage_name(value);
+    transfer(node, name);
+    value = parse_storage(name);
+}
+
+void transfer(JsonNode node, SolverType& value) {
+    node("method", value.method, methods());
+    node("precond", value.preconditioner, preconditioners());
+}
+
+void transfer(JsonNode node, Timings& value) {
+    for (const PhaseRow& phase : phases) {
+        node(std::string(phase.name), value[phase.id]);
+    }
+}
+
+void transfer(JsonNode node, RunRecord& value) {
+    node("gpu", value.device.gpu);
+    node("ranks", value.device.ranks);
+    node("device", value.device.name);
+    node("memory", value.device.memory);
+    node("details", value.device.details);
+    node("precision", value.scalar.precision, precisions);
+    node("complex", value.scalar.complex);
+    node("timings", value.timings);
+    node("notes", value.notes);
+}
+
+void transfer(JsonNode node, Renumbering& value) {
+    node.json = node.loads() ? node.json : Json::object(); // Even one that changes nothing is there.
+    node("rows", value.rows);
+    node("cols", value.cols);
+}
+
+void transfer(JsonNode node, NamedMatrix& value) {
+    node("name", value.name);
+    node("entries", value.matrix);
+}
+
+void transfer(JsonNode node, SimilarRow& value) {
+    node("row", value.row);
+    node("cosine", value.cosine);
+}
+
+void transfer(JsonNode node, LeftOut& value) {
+    node("title", value.title);
+    node("why", value.why);
+}
+
+void transfer_record(JsonNode node, RunRecord& run) {
+    node.saved("record", run);
+    if (node.shows()) {
+        node.json = with_run(std::move(node.json), run);
+    }
+}
+
+void transfer(JsonNode node, ProductTime& value) {
+    node("kernel", value.kernel);
+    node("seconds", value.seconds);
+    node("fastest", value.fastest);
+    node("slowest", value.slowest);
+    node.shown("gflops", value.flops / 1e9);
+    node.saved("flops", value.flops);
+    node("bandwidth", value.bandwidth);
+    node("error", value.error);
+    node("correct", value.correct);
+}
+
+void transfer(JsonNode node, FormatReport& value) {
+    const ProductTime* const best = value.product();
+    node.shown("name", row_for(storage_formats(), value.storage.format).name);
+    node("storage", value.storage);
+    node("bytes", value.bytes);
+    node("index_bytes", value.footprint.index_bytes);
+    node("padding", value.padding);
+    node.shown("padding_share", value.padding_share());
+    node.shown("fits", value.why_not_fit.empty());
+    node.shown("seconds", best != nullptr ? Json(best->seconds) : Json());
+    node.shown("error", best != nullptr ? Json(best->error) : Json());
+    node.shown("convert_seconds", best != nullptr ? Json(value.convert_seconds) : Json());
+    node.saved("convert_seconds", value.convert_seconds);
+    node("repaid_after", value.repaid_after);
+    node("kernels", value.kernels);
+    node.saved("slots", value.footprint.slot_count);
+    node.saved("mirrored", value.footprint.mirrored);
+    node.saved("why_unsuitable", value.footprint.why_unsuitable);
+    node.saved("never_repaid", value.never_repaid);
+    for (const auto& [key, why] :
+         {std::pair("why_not_fit", &value.why_not_fit), {"why_not_timed", &value.why_not_timed}}) {
+        if (node.loads() || !why->empty()) {
+            node(key, *why);
+        }
+    }
+}
+
+void transfer(JsonNode node, SurveyResult& value) {
+    node("formats", value.formats);
+    node("block_size", value.block_size);
+    node.saved("recommended", value.recommended);
+    node.saved("product", parameters(value.product));
+    node.saved("rows", value.product.rows);
+    node.saved("copy_bandwidth", value.copy_bandwidth);
+    if (!node.shows()) {
+        return;
+    }
+    for (Json& format : std::exchange(node.json["formats"], Json::array())) {
+        for (Json& kernel : format["kernels"]) {
+            kernel["bandwidth_share"] = kernel["bandwidth"].get<double>() / value.copy_bandwidth;
+        }
+        // Every format that is listed has a size.
+        if (value.report_on(parse_storage(format["storage"].get<std::string>()).format)
+                .footprint.why_unsuitable.empty()) {
+            node.json["formats"].push_back(format);
+        }
+    }
+    Json& fill = node.json["block_fill"] = Json::array();
+    for (const auto& of_height : value.block_fits) {
+        std::ranges::transform(of_height, std::back_inserter(fill.emplace_back(Json::array())),
+                               &BlockFit::fill);
+    }
+    const Storage& best = value.formats[value.recommended].storage;
+    node.shown("recommended", row_for(storage_formats(), best.format).name);
+    node.shown("recommended_storage", storage_name(best));
+    node.shown("advice", describe_recommendation(value));
+    node.shown("copy_bandwidth", value.copy_bandwidth > 0 ? Json(value.copy_bandwidth) : Json());
+}
+
+void transfer(JsonNode node, ConvertResult& value) {
+    node("format", value.format);
+}
+
+void transfer(JsonNode node, MultiplyResult& value) {
+    transfer(node, value.time);
+    node("storage", value.storage);
+    node("vectors", value.vectors);
+    node.saved("rows", value.rows);
+}
+
+void transfer(JsonNode node, RowResult& value) {
+    node("row", value.row);
+    node(node.shows() ? "row_nnz" : "nnz", value.nnz);
+    node("similar", value.similar);
+    node.saved("values", value.values);
+}
+
+void transfer(JsonNode node, GramResult& value) {
+    node("gram_nnz", value.nnz);
+    node("error", value.error);
+    node.saved("size", value.size);
+}
+
+void transfer(JsonNode node, OrderingReport& value) {
+    node("ordering", value.ordering, orderings());
+    node("bandwidth", value.bandwidth);
+    node("factor_nnz", value.forecast.nnz);
+    node("flops", value.forecast.flops);
+    node("bytes", value.bytes);
+    node("fits", value.fits);
+    node.shown("groups", value.groups > 0 ? Json(value.groups) : Json());
+    node.saved("groups", value.groups);
+    node("seconds", value.seconds);
+}
+
+void transfer(JsonNode node, ReorderResult& value) {
+    transfer(node, value.report);
+    node("scaling", value.preprocessing.scaling, scalings());
+    node("natural", value.natural);
+    node("orderings", value.compared);
+    node.saved("order", value.preprocessed.order);
+    node.saved("smallest_magnitude", value.preprocessed.facts.smallest_magnitude);
+    node.saved("largest_magnitude", value.preprocessed.facts.largest_magnitude);
+}
+
+void transfer(JsonNode node, Inertia& value) {
+    node("positive", value.positive);
+    node("negative", value.negative);
+}
+
+void transfer(JsonNode node, PivotSummary& value) {
+    node("smallest", value.smallest);
+    node("largest", value.largest);
+    node("inertia", value.inertia);
+}
+
+void transfer(JsonNode node, FactorResult& value) {
+    node.shown("kind", row_for(factor_kinds(), value.kind).name);
+    node.saved("kind", value.kind);
+    node("library", value.library);
+    node("ordered_by", value.ordering);
+    node(node.shows() ? "factor_nnz" : "nnz", value.nnz);
+    node.shown("fill", value.error ? Json(value.fill()) : Json());
+    node("flops", value.flops);
+    node.shown("bytes", value.value_bytes());
+    node("memory", value.bytes);
+    node("symbolic", value.symbolic);
+    std::optional<double> error = value.error ? std::optional(value.error->relative) : std::nullopt;
+    bool estimated = value.error && value.error->estimated;
+    node("error", error);
+    node("error_is_estimate", estimated);
+    value.error = error ? std::optional(FactorError{*error, estimated}) : std::nullopt;
+    node("orthogonality", value.orthogonality);
+    node("condition", value.condition);
+    node("rank", value.rank);
+    node("pivots", value.pivots);
+    if (node.shows()) {
+        node.json["pivots"]["perturbed"] = value.perturbed;
+        node.json["pivots"] = error ? node.json["pivots"] : Json();
+    }
+    node.saved("perturbed", value.perturbed);
+    node.shown("block", value.block > 0 ? Json(value.block) : Json());
+    node.saved("block", value.block);
+    node("shift", value.shift);
+    node("bad_pivot_row", value.bad_pivot_row);
+    node.saved("rows", value.rows);
+    node.saved("cols", value.cols);
+    node.saved("original_nnz", value.original_nnz);
+    node.saved("parts", value.parts);
+    node.saved("order", value.order);
+    node.saved("row_scales", value.scales.rows);
+    node.saved("column_scales", value.scales.cols);
+}
+
+void transfer(JsonNode node, RhsOrigin& value) {
+    node("name", value.name);
+    node("made_up", value.made_up);
+}
+
+void transfer(JsonNode node, PetscReport& value) {
+    node(node.shows() ? "type" : "ksp", value.ksp);
+    node("pc", value.pc);
+    node("reason", value.reason);
+    node("options", value.options);
+    node.saved("library", value.library);
+    node.saved("replaces_solver", value.replaces_solver);
+}
+
+void transfer(JsonNode node, Answer& value) {
+    node("status", value.status);
+    node("iterations", value.iterations);
+    node("relative_residual", value.relative_residual);
+    // What was saved without a scaled residual went by the relative one.
+    value.scaled_residual = node.loads() ? value.relative_residual : value.scaled_residual;
+    node("scaled_residual", value.scaled_residual);
+    node("correct_digits", value.correct_digits);
+    node("backward_error", value.backward_error);
+    node("least_squares_error", value.least_squares_error);
+}
+
+/// It is only shown.
+void transfer(JsonNode node, AttemptRecord& value) {
+    transfer(node, value.solver);
+    node.shown("device", value.device);
+    node("why", value.why);
+    node.shown("status", value.status ? row_for(statuses, *value.status).name : "too_large");
+    node.shown("relative_residual", value.status ? Json(value.relative_residual) : Json());
+    node.shown("scaled_residual", value.status ? Json(value.scaled_residual) : Json());
+    node("seconds", value.seconds);
+    node("why_not_solved", value.why_not_solved);
+}
+
+void transfer(JsonNode node, SolveResult& value) {
+    transfer(node, static_cast<Answer&>(value));
+    const bool replaced = value.petsc && value.petsc->replaces_solver;
+    node.shown("method", replaced ? value.petsc->ksp : value.solver.method->name);
+    node.shown("precond", replaced ? value.petsc->pc : value.solver.preconditioner->name);
+    node.saved("recipe", value.solver);
+    node(node.shows() ? "rhs" : "rhs_origin", value.rhs);
+    node("why", value.why);
+    DirectReport direct = value.direct.value_or(DirectReport{});
+    node("library", direct.library);
+    node("ordered_by", direct.ordering);
+    node("rank", direct.rank);
+    node("perturbed_pivots", direct.perturbed);
+    value.direct = direct.library.empty() && !direct.rank ? value.direct : direct;
+    node("restarts", value.restarts);
+    node("shift", value.shift);
+    node("bad_pivot_row", value.bad_pivot_row);
+    node("storage", value.storage);
+    node(node.shows() ? "ksp" : "petsc", value.petsc);
+    node("columns", value.answers);
+    node.saved("preprocessing", value.preprocessing);
+    node.saved("history", value.history);
+    if (node.shows()) {
+        node("attempts", value.tried);
+    }
+}
+
+void transfer(JsonNode node, RaceRun& value) {
+    transfer(node, value.result);
+    transfer_record(node, value.result.run);
+    node("finished", value.finished);
+    node("seconds", value.seconds);
+    node("explanation", value.explanation);
+    node.saved("settings", parameters(value.settings) + parameters(value.settings.execution));
+    node.saved("uneven_rows", value.uneven_rows);
+    node.saved("curve", value.curve);
+    if (node.shows()) {
+        const auto json_of = [](const Snippet& snippet) {
+            return Json{{"code", snippet.code}, {"caveats", snippet.caveats}};
+        };
+        node.json.update({{"title", value.title()},
+                          {"settings", to_json(parameters(value.settings))},
+                          {"history", to_json(value.curve)},
+                          {"petsc", json_of(as_petsc_options(value))},
+                          {"scipy", json_of(as_scipy_code(value))}});
+    }
+}
+
+void transfer(JsonNode node, RaceResult& value) {
+    node(node.shows() ? "rhs" : "rhs_origin", value.rhs);
+    node("winner", value.winner);
+    node("runs", value.runs);
+    node("left_out", value.left_out);
+}
+
+void transfer(JsonNode node, Result& value, std::string_view key) {
+    std::visit(
+        [&](auto& result) {
+            node("status", result.status);
+            node.shows() || key.empty() ? transfer(node, result) : node(std::string(key), result);
+            transfer_record(node, result.run);
+        },
+        value);
+}
+
+} // namespace sparsescope

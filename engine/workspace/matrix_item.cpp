@@ -1,0 +1,129 @@
+#include "engine/workspace/matrix_item.hpp"
+
+#include "engine/diagnosis/mend.hpp"
+#include "engine/present/diagnosis_summary.hpp"
+
+namespace sparsescope {
+
+MatrixItem item_for(const Matrix& matrix, const Facts& facts) {
+    constexpr int histogram_bars = 48;
+    return {.matrix = matrix,
+            .facts = facts,
+            .row_lengths = row_length_histogram(matrix.pattern(), histogram_bars)};
+}
+
+MatrixItem item_for(const LoadedMatrix& loaded, const std::optional<Facts>& facts, const ReadOptions& options,
+                    std::shared_ptr<const SourceFile> file) {
+    MatrixItem item = facts ? item_for(loaded.matrix, *facts) : MatrixItem{.matrix = loaded.matrix};
+    item.name = loaded.name;
+    item.origin = loaded.format;
+    item.warnings = loaded.warnings;
+    item.rhs.own = loaded.rhs;
+    for (VectorPlace& place : item.rhs.own.choices) {
+        place.file = std::filesystem::absolute(place.file.empty() ? loaded.source : place.file);
+    }
+    item.source = loaded.source;
+    item.reading_flags = reading_flags(options);
+    item.file = std::move(file);
+    return item;
+}
+
+MatrixItem item_for(const std::shared_ptr<const Comparison>& comparison, const std::string& before,
+                    const Monitor& monitor) {
+    MatrixItem item = item_for(comparison->difference, gather_facts(comparison->difference, monitor));
+    item.name = "Changes since " + before;
+    item.origin = "Each value is the later one minus the earlier one.";
+    item.classes = {EntryClasses::Kind::changes, comparison->changes};
+    item.comparison = comparison;
+    item.lines = comparison->note.empty() ? std::make_shared<Renumbering>() : nullptr;
+    return item;
+}
+
+MatrixItem item_for(const Mended& mended, FindingId finding, const Monitor& monitor) {
+    MatrixItem item = item_for(mended.matrix, gather_facts(mended.matrix, monitor));
+    item.name = "Mended: " + lower_case(row_for(finding_ids(), finding).title);
+    item.origin = mended.account;
+    item.rhs.own = {mended.rhs, "the mended b"};
+    item.lines = std::make_shared<Renumbering>(mended.kept.rows.list(), mended.kept.columns.list());
+    return item;
+}
+
+MatrixItem stored_form(const MatrixItem& parent, const MatrixItem& form) {
+    MatrixItem item = parent;
+    item.id = form.id;
+    item.parent = parent.id;
+    item.name = form.name;
+    item.storage = form.storage;
+    item.preprocessing.reset();
+    return item;
+}
+
+Summary facts_of(const MatrixItem& item) {
+    const Analysis& analysis = item.analysis;
+    Summary facts = analysis.spectrum ? summarise(*analysis.spectrum) : Summary();
+    Summary basic = summarise(item.facts);
+    basic.resize(item.missing ? 1 : basic.size());
+    for (const Summary& more :
+         {basic, analysis.diagnosis ? summarise(analysis.diagnosis->profile, item.facts) : Summary()}) {
+        facts.insert(facts.end(), more.begin(), more.end());
+    }
+    return facts;
+}
+
+VectorSource rhs_source_of(const MatrixItem& item) {
+    const RightHandSide& rhs = item.rhs;
+    if (rhs.made_up || !rhs.is_chosen()) {
+        return {rhs.made_up ? "ones" : rhs.own.columns.empty() || !item.source.empty() ? "" : "b.mtx"};
+    }
+    VectorSource source{rhs.chosen.file, rhs.reading};
+    source.reading.variable = rhs.chosen.variable;
+    return source;
+}
+
+std::string rhs_name_of(const MatrixItem& item) {
+    const RightHandSide& rhs = item.rhs;
+    return !rhs.exists()          ? ""
+           : rhs.is_chosen()      ? name_of(rhs.chosen)
+           : rhs.own.name.empty() ? "its own"
+                                  : rhs.own.name;
+}
+
+Columns read_vectors(const VectorSource& source, const MatrixItem& item, Index length, Warnings& warnings,
+                     const Monitor& monitor) {
+    return read_columns(source.path.empty() ? item.source : source.path, length, warnings, source.reading,
+                        spelling_of(options_for(item.reading_flags), item.warnings), monitor);
+}
+
+Columns read_rhs(const MatrixItem& system, Warnings& warnings, const Monitor& monitor) {
+    const RightHandSide& rhs = system.rhs;
+    if (rhs.made_up) {
+        return {};
+    }
+    if (!rhs.is_chosen() && !rhs.own.doubt.empty()) {
+        refuse("{} Choose the right-hand side first.", rhs.own.doubt);
+    }
+    const Columns columns =
+        !rhs.is_chosen() ? rhs.own.columns
+        : rhs.chosen == rhs.kept_from && !rhs.kept.empty()
+            ? rhs.kept
+            : read_vectors(rhs_source_of(system), system, system.matrix.rows(), warnings, monitor);
+    require_rhs_length(columns, system.matrix.rows());
+    return columns;
+}
+
+Columns usable_rhs(const MatrixItem& system, Warnings& notes, const Monitor& monitor) {
+    try {
+        return read_rhs(system, notes, monitor);
+    } catch (const InputError& error) {
+        notes.push_back(fmt::format("The right-hand side was left out. {}", error.what()));
+        return {};
+    }
+}
+
+std::string describe_missing(const MatrixItem& item) {
+    return fmt::format("The file {} is gone or has changed. Open it as it was, wherever it is now, to bring "
+                       "the entries back.",
+                       item.name);
+}
+
+} // namespace sparsescope

@@ -1,0 +1,153 @@
+#include "engine/core/parallel.hpp"
+#include "engine/storage/formats.hpp"
+#include "engine/workspace/run.hpp"
+
+// From a request on a matrix to a finished run, for the window and the command line alike.
+namespace sparsescope {
+namespace {
+
+void read_permutation(Preprocessing& preprocessing, const Monitor& monitor) {
+    if (preprocessing.permutation ||
+        (preprocessing.permutation_file.empty() && preprocessing.ordering != Ordering::file)) {
+        return;
+    }
+    if (preprocessing.permutation_file.empty()) {
+        refuse("`ordering file` needs `permutation`.");
+    }
+    if (preprocessing.ordering != Ordering::automatic && preprocessing.ordering != Ordering::file) {
+        refuse("`permutation` is an ordering itself. Leave `ordering` out.");
+    }
+    preprocessing.ordering = Ordering::file;
+    preprocessing.permutation = load_permutation(preprocessing.permutation_file, monitor);
+}
+
+Matrix read_multiplicands(const std::string& file, const MatrixItem& system, Warnings& warnings,
+                          const Monitor& monitor) {
+    const ReadOptions of_matrix = options_for(system.reading_flags);
+    const Contents x = read_file(
+        file,
+        {.index_base = of_matrix.index_base, .decimal_mark = of_matrix.decimal_mark, .wants_vector = true},
+        monitor);
+    for (const std::string& warning : x.warnings) {
+        warnings.push_back(fmt::format("{}: {}", file, warning));
+    }
+    return x.matrix;
+}
+
+SharedBuffer<std::uint8_t> mark_entries_of(const Pattern& original, const Pattern& factor) {
+    Buffer<std::uint8_t> marks(factor.nnz(), 0);
+    parallel_for(original.rows, [&](Index i) {
+        for (const Index j : original.row(i)) {
+            if (const Index at = factor.find(i, j); at != Pattern::absent) {
+                marks[at] = 1;
+            }
+        }
+    });
+    return share(std::move(marks));
+}
+
+// The matrices that a result makes. Most kinds make none.
+using Items = std::vector<MatrixItem>;
+
+Items products_of(const auto& /*request*/, auto& /*result*/, const Monitor& /*monitor*/) {
+    return {};
+}
+
+Items products_of(const ConvertRequest& request, ConvertResult& result, const Monitor& /*monitor*/) {
+    return is_good(result.status)
+               ? Items{{.name = storage_title(request.storage), .storage = request.storage}}
+               : Items();
+}
+
+Items products_of(const GramRequest& request, GramResult& result, const Monitor& monitor) {
+    const Matrix gram = std::exchange(result.gram, {}); // So that closing the item frees it.
+    if (!is_good(result.status)) {
+        return {};
+    }
+    MatrixItem item = item_for(gram, gather_facts(gram, monitor));
+    item.name = request.unconjugated ? "AᵀA" : "A'A";
+    item.origin = "Multiplied on the " + describe_execution(result.run);
+    return {item};
+}
+
+Items products_of(const ReorderRequest& /*request*/, ReorderResult& result, const Monitor& /*monitor*/) {
+    MatrixItem item = item_for(result.preprocessed.matrix, result.preprocessed.facts);
+    item.name = result.preprocessing.title().empty() ? "Natural" : result.preprocessing.title();
+    item.origin = "Reordered or scaled. Solves give x in the parent's numbering and scale.";
+    item.lines = result.preprocessed.order;
+    item.preprocessing = result.preprocessing;
+    return {item};
+}
+
+Items products_of(const FactorRequest& /*request*/, FactorResult& result, const Monitor& monitor) {
+    if (result.parts.empty() && result.nnz > 0) {
+        result.run.add_note("The factors are too large to draw. The command line can export them.");
+    }
+    Items items;
+    for (const auto& [name, matrix] : result.parts) {
+        MatrixItem& item = items.emplace_back(item_for(matrix, gather_facts(matrix, monitor)));
+        item.name = fmt::format("{} of {}{}", name, result.title(), result.symbolic ? ", pattern" : "");
+        item.origin =
+            fmt::format("Factored on the {}. Order: {}", describe_execution(result.run), result.ordering);
+        item.warnings = result.run.notes;
+        if (!result.kind.method->least_squares && name != "D") {
+            item.classes = {EntryClasses::Kind::fill, mark_entries_of(*result.original, matrix.pattern())};
+        }
+    }
+    return items;
+}
+
+} // namespace
+
+void read_inputs(Request& request, const MatrixItem& system, Warnings& warnings, const Monitor& monitor) {
+    const auto read = [&](auto& typed) {
+        if constexpr (requires { typed.preprocessing; }) {
+            read_permutation(typed.preprocessing, monitor);
+        }
+        if constexpr (requires { typed.rhs; }) {
+            typed.rhs = read_rhs(system, warnings, monitor);
+            typed.rhs_name = rhs_name_of(system);
+            typed.rhs_source = rhs_source_of(system);
+        }
+        if constexpr (requires { typed.guess; }) {
+            typed.guess =
+                typed.guess_source.is_given()
+                    ? read_vectors(typed.guess_source, system, system.matrix.cols(), warnings, monitor)
+                    : typed.guess;
+        }
+        if constexpr (requires { typed.x_file; }) {
+            typed.x =
+                typed.x_file.empty() ? typed.x : read_multiplicands(typed.x_file, system, warnings, monitor);
+        }
+    };
+    std::visit(read, request);
+}
+
+RunOutcome outcome_of(Request request, Result result, const Monitor& monitor) {
+    settle_request(request, result);
+    // So that its command works from any folder.
+    change_paths(request, [](const std::string& path) {
+        std::error_code ignored;
+        return std::filesystem::exists(path, ignored) ? absolute_path(path).string() : path;
+    });
+    Items made = std::visit(
+        [&](const auto& asked, auto& typed) { return products_of(asked, typed, monitor); }, request, result);
+    return {{.request = std::move(request),
+             .result = std::make_shared<Result>(std::move(result)),
+             .ended = std::time(nullptr)},
+            std::move(made)};
+}
+
+RunOutcome perform(Engine& engine, const MatrixItem& system, Request request, const Monitor& monitor) {
+    Warnings warnings;
+    read_inputs(request, system, warnings, monitor);
+    Result result = execute(engine, system.matrix, request, monitor);
+    std::visit(
+        [&](auto& typed) {
+            typed.run.notes.insert(typed.run.notes.begin(), warnings.begin(), warnings.end());
+        },
+        result);
+    return outcome_of(std::move(request), std::move(result), monitor);
+}
+
+} // namespace sparsescope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/present/results.hpp"
+#include "engine/workspace/workspace_file.hpp"
+
+// The keys of workspace.json, which docs/workspaces.md describes. Every later release must read what these
+// write: add keys, and never rename one or change its meaning.
+namespace sparsescope {
+
+/// A file that a matrix was read from.
+struct FileRecord {
+    std::string path{}; ///< From the workspace's folder.
+    std::string absolute_path{};
+    Count bytes = 0;
+    std::string checksum{};
+};
+
+/// A matrix as it is stored. The item's own `matrix`, `file` and `naming` are not.
+struct MatrixRecord {
+    MatrixItem item{};
+    std::optional<Matrix> entries{};
+    std::optional<FileRecord> file{};
+    std::vector<std::string> names{};
+    std::vector<std::string> fields{};
+};
+
+/// With the matrices given apart.
+void transfer(JsonNode node, WorkspaceFile& value, std::vector<MatrixRecord>& matrices);
+
+/// The first release saved a run without its b, which it shared with the matrix, and without that b's name.
+void recover_right_hand_sides(Workspace& workspace);
+
+} // namespace sparsescope
