@@ -17,6 +17,7 @@ public:
     [[nodiscard]] const Monitor& monitor() const { return monitor_; }
     [[nodiscard]] std::stop_source stop_source() const { return stop_; }
 
+    void count_from(IndexOrigin origin) { monitor_.origin = origin; }
     /// Sends the result to standard error, since a file is being written to standard output.
     void yield_standard_output() { yielded_ = true; }
 

@@ -30,15 +30,15 @@ public:
              {"--rhs-out", "A file for the mended right-hand side.", rhs_out_},
              {"--null-vector", "A file for the null vectors that are found, as columns.", null_out_}},
             Parameters{effort_parameter(effort_), mend} + naming_.parameters() +
-                rhs_parameters(
-                    rhs_, "A file with b, to check against the matrix. Without it, the matrix file's own.")};
+                rhs_parameters(rhs_, "A file with b, to check against the matrix. The default is the b that "
+                                     "comes with the matrix.")};
     }
 
     ExitStatus run(Session& session) override {
         const Monitor& monitor = session.console.monitor();
         prepare_outputs(session);
         LoadedMatrix loaded = session.load(source_);
-        Naming naming = naming_.apply(loaded.matrix, monitor);
+        Naming naming = naming_.apply(loaded.matrix, session.console);
         session.set_naming(naming);
         const bool writes_mended = !to_mend_.empty() && !matrix_out_.empty();
         const Columns rhs = session.choose_rhs(rhs_, loaded, writes_mended);
@@ -60,7 +60,7 @@ public:
                     "note", fmt::format("There is no finding {} to mend.", row_for(finding_ids(), id).name));
                 continue;
             }
-            const Mended mended = apply_mend(system, *finding);
+            const Mended mended = apply_mend(system, *finding, naming.origin());
             session.console.message("note", accounts.emplace_back(mended.account));
             naming = naming.renumbered(mended.kept.rows.list(), mended.kept.columns.list());
             if (session.keeps_runs) {
@@ -166,7 +166,8 @@ public:
                 {matrix_argument(source_)},
                 parameters(request_) + inputs(request_) +
                     Parameters{choice_parameter(
-                        {"print", "Listing", "The standings, or only the winner's settings in that form."},
+                        {"print", "Listing",
+                         "Print the table of all runs, or only the winner's settings for that tool."},
                         listing_, listings)}};
     }
 

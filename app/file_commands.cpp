@@ -82,9 +82,8 @@ public:
                 "Write a matrix to a file, in the format that the name's extension stands for.",
                 {"gen:grid7:64 grid.mtx --keep-symmetry", "bcsstk13.mtx blocks.mtx --storage bsr:3"},
                 {matrix_argument(source_), {"OUT", "The file to write.", target_, true}},
-                parameters(options_) +
-                    rhs_parameters(rhs_, "A file with b, to write with the matrix. Without it, the one that "
-                                         "comes with the matrix.")};
+                parameters(options_) + rhs_parameters(rhs_, "A file with b, to write with the matrix. The "
+                                                            "default is the b that comes with the matrix.")};
     }
 
     ExitStatus run(Session& session) override {

@@ -28,7 +28,7 @@ public:
         if (lower_case(name_).ends_with(".json")) {
             course.lessons = {read_lesson(name_)};
         } else {
-            course = find_lessons();
+            course = find_lessons(program_folder());
         }
         for (const std::string& problem : course.problems) {
             session.console.message("warning", problem);

@@ -1,5 +1,5 @@
 #include "app/command.hpp"
-#include "app/interrupt.hpp"
+#include "app/process/process.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/io/generators/generators.hpp"
 
@@ -190,5 +190,6 @@ ExitStatus run_program(int argc, char** argv) {
 } // namespace sparsescope::app
 
 int main(int argc, char** argv) {
-    return static_cast<int>(sparsescope::app::run_program(argc, argv));
+    sparsescope::app::choose_blas_kernels();
+    sparsescope::app::leave(static_cast<int>(sparsescope::app::run_program(argc, argv)));
 }

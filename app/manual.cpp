@@ -1,24 +1,19 @@
 #include "app/manual.hpp"
 
 #include "engine/io/generators/generators.hpp"
+#include <cmark.h>
+#include <regex>
 
 namespace sparsescope::app {
 namespace {
 
-std::string roff(std::string_view text) {
-    std::string escaped = "\\&"; // A dot or an apostrophe at the start of a line would be a request.
-    for (const char c : text) {
-        escaped += c == '\\'   ? "\\e"
-                   : c == '-'  ? "\\-"
-                   : c == '\'' ? "\\(aq"
-                   : c == '|'  ? "|\\:"
-                               : std::string(1, c);
-    }
-    return escaped;
+std::string plain(std::string_view text) {
+    static const std::regex mark("[[:punct:]]");
+    return std::regex_replace(std::string(text), mark, "\\$&");
 }
 
 std::string entry(std::string_view term, std::string_view value, std::string_view help) {
-    return fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(term), roff(value), roff(help));
+    return fmt::format("**{}** {}\n> {}\n\n", plain(term), plain(value), plain(help));
 }
 
 std::string entries(const Parameters& parameters) {
@@ -71,30 +66,35 @@ std::string help_of(const Parameter& parameter) {
 }
 
 std::string manual_page(const std::vector<Syntax>& commands, const Parameters& common) {
-    std::string text =
-        fmt::format(".\\\" -*- coding: UTF-8 -*-\n.TH SPARSESCOPE 1 \"\" \"SparseScope {}\"\n.nh\n.ad l\n.SH "
-                    "NAME\nsparsescope \\- explore, factor and solve sparse matrices\n"
-                    ".SH SYNOPSIS\n.B sparsescope\n[\\fIMATRIX\\fR or \\fIWORKSPACE\\fR]...\n.br\n.B "
-                    "sparsescope\n\\fICOMMAND\\fR [\\fIARGUMENT\\fR]...\n"
-                    ".SH DESCRIPTION\n{}\nNo command needs a display.\n.SH COMMON OPTIONS\n{}.SH COMMANDS\n",
-                    SPARSESCOPE_VERSION, roff(program_summary), entries(common));
+    std::string text = fmt::format(
+        "# NAME\nsparsescope - explore, factor and solve sparse matrices\n# SYNOPSIS\n"
+        "**sparsescope** [*MATRIX* or *WORKSPACE*]...\n\n**sparsescope** *COMMAND* [*ARGUMENT*]...\n"
+        "# DESCRIPTION\n{}\nNo command needs a display.\n# COMMON OPTIONS\n{}# COMMANDS\n",
+        plain(program_summary), entries(common));
     for (const Syntax& command : commands) {
-        text += fmt::format(".SS {}\n{}\n", command.name, roff(command.help));
+        text += fmt::format("## {}\n{}\n\n", command.name, plain(command.help));
         for (const Argument& argument : command.arguments) {
             text += entry(argument.names, argument.names.starts_with('-') ? "PATH" : "", argument.help);
         }
         text += entries(command.parameters);
         for (const std::string_view example : command.examples) {
-            text += fmt::format(".PP\n{}\n", roff(fmt::format("$ sparsescope {} {}", command.name, example)));
+            text += fmt::format("$ sparsescope {} {}\n\n", command.name, plain(example));
         }
     }
-    text += ".SH GENERATORS\nThese serve wherever a matrix file does.\n";
+    text += "# GENERATORS\nThese serve wherever a matrix file does.\n\n";
     for (const GeneratorRow& row : generators()) {
         text += entry(usage_of(row), "", row.help);
     }
-    return text + fmt::format(".SH EXIT STATUS\n{}\n.SH SEE ALSO\nThe whole manual is in "
-                              "share/doc/sparsescope, under the prefix that the program was installed to.\n",
-                              roff(exit_statuses));
+    text += fmt::format("# EXIT STATUS\n{}\n# SEE ALSO\nThe whole manual is in share/doc/sparsescope, under "
+                        "the prefix that the program was installed to.\n",
+                        plain(exit_statuses));
+    const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> page(
+        cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+    const std::unique_ptr<char, decltype(&std::free)> roff(cmark_render_man(page.get(), CMARK_OPT_DEFAULT, 0),
+                                                           std::free);
+    return fmt::format(
+        ".\\\" -*- coding: UTF-8 -*-\n.TH SPARSESCOPE 1 \"\" \"SparseScope {}\"\n.nh\n.ad l\n{}",
+        SPARSESCOPE_VERSION, roff.get());
 }
 
 std::string bash_completion(const std::vector<Syntax>& commands, const Parameters& common) {

@@ -2,7 +2,6 @@
 
 #include "app/command.hpp"
 #include "engine/analysis/naming.hpp"
-#include "engine/core/numbering.hpp"
 #include "engine/io/names.hpp"
 
 namespace sparsescope::app {
@@ -24,16 +23,18 @@ public:
     [[nodiscard]] const std::string& file() const { return file_; }
 
     [[nodiscard]] bool gives_names() const { return !file_.empty() || !fields_.empty(); }
-    void set_numbering() const { set_first_index(first_); }
+    [[nodiscard]] IndexOrigin origin() const { return {first_}; }
 
-    /// Also sets the first index.
-    [[nodiscard]] Naming apply(const Matrix& matrix, const Monitor& monitor) const {
+    /// The session's later messages count in the same way.
+
+    [[nodiscard]] Naming apply(const Matrix& matrix, Console& console) const {
         if (!file_.empty() && !fields_.empty()) {
             refuse("Give --names or --fields, not both.");
         }
-        set_numbering();
-        return file_.empty() ? Naming::by_fields(fields_, matrix.pattern())
-                             : Naming::by_list(read_names(file_, monitor), matrix.pattern());
+        console.count_from(origin());
+        return file_.empty() ? Naming::by_fields(fields_, matrix.pattern(), origin())
+                             : Naming::by_list(read_names(file_, console.monitor()), matrix.pattern())
+                                   .counted_from(origin());
     }
 
 private:

@@ -25,7 +25,7 @@ public:
         picture_.check();
         const LoadedMatrix loaded = session.load(source_);
         const Json drawn = picture_.draw(session, loaded.name, loaded.matrix, {},
-                                         naming_.apply(loaded.matrix, session.console.monitor()));
+                                         naming_.apply(loaded.matrix, session.console));
         session.console.result(merged(to_json(loaded), drawn), fmt::format("Wrote {}.\n", picture_.path()));
         return ExitStatus::done;
     }
@@ -56,7 +56,7 @@ public:
         const LoadedMatrix after = session.load(after_);
         const Comparison comparison =
             compare_matrices(before.matrix, after.matrix, settings_, session.console.monitor());
-        const Naming naming = naming_.apply(comparison.difference, session.console.monitor());
+        const Naming naming = naming_.apply(comparison.difference, session.console);
         if (session.keeps_runs) {
             session.add_child(
                 item_for(std::make_shared<Comparison>(comparison), before.name, session.console.monitor()));

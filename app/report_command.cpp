@@ -23,13 +23,14 @@ public:
                                     }
                                 }};
         return {"report",
-                "Write a report on a workspace, or on a matrix, which it then solves with.",
+                "Write a report on a workspace, or solve a system and report on that.",
                 {"bcsstk13.mtx -o report.pdf",
                  "study.sparsescope -o report.html --without orderings,system --note \"Step 42\"",
                  "study.sparsescope -o tables.csv"},
                 {{"MATRIX", "A workspace, a matrix file or a generator.", source_, true},
-                 {"-o,--output", "The report: .pdf or .html. With .json or .csv, its tables alone.", output_,
-                  true}},
+                 {"-o,--output",
+                  "The report to write, as .pdf or .html. A .json or .csv file gets only its tables.",
+                  output_, true}},
                 Parameters{without,
                            text_parameter({"note", "Note", "A text to follow the conclusions."}, note_)} +
                     naming_.parameters() + rhs_parameters(rhs_)};
@@ -67,7 +68,7 @@ private:
             !session.workspace_path.empty()) {
             refuse("A workspace is reported on as it is. Leave out --rhs, --names, --fields and --save.");
         }
-        naming_.set_numbering();
+        session.console.count_from(naming_.origin());
         session.workspace =
             read_workspace(source_, warnings_, Sources::read, session.console.monitor()).workspace;
         for (const std::string& remark : warnings_) {
@@ -80,7 +81,7 @@ private:
         session.prepare_ranks(false);
         session.keeps_runs = true;
         LoadedMatrix loaded = session.load(source_);
-        session.set_naming(naming_.apply(loaded.matrix, monitor));
+        session.set_naming(naming_.apply(loaded.matrix, session.console));
         session.choose_rhs(rhs_, loaded, !omitted_.contains(ui::Section::runs));
         warnings_ = loaded.warnings;
         if (omitted_.contains(ui::Section::runs)) {

@@ -37,7 +37,8 @@ void Session::save() const {
 
 LoadedMatrix Session::load(const std::string& source) {
     if (is_workspace(source)) {
-        refuse("{} is a workspace, and not a matrix. The window and the command report open it.", source);
+        refuse("{} is a workspace, and not a matrix. Open it in the window, or with sparsescope report.",
+               source);
     }
     const auto file = SourceFile::at(source);
     LoadedMatrix loaded = load_matrix(source, reading, console.monitor());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/console.hpp"
+#include "app/process/process.hpp"
 #include "engine/workspace/workspace_file.hpp"
 
 namespace sparsescope::app {
@@ -8,9 +9,9 @@ namespace sparsescope::app {
 /// What every command is given.
 struct Session {
     Console console;
-    Engine engine;
+    Engine engine{program_folder()};
     Execution execution;
-    Cluster cluster;
+    Cluster cluster{.program_folder = program_folder()};
     ReadOptions reading;
     /// What has been loaded and run. Its current matrix is the one that was added last.
     Workspace workspace;

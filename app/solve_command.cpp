@@ -80,7 +80,8 @@ private:
         if (session.keeps_runs || !request_.preprocessing.permutation_file.empty() ||
             !request_.rhs_source.reading.variable.empty() ||
             !request_.guess_source.reading.variable.empty() || !reading_flags(session.reading).empty()) {
-            refuse("A matrix that is not loaded is taken as it is. Leave out --save, --permutation and the "
+            refuse("A matrix that is not loaded cannot be changed or saved. Leave out --save, --permutation "
+                   "and the "
                    "flags for reading.");
         }
         request_.cluster = session.cluster;

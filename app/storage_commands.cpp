@@ -66,9 +66,9 @@ private:
             result.block_size > 1 ? fmt::format("The natural square block is {0}×{0}.", result.block_size)
                                   : "No square block saves bytes.");
         if (request_.bench) {
-            text += fmt::format(
-                "{}\nCopy is the share of that. Repaid counts the products that repay converting from CSR.\n",
-                describe_timed_product(result));
+            text += fmt::format("{}\nCopy is the share of that bandwidth. Repaid is the number of products "
+                                "after which converting from CSR has paid off.\n",
+                                describe_timed_product(result));
         }
         return text;
     }

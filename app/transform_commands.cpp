@@ -29,10 +29,11 @@ public:
              "west0479.mtx --ordering btf --scaling equilibrate -o b.mtx"},
             {matrix_argument(source_),
              {"-o,--output", "A file for the reordered matrix. Its right-hand side goes with it.", output_},
-             {"--rows-out", "A file for the old number, from 1, of each row.", rows_},
-             {"--columns-out", "The same for the columns.", columns_}},
+             {"--rows-out", "A file for the permutation: the original number of each row, counted from 1.",
+              rows_},
+             {"--columns-out", "A file for the permutation of the columns.", columns_}},
             parameters(request_) + inputs(request_) +
-                rhs_parameters(rhs_, "A file with b, to reorder with the matrix. Without it, the one that "
+                rhs_parameters(rhs_, "A file with b, to reorder with the matrix. The default is the b that "
                                      "comes with the matrix.")};
     }
 

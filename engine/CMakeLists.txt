@@ -7,23 +7,29 @@ sparsescope_layer(io FOLDERS io io/binary io/formats io/generators io/packing io
                   PRIVATE FastFloat::fast_float LibArchive::LibArchive ZLIB::ZLIB PkgConfig::matio PkgConfig::hdf5
                           nlohmann_json::nlohmann_json)
 sparsescope_layer(linalg FOLDERS linalg PUBLIC sparsescope-storage PRIVATE Eigen3::Eigen)
-sparsescope_layer(device FOLDERS device device/cpu device/mpi PUBLIC sparsescope-linalg PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX BLAS::BLAS)
+sparsescope_layer(device FOLDERS device device/cpu device/mpi PUBLIC sparsescope-linalg
+                  PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX BLAS::BLAS Boost::headers)
 sparsescope_layer(iterative FOLDERS krylov precond PUBLIC sparsescope-linalg)
 sparsescope_layer(direct FOLDERS direct direct/cpu PUBLIC sparsescope-linalg sparsescope-ordering
                   PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS)
 target_compile_definitions(sparsescope-device PRIVATE EIGEN_USE_BLAS)
+# Boost.Process does not notice that glibc has vfork.
+set_source_files_properties(device/mpi/child_process.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_POSIX_HAS_VFORK=1)
 target_compile_definitions(sparsescope-direct PRIVATE EIGEN_USE_BLAS)
 sparsescope_layer(backend FOLDERS backend backend/cpu
                   PUBLIC sparsescope-analysis sparsescope-device sparsescope-iterative sparsescope-direct PRIVATE ${CMAKE_DL_LIBS})
-sparsescope_layer(solve UNITED FOLDERS solve PUBLIC sparsescope-backend sparsescope-io)
-sparsescope_layer(petsc-solver UNITED FOLDERS petsc PUBLIC sparsescope-solve PRIVATE nlohmann_json::nlohmann_json)
-sparsescope_layer(diagnosis UNITED FOLDERS diagnosis PUBLIC sparsescope-solve PRIVATE Eigen3::Eigen)
-sparsescope_layer(api UNITED FOLDERS api PUBLIC sparsescope-petsc-solver sparsescope-diagnosis)
-sparsescope_layer(teaching UNITED FOLDERS teaching PUBLIC sparsescope-api PRIVATE nlohmann_json::nlohmann_json)
-sparsescope_layer(present UNITED FOLDERS present PUBLIC sparsescope-api nlohmann_json::nlohmann_json)
-sparsescope_layer(workspace UNITED FOLDERS workspace PUBLIC sparsescope-present sparsescope-teaching PRIVATE OpenSSL::Crypto)
+sparsescope_layer(solve FOLDERS solve PUBLIC sparsescope-backend sparsescope-io)
+sparsescope_layer(petsc-solver FOLDERS petsc PUBLIC sparsescope-solve PRIVATE nlohmann_json::nlohmann_json)
+sparsescope_layer(diagnosis FOLDERS diagnosis PUBLIC sparsescope-solve PRIVATE Eigen3::Eigen)
+sparsescope_layer(api FOLDERS api PUBLIC sparsescope-petsc-solver sparsescope-diagnosis)
+sparsescope_layer(teaching FOLDERS teaching PUBLIC sparsescope-api PRIVATE nlohmann_json::nlohmann_json)
+sparsescope_layer(present FOLDERS present PUBLIC sparsescope-api nlohmann_json::nlohmann_json)
+sparsescope_layer(workspace FOLDERS workspace PUBLIC sparsescope-present sparsescope-teaching PRIVATE OpenSSL::Crypto)
 target_compile_definitions(sparsescope-workspace PUBLIC SPARSESCOPE_VERSION="${PROJECT_VERSION}")
 
+sparsescope_optimise_lightly(sparsescope-teaching sparsescope-present sparsescope-workspace)
+# Each of these takes long by itself, and should not be compiled again for a change to its neighbours.
+set_source_files_properties(direct/cpu/dense_factor.cpp backend/cpu/cpu_iterative.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)
 

@@ -9,7 +9,7 @@ build_packages=(
     libqcustomplot-dev libqcustomplot2.1-qt6
     libeigen3-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libcli11-dev
     libsuitesparse-dev libtbb-dev libmetis-dev libopenblas-dev
-    pkgconf libarchive-dev zlib1g-dev libmatio-dev libhdf5-dev libssl-dev
+    pkgconf libarchive-dev zlib1g-dev libmatio-dev libhdf5-dev libssl-dev libcmark-dev libboost-dev
 )
 
 # Installs those of the named packages that are missing, and says so first.

@@ -2,6 +2,9 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # One program holds every suite, since linking Qt many times over would cost more than the tests.
 file(GLOB sources CONFIGURE_DEPENDS support/*.?pp engine/*.?pp ui/*.?pp app/*.?pp)
+if(NOT SPARSESCOPE_WINDOW)
+    list(FILTER sources EXCLUDE REGEX "/(ui|app)/[^/]+$|gpu_faults")
+endif()
 set(SPARSESCOPE_SUITES "" CACHE STRING "Build only the suites in this list, if it is not empty")
 foreach(source IN LISTS sources)
     if(SPARSESCOPE_SUITES AND source MATCHES "([a-z_]+)_test\\.cpp$" AND NOT CMAKE_MATCH_1 IN_LIST SPARSESCOPE_SUITES)
@@ -10,12 +13,10 @@ foreach(source IN LISTS sources)
 endforeach()
 add_executable(sparsescope-tests ${sources})
 sparsescope_unite(sparsescope-tests)
+sparsescope_optimise_lightly(sparsescope-tests)
 set_target_properties(sparsescope-tests PROPERTIES AUTOMOC ON)
-target_link_libraries(sparsescope-tests PRIVATE sparsescope-ui Qt6::Test Eigen3::Eigen)
+target_link_libraries(sparsescope-tests PRIVATE sparsescope-workspace sparsescope-process Qt6::Test Eigen3::Eigen)
 target_compile_definitions(sparsescope-tests PRIVATE SPARSESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QT_NO_EMIT)
-# Dense reference code is slow to optimise, and runs on small matrices.
-target_compile_options(sparsescope-tests PRIVATE -O1)
-add_dependencies(sparsescope-tests sparsescope)
 add_custom_command(TARGET sparsescope-tests POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/data $<TARGET_FILE_DIR:sparsescope-tests>/test-data)
 
@@ -40,6 +41,14 @@ if(TEST gpu_faults.gpu)
     set_tests_properties(gpu_faults.gpu PROPERTIES RUN_SERIAL ON) # It takes all of the GPU's memory.
 endif()
 
+add_subdirectory(fuzz)
+if(NOT SPARSESCOPE_WINDOW)
+    return()
+endif()
+target_link_libraries(sparsescope-tests PRIVATE sparsescope-ui)
+target_compile_definitions(sparsescope-tests PRIVATE SPARSESCOPE_WINDOW)
+add_dependencies(sparsescope-tests sparsescope)
+
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
 
 # The system's own Python is the one that has the python3-scipy package.
@@ -52,4 +61,3 @@ if(PYTHON)
 endif()
 
 add_subdirectory(bench)
-add_subdirectory(fuzz)

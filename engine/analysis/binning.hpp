@@ -43,7 +43,7 @@ struct BinnedPattern {
 BinnedPattern bin_pattern(const Pattern& pattern, BinAxis rows, BinAxis cols, const Monitor& monitor = {});
 BinnedPattern bin_subject(const Subject& subject, BinAxis rows, BinAxis cols, const Monitor& monitor = {});
 
-/// Calls `take(column, tone)` for the entries at positions [first, last) of row i.
+/// Calls `take(column, shade)` for the entries at positions [first, last) of row i.
 template <class Take>
 void for_each_shade(const Subject& subject, Index i, Index first, Index last, std::vector<BinShade>& scratch,
                     const Take& take) {

@@ -58,7 +58,7 @@ struct Tally {
     std::array<Count, 4> counts{};
     std::vector<ChangedEntry> largest{};
 
-    /// Of equal ones, the earlier stay.
+    /// Among equal changes, the earlier ones are kept.
     void keep(std::size_t most) {
         std::ranges::stable_sort(largest, std::greater{}, &ChangedEntry::size);
         largest.resize(std::min(largest.size(), most));
@@ -110,7 +110,7 @@ void compare(const Csr<T>& before, const Csr<T>& after, Comparison& result, cons
     result.changes = share(std::move(changes));
 }
 
-/// Finite entries can have a difference or a norm that overflows. Then it is taken of smaller copies.
+/// Finite entries can have a difference or a norm that overflows. It is then computed from scaled copies.
 double relative_distance(const Matrix& before, const Matrix& after, const Matrix& difference) {
     const double distance = frobenius_norm(difference);
     const double size = frobenius_norm(before);

@@ -12,7 +12,8 @@ std::string_view change_name(Change change);
 /// Values a and b agree if |a - b| <= absolute + relative * max(|a|, |b|).
 struct ComparisonSettings {
     double relative = 0;
-    double absolute = 0; ///< Unless it is zero, it also excuses an entry that only one side stores.
+    double absolute =
+        0; ///< If it is not zero, an entry this small that only one matrix stores is ignored too.
     int listed = 20;
 };
 

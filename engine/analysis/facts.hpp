@@ -35,7 +35,7 @@ struct Facts {
     Index stored_zeros = 0;
     Index lower_bandwidth = 0;
     Index upper_bandwidth = 0;
-    double smallest_magnitude = 0; ///< Of the finite entries that are not zero.
+    double smallest_magnitude = 0; ///< These count only the finite entries that are not zero.
     double largest_magnitude = 0;
     std::optional<Position> first_non_finite{};
     double smallest_row = 0; ///< The size of a row is the sum of its magnitudes. Rows of zeros are left out.

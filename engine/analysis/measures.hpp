@@ -23,11 +23,11 @@ double frobenius_norm(const Matrix& matrix);
 /// "binary", "integer", "real" or "complex".
 std::string_view value_kind(const Matrix& matrix);
 
-/// Of a square matrix's entries off the diagonal.
+/// Counts of a square matrix's entries off the diagonal.
 struct MirrorCounts {
     Count entries = 0;
-    Count present = 0; ///< Those whose mirror image is there.
-    Count equal = 0;   ///< Those whose mirror image is their exact conjugate.
+    Count present = 0; ///< The entries whose mirror image is stored.
+    Count equal = 0;   ///< The entries whose mirror image is their exact conjugate.
 };
 
 MirrorCounts count_mirrors(const Matrix& square, const Monitor& monitor = {});
@@ -41,7 +41,7 @@ struct Components {
 
 Components find_components(const Matrix& matrix, const Monitor& monitor = {});
 
-/// Calls `visit(j, value)` for row i's entries, but for stored zeros.
+/// Calls `visit(j, value)` for row i's entries, and skips stored zeros.
 template <class T, class Visit>
 void for_each_nonzero(const Csr<T>& a, Index i, const Visit& visit) {
     const Pattern& pattern = *a.pattern;

@@ -1,6 +1,5 @@
 #include "engine/analysis/naming.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/text.hpp"
 
 #include <fmt/ranges.h>
@@ -16,13 +15,13 @@ bool is_number(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-std::vector<std::string> parse_fields(std::string_view text) {
+std::vector<std::string> parse_fields(std::string_view text, IndexOrigin origin) {
     constexpr Index most_fields = 1000;
     std::vector<std::string> fields;
     if (is_number(text)) {
         for (Index k = 0, count = parse_whole_setting(text, "The number of fields", 1, most_fields);
              k < count; ++k) {
-            fields.push_back(fmt::format("f{}", shown_index(k)));
+            fields.push_back(fmt::format("f{}", origin.shown(k)));
         }
         return fields;
     }
@@ -51,18 +50,24 @@ Naming Naming::by_list(std::vector<std::string> names, const Pattern& pattern) {
     return naming;
 }
 
-Naming Naming::by_fields(std::string_view text, const Pattern& pattern) {
-    Naming naming;
+Naming Naming::by_fields(std::string_view text, const Pattern& pattern, IndexOrigin origin) {
+    Naming naming(origin);
     if (trim(text).empty()) {
         return naming;
     }
-    naming.fields_ = parse_fields(trim(text));
+    naming.fields_ = parse_fields(trim(text), origin);
     if (pattern.cols % naming.fields_.size() != 0) {
-        refuse("{} fields cannot be interleaved in {}: it is no multiple of that.", naming.fields_.size(),
-               format_count(pattern.cols, "unknown", "unknowns"));
+        refuse("{} fields cannot be interleaved in {}, since that is no multiple of their number.",
+               naming.fields_.size(), format_count(pattern.cols, "unknown", "unknowns"));
     }
     naming.rows_.named = pattern.rows == pattern.cols;
     naming.columns_.named = true;
+    return naming;
+}
+
+Naming Naming::counted_from(IndexOrigin origin) const {
+    Naming naming = *this;
+    naming.origin_ = origin;
     return naming;
 }
 
@@ -92,12 +97,12 @@ std::string Naming::name(Side side, Index i) const {
     const Index original = of(side).original(i);
     return names_ ? (*names_)[original]
                   : fmt::format("{}[{}]", fields_[field_of(side, i)],
-                                shown_index(original / static_cast<Index>(fields_.size())));
+                                origin_.shown(original / static_cast<Index>(fields_.size())));
 }
 
 std::string Naming::number_and_name(Side side, Index i) const {
-    return has_names(side) ? fmt::format("{} ({})", shown_index(i), name(side, i))
-                           : std::to_string(shown_index(i));
+    return has_names(side) ? fmt::format("{} ({})", origin_.shown(i), name(side, i))
+                           : std::to_string(origin_.shown(i));
 }
 
 std::string Naming::describe(Side side, Index i) const {
@@ -164,9 +169,9 @@ Index Naming::find(Side side, std::string_view text, Index size) const {
     if (has_names(side) && !is_number(text)) {
         refuse("No {} is called {}.", noun(side), quote(text));
     }
-    return parse_whole_setting(text, fmt::format("The {}", noun(side)), first_index(),
-                               size - 1 + first_index()) -
-           first_index();
+    return parse_whole_setting(text, fmt::format("The {}", noun(side)), origin_.first,
+                               size - 1 + origin_.first) -
+           origin_.first;
 }
 
 std::pair<Index, std::optional<Index>> Naming::locate(std::string_view text, Index rows, Index cols) const {

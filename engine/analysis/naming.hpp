@@ -2,6 +2,7 @@
 
 #include "engine/analysis/facts.hpp"
 #include "engine/analysis/index_set.hpp"
+#include "engine/core/index_origin.hpp"
 
 #include <string>
 
@@ -13,11 +14,15 @@ enum class Side { rows, columns };
 class Naming {
 public:
     Naming() = default;
+    explicit Naming(IndexOrigin origin) : origin_(origin) {}
     /// One for each column, or for each row. Refuses any other number.
     static Naming by_list(std::vector<std::string> names, const Pattern& pattern);
     /// From "u,v,p" or "3". Unknown j belongs to field j mod their number. Refuses a number that does not
     /// divide the unknowns. An empty text means no fields.
-    static Naming by_fields(std::string_view text, const Pattern& pattern);
+    static Naming by_fields(std::string_view text, const Pattern& pattern, IndexOrigin origin = {});
+
+    [[nodiscard]] Naming counted_from(IndexOrigin origin) const;
+    [[nodiscard]] IndexOrigin origin() const { return origin_; }
 
     /// For a matrix whose row i and column j are rows[i] and columns[j] of this one. An empty list changes
     /// nothing.
@@ -59,6 +64,7 @@ private:
     std::vector<std::string> fields_;
     Lines rows_;
     Lines columns_;
+    IndexOrigin origin_;
 };
 
 } // namespace sparsescope

@@ -182,7 +182,7 @@ Overview::Overview(Subject subject, const Monitor& monitor) : subject_(std::move
                                     fill(level, pattern, for_finest, monitor, add_rows);
         if (fits) {
             levels_.push_back(std::move(level));
-            ++shift; // A level serves the next scale too, at four cells for a bin.
+            ++shift; // A level is also used for the next coarser scale, where four of its cells make a bin.
         }
     }
 }

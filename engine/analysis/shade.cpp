@@ -74,9 +74,10 @@ void find_typed_shades(const Subject& subject, const Buffer<T>& values, Index i,
 std::span<const Choice<Colouring>> colourings() {
     static constexpr auto table = std::to_array<Choice<Colouring>>({
         {Colouring::density, "density", "Density", "How many entries a dot holds."},
-        {Colouring::magnitude, "magnitude", "Magnitude", "The largest in a dot, on a logarithmic scale."},
+        {Colouring::magnitude, "magnitude", "Magnitude",
+         "The largest magnitude among a dot's entries, on a logarithmic scale."},
         {Colouring::sign, "sign", "Sign", "Of the real part."},
-        {Colouring::phase, "phase", "Phase", "The complex angle of the largest in a dot."},
+        {Colouring::phase, "phase", "Phase", "The complex angle of a dot's largest entry."},
         {Colouring::asymmetry, "asymmetry", "Asymmetry", "How far an entry is from its mirror image."},
     });
     return table;

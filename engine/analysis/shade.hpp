@@ -9,7 +9,7 @@ namespace sparsescope {
 
 enum class Colouring { density, magnitude, sign, phase, asymmetry, classes };
 
-/// Those that a user picks from. `classes` stands in for `density` where the entries have classes.
+/// The colourings that a user picks from. `classes` stands in for `density` where the entries have classes.
 std::span<const Choice<Colouring>> colourings();
 
 /// What a picture shows.

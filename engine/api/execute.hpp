@@ -64,7 +64,7 @@ const RunKind& kind_of(const Request& request);
 /// With their defaults. Refuses a name that no kind has.
 std::pair<Request, Result> blank_run(std::string_view kind);
 
-/// Those of a form, and then those that the window takes from elsewhere, such as files.
+/// The parameters of the request's form, and then those that the window takes from elsewhere, such as files.
 Parameters all_parameters(Request& request);
 Execution& execution_of(Request& request);
 

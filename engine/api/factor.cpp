@@ -81,7 +81,7 @@ private:
         result_.bad_pivot_row = report.bad_pivot_row;
         result_.block = kind->usual_block > 0 ? options.whole(block_option) : 0;
         result_.bytes = output.bytes;
-        run_.add_note(report.message());
+        run_.add_note(report.message(monitor_.origin));
         if (report.succeeded) {
             monitor_.report("Checking the factor");
             run_.timings.measure(
@@ -107,7 +107,7 @@ private:
         result_.status = std::isfinite(result_.error->relative) ? Status::factored : Status::inaccurate;
         if (result_.error->relative >= 1) {
             run_.add_note(
-                "The factors' product is farther from A than zero is. They may precondition poorly.");
+                "The relative error of the factors is above 1, so they may be a poor preconditioner.");
         }
     }
 
@@ -210,15 +210,14 @@ private:
             result_.pivots.inertia.reset();
         }
         if (result_.rank && *result_.rank < std::min(a_.rows(), a_.cols())) {
-            run_.add_note(fmt::format("The matrix lacks full rank: it has {} of {}.",
+            run_.add_note(fmt::format("The matrix lacks full rank: its rank is {} of {}.",
                                       format_count(*result_.rank),
                                       format_count(std::min(a_.rows(), a_.cols()))));
         }
         if (result_.symbolic && !result_.parts.empty()) {
-            run_.add_note(fmt::format(
-                "{} does not hand its factors back. These are their symbolic patterns, with ones for "
-                "values. The CPU gives the numbers.",
-                result_.library));
+            run_.add_note(fmt::format("{} does not return its factors, so these are only their patterns, "
+                                      "filled with ones. Factor on the CPU to get the values.",
+                                      result_.library));
         }
     }
 
@@ -278,7 +277,7 @@ Parameters inputs(FactorRequest& request) {
 FactorResult factor(Engine& engine, const Matrix& matrix, const FactorRequest& request,
                     const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
-    require_finite(matrix, facts);
+    require_finite(matrix, facts, monitor.origin);
     const auto run = [&](SolverType kind, RunRecord record) {
         FactorResult result;
         result.kind = kind;

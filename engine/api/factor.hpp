@@ -42,8 +42,8 @@ struct FactorResult : FactorSet {
 
     /// For the kinds whose factors are two triangles. LDL' gives U = D L'.
     [[nodiscard]] Factors triangles() const;
-    /// The factors' entries for each of A's.
-    /// Of the values alone, as an ordering's forecast counts them.
+    /// The ratio of the factors' entries to A's.
+    /// The bytes of the values alone, as an ordering's forecast counts them.
     [[nodiscard]] Count value_bytes() const { return nnz * run.scalar.bytes(); }
     [[nodiscard]] double fill() const {
         return static_cast<double>(nnz) / static_cast<double>(std::max<Count>(original_nnz, 1));

@@ -16,12 +16,13 @@ Matrix scaling_matrix(const SharedBuffer<double>& scales, Index size) {
 std::vector<std::string> export_factors(const FactorResult& result, const std::filesystem::path& folder,
                                         const Monitor& monitor) {
     if (result.parts.empty() && result.nnz > 0) {
-        throw MemoryError(
-            fmt::format("The factors have {} entries, too many to hand over.", format_count(result.nnz)));
+        throw MemoryError(fmt::format("The factors have {} entries, which is too many to return.",
+                                      format_count(result.nnz)));
     }
     create_folder(folder);
     std::vector<NamedMatrix> parts = result.parts;
-    if (result.kind.needs_symmetry() && !parts.empty()) { // So that L U is the matrix, whatever the kind.
+    if (result.kind.needs_symmetry() &&
+        !parts.empty()) { // The factors are written so that L U is the matrix, whatever the kind.
         const Factors triangles = result.triangles();
         parts.push_back({"U", triangles.upper ? *triangles.upper : adjoint(triangles.lower)});
     }

@@ -44,8 +44,9 @@ Parameter symmetry_parameter(std::optional<Symmetry>& field) {
         {Symmetry::skew, "skew-symmetric", "Skew-symmetric"},
         {Symmetry::hermitian, "hermitian", "Hermitian"},
     });
-    return choice_parameter({"symmetry", "Symmetry", "What implies the entries that the file leaves out."},
-                            field, choices);
+    return choice_parameter(
+        {"symmetry", "Symmetry", "The symmetry by which to fill in the triangle that the file leaves out."},
+        field, choices);
 }
 
 Parameter size_parameter(std::optional<std::pair<Count, Count>>& field) {
@@ -67,12 +68,12 @@ Parameter size_parameter(std::optional<std::pair<Count, Count>>& field) {
             set};
 }
 
-void warn_of_non_finite(LoadedMatrix& loaded) {
+void warn_of_non_finite(LoadedMatrix& loaded, IndexOrigin origin) {
     const Matrix& matrix = loaded.matrix;
     if (const Index k = first_non_finite(matrix.values()); k < matrix.nnz()) {
         loaded.warnings.push_back(
             fmt::format("Not every entry is a finite number: {} is {}.",
-                        format_position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
+                        origin.position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
                         format_value(matrix.values()[k])));
     }
 }
@@ -85,7 +86,7 @@ LoadedMatrix load_matrix(const std::string& source, const ReadOptions& options, 
     LoadedMatrix loaded{generated ? Contents{generate(source, monitor), "Generated"}
                                   : read_file(source, options, monitor),
                         source, generated ? source : std::filesystem::path(source).filename().string()};
-    warn_of_non_finite(loaded);
+    warn_of_non_finite(loaded, monitor.origin);
     if (!loaded.rhs.columns.empty()) {
         loaded.rhs.name += " in " + loaded.name;
     } else if (!generated) {
@@ -108,7 +109,7 @@ LoadedMatrix load_text(std::string_view text, const std::string& name, const Mon
                                  monitor),
                         {},
                         name};
-    warn_of_non_finite(loaded);
+    warn_of_non_finite(loaded, monitor.origin);
     return loaded;
 }
 
@@ -136,7 +137,7 @@ Parameters parameters(ReadOptions& options) {
                          options.index_base, index_bases),
         choice_parameter({"decimal-mark", "Decimal mark", "The decimal mark in a text file's values."},
                          options.decimal_mark, decimal_marks),
-        choice_parameter({"layout", "Layout", "What the lines of a plain table of numbers are."},
+        choice_parameter({"layout", "Layout", "Whether a plain table holds dense rows or triplets."},
                          options.layout, layouts),
         choice_parameter({"labels", "Labels", "Whether a table has labels for its rows or its columns."},
                          options.labels, label_choices),
@@ -190,9 +191,9 @@ Parameters parameters(WriteOptions& options) {
             Parameter::Kind::text,
             [&options] { return storage_name(options.storage); },
             [&options](std::string_view text) { options.storage = parse_storage(text); }},
-        flag_parameter(
-            {"keep-symmetry", "Keep symmetry", "Write one triangle, if it implies the other exactly."},
-            options.keep_symmetry),
+        flag_parameter({"keep-symmetry", "Keep symmetry",
+                        "Write only one triangle if the matrix has an exact symmetry."},
+                       options.keep_symmetry),
         flag_parameter({"dense", "Dense", "Write every value, zeros included, as an array."}, options.dense),
         Parameter{
             {"field", "Field", "The kind of value to write: real, complex, integer, or pattern for none."},

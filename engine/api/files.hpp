@@ -26,7 +26,7 @@ void write_permutation(const std::string& path, const Permutation& permutation, 
                        const Monitor& monitor = {});
 
 Parameters parameters(ReadOptions& options);
-/// Those that differ from the defaults, as words of a command line, and the way back.
+/// The options that differ from the defaults, as words of a command line, and the inverse.
 std::vector<std::string> reading_flags(ReadOptions options);
 ReadOptions options_for(const std::vector<std::string>& flags);
 

@@ -1,6 +1,5 @@
 #include "engine/api/gram.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/linalg/residual.hpp"
 
@@ -14,7 +13,7 @@ Parameters parameters(GramRequest& request) {
 GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,
                        const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
-    require_finite(matrix, facts);
+    require_finite(matrix, facts, monitor.origin);
     const Device wanted = request.execution.device;
     const Precision precision = request.execution.precision;
     GramResult result{.run = {.scalar = {precision, matrix.is_complex()}}};
@@ -44,7 +43,7 @@ GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& 
         result.run.add_note(
             fmt::format("Column {} has a norm of {:.1e}, whose square is too small for this precision, so "
                         "the Gram matrix would lose it. Scale the column first.",
-                        shown_index(static_cast<Index>(lost - norms.begin())), *lost));
+                        monitor.origin.shown(static_cast<Index>(lost - norms.begin())), *lost));
     } else if (result.error <= (precision == Precision::float32 ? 1e-3 : 1e-10)) {
         result.status = Status::multiplied;
     } else {

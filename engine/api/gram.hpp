@@ -21,7 +21,7 @@ struct GramResult {
 
 Parameters parameters(GramRequest& request);
 
-/// The GPU works on the dense form, so it is left out unless it is demanded or the matrix is nearly full.
+/// The GPU works on a dense copy, so it is not used unless it is demanded or the matrix is nearly full.
 GramResult gram_matrix(Engine& engine, const Matrix& matrix, const GramRequest& request,
                        const Monitor& monitor = {});
 

@@ -182,7 +182,7 @@ Parameters inputs(MultiplyRequest& request) {
     return {
         storage_parameter(request.storage), rows_parameter(request.settings),
         text_parameter(
-            {"kernel", "Kernel", "Whose code multiplies, as the timings of the formats name it in JSON."},
+            {"kernel", "Kernel", "The kernel to use, by its name in the JSON of the storage timings."},
             request.kernel),
         path_parameter({"x", "Vectors", "A file whose columns are the vectors. Without it, they are ones."},
                        request.x_file)};

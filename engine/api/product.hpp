@@ -11,7 +11,7 @@ namespace sparsescope {
 struct ProductSettings {
     Operation operation = Operation::plain;
     int vectors = 1;
-    IndexSet rows{}; ///< Of A. The others count as zero. Empty for all.
+    IndexSet rows{}; ///< The rows of A that take part. The others count as zero. Empty means all.
 
     /// Refuses rows that the matrix lacks.
     [[nodiscard]] ProductShape shape_for(const Matrix& matrix) const;
@@ -31,7 +31,7 @@ struct ProductTime : ProductCheck::Finding {
     double fastest = 0;
     double slowest = 0;
     double flops = 0;     ///< In a second: 2 for each entry and vector, or 8 if they are complex.
-    double bandwidth = 0; ///< The form and the vectors, each moved once, in bytes a second.
+    double bandwidth = 0; ///< Bytes a second, if the matrix and the vectors are each moved once.
 };
 
 /// Times products of one matrix with the same vectors, and checks each.

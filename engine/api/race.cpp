@@ -51,11 +51,11 @@ public:
           costs_(facts_, usual_resources(engine, matrix, request.execution, forecasting_)) {}
 
     RaceResult run() && {
-        require_finite(matrix_, facts_);
+        require_finite(matrix_, facts_, monitor_.origin);
         SolveRequest system;
         system.rhs = request_.rhs;
         system.rhs_name = request_.rhs_name;
-        result_.rhs = complete(system, matrix_, facts_);
+        result_.rhs = complete(system, matrix_, facts_, monitor_.origin);
         rhs_ = system.rhs;
         result_.run.device = solver_.device(engine_, request_.execution);
         result_.run.scalar = {solver_.precision_for(request_.execution.precision),
@@ -144,7 +144,7 @@ private:
             return "The time was up.";
         }
         if (method == method::qr && facts_.square() && result_.winner) {
-            return "It is only for a matrix that no other method solves.";
+            return "It runs only if no other method solves the system.";
         }
         if (!needs_factor(method)) {
             return {};
@@ -167,7 +167,7 @@ private:
                                                   format_seconds(seconds));
         }
         return !method->least_squares && is_known_singular()
-                   ? "The matrix is singular, so whether it succeeds would hang on rounding."
+                   ? "The matrix is singular, so this factorization could succeed only by chance."
                    : "";
     }
 
@@ -269,7 +269,8 @@ private:
         }
         if (run.is_external()) {
             result_.run.device = is_external() ? run.result.run.device : result_.run.device;
-            result_.run.add_note("On the ranks, a time leaves out their start and the files.");
+            result_.run.add_note(
+                "Times on the ranks do not include starting them, or reading and writing files.");
         }
         explain(run);
         run.result.rhs = result_.rhs;

@@ -99,7 +99,7 @@ void settle(ReorderRequest& request, const ReorderResult& result) {
 ReorderResult reorder(Engine& engine, const Matrix& matrix, const ReorderRequest& request,
                       const Monitor& monitor) {
     if (request.preprocessing.scaling != Scaling::none) {
-        require_finite(matrix, engine.facts(matrix, monitor));
+        require_finite(matrix, engine.facts(matrix, monitor), monitor.origin);
     }
     ReorderResult result{.preprocessing = request.preprocessing, .preprocessed = {}};
     result.run.device = engine.backend(Device::cpu).info();

@@ -17,7 +17,7 @@ struct OrderingReport {
     bool fits = true; ///< With U too, if the matrix needs one.
     double seconds = 0;
     BinnedPattern entries{}; ///< A thumbnail of the reordered matrix, if one was asked for.
-    BinnedPattern factor{};  ///< The same of L + L', unless that is too large to walk through.
+    BinnedPattern factor{};  ///< A picture of L + L', unless that is too large to walk through.
 };
 
 struct ReorderRequest {

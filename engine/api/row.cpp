@@ -1,6 +1,5 @@
 #include "engine/api/row.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/linalg/residual.hpp"
 
@@ -54,13 +53,14 @@ Parameters inputs(RowRequest& request) {
 RowResult inspect_row(Engine& engine, const Matrix& matrix, const RowRequest& request,
                       const Monitor& monitor) {
     if (request.row < 0 || request.row >= matrix.rows()) {
-        refuse("There is no row {}: the matrix has {}.", shown_index(request.row),
+        refuse("There is no row {}: the matrix has {}.", monitor.origin.shown(request.row),
                format_count(matrix.rows(), "row", "rows"));
     }
     const Facts facts = engine.facts(matrix, monitor);
-    require_finite(matrix, facts);
+    require_finite(matrix, facts, monitor.origin);
     const Precision precision = request.execution.precision;
-    RowResult result{.run = {.scalar = {precision, matrix.is_complex()}},
+    RowResult result{.origin = monitor.origin,
+                     .run = {.scalar = {precision, matrix.is_complex()}},
                      .row = request.row,
                      .nnz = matrix.pattern().row_length(request.row)};
     Vector products;

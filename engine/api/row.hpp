@@ -17,6 +17,7 @@ struct SimilarRow {
 };
 
 struct RowResult {
+    IndexOrigin origin{}; ///< In which the row was asked for.
     Status status = Status::multiplied;
     RunRecord run{};
     Index row = 0;

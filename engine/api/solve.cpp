@@ -61,28 +61,27 @@ Parameters parameters(SolveRequest& request) {
         only_if(iterates, whole_parameter({"max-iterations", "Iteration limit",
                                            "The most iterations for one method.", true},
                                           request.max_iterations, 1, 10'000'000))};
-    const Parameter kernels =
-        only_if([&solver] { return solver.method->has_cublas_form; },
-                choice_parameter(
-                    {"kernels", "Kernels", "What does the vector work of GMRES and COCG on the GPU.", true},
-                    request.kernels, kernel_choices));
+    const Parameter kernels = only_if(
+        [&solver] { return solver.method->has_cublas_form; },
+        choice_parameter({"kernels", "Kernels",
+                          "Which kernels do the vector operations of GMRES and COCG on the GPU.", true},
+                         request.kernels, kernel_choices));
     return general + parameters(request.options, solver, all_options()) +
            Parameters{kernels, petsc_options_parameter(request)};
 }
 
 Parameters parameters(Cluster& cluster) {
-    return {
-        text_parameter(
-            {"launcher", "Launcher",
-             "What starts the MPI ranks, with its arguments, such as \"srun -p short\". It is given -n and "
-             "their number, unless {ranks} stands for that. No shell is involved."},
-            cluster.launcher),
-        text_parameter({"work-folder", "Work folder",
-                        "A folder that the ranks share with this machine, under the same path."},
-                       cluster.work_folder),
-        text_parameter({"petsc-program", "Program",
-                        "The sparsescope-petsc that the ranks run, if it is not the one built here."},
-                       cluster.program)};
+    return {text_parameter({"launcher", "Launcher",
+                            "The program that starts the MPI ranks, with its arguments, such as \"srun -p "
+                            "short\". It is given -n and "
+                            "their number, unless {ranks} stands for that. No shell is involved."},
+                           cluster.launcher),
+            text_parameter({"work-folder", "Work folder",
+                            "A folder that the ranks share with this machine, under the same path."},
+                           cluster.work_folder),
+            text_parameter({"petsc-program", "Program",
+                            "The sparsescope-petsc that the ranks run, if it is not the one built here."},
+                           cluster.program)};
 }
 
 Parameter storage_parameter(SolveRequest& request) {

@@ -8,7 +8,7 @@
 namespace sparsescope {
 namespace {
 
-/// What a form may take. On the GPU, CSR stays beside any other.
+/// The memory that a converted matrix may take. On the GPU, its CSR stays there too.
 Count room_for(Format format, const Backend& backend, const Matrix& matrix, ScalarType type) {
     const bool gpu = backend.info().gpu;
     if (format == Format::csr && !gpu) {

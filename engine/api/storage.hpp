@@ -72,8 +72,8 @@ struct ConvertResult {
 Parameters parameters(ConvertRequest& request);
 void settle(ConvertRequest& request, const ConvertResult& result);
 
-/// Builds the form on the device, where it stays for later solves. Checks that converting it back gives every
-/// entry exactly, and times its product.
+/// Converts the matrix on the device, where it stays for later solves. Checks that converting it back gives
+/// every entry exactly, and times its product.
 ConvertResult convert(Engine& engine, const Matrix& matrix, const ConvertRequest& request,
                       const Monitor& monitor = {});
 
@@ -83,7 +83,7 @@ struct ExportResult {
     Count bytes = 0;
 };
 
-/// Converts on the device, and writes the form's arrays.
+/// Converts on the device, and writes the format's arrays.
 ExportResult export_arrays(Engine& engine, const Matrix& matrix, const ConvertRequest& request,
                            const std::filesystem::path& path, const Monitor& monitor = {});
 
@@ -91,7 +91,7 @@ struct CountResult : NonzeroCounts {
     RunRecord run{};
 };
 
-/// The GPU counts in the dense form, so the CPU counts any matrix that is less than half full.
+/// The GPU counts in a dense copy, so the CPU counts any matrix that is less than half full.
 CountResult count_nonzeros(Engine& engine, const Matrix& matrix, Device device, const Monitor& monitor = {});
 
 } // namespace sparsescope

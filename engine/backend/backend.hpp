@@ -28,7 +28,7 @@ struct ProductResult {
     Vector y;
     Count bytes = 0;               ///< Of the format's arrays on the device.
     std::vector<double> seconds{}; ///< For one product, from each sample.
-    double convert_seconds = 0;    ///< What the form took when it was built.
+    double convert_seconds = 0;    ///< The time that the conversion took.
 };
 
 /// The storage formats on one device.
@@ -40,10 +40,10 @@ public:
     [[nodiscard]] virtual std::vector<std::string_view> kernels(const Storage& storage,
                                                                 const ProductShape& shape) const = 0;
 
-    /// A form's arrays, on the host.
+    /// The arrays of a converted matrix, on the host.
     virtual ArraySet arrays(const Matrix& a, const StorageJob& job, Timings& timings,
                             const Monitor& monitor) = 0;
-    /// Converts a form back to CSR.
+    /// Converts a stored matrix back to CSR.
     virtual Matrix restore(const Matrix& a, const StorageJob& job, Timings& timings,
                            const Monitor& monitor) = 0;
     /// Meant for a matrix that is nearly dense.

@@ -20,7 +20,7 @@ constexpr auto device_choices = std::to_array<Choice<Device>>({
 constexpr auto precision_choices = std::to_array<Choice<Precision>>({
     {Precision::float64, "double", "Double"},
     {Precision::float32, "single", "Single",
-     "Half the bytes. Answers are still checked in double precision."},
+     "It takes half the memory. Answers are still checked in double precision."},
 });
 
 struct CachedFacts {
@@ -56,7 +56,10 @@ Execution Execution::as_used(const DeviceInfo& used) const {
             used.ranks > 0 ? std::optional(used.ranks) : std::nullopt};
 }
 
-Engine::Engine() : Engine(load_gpu_backend) {}
+Engine::Engine() : Engine(GpuLoader()) {}
+
+Engine::Engine(const std::filesystem::path& program_folder)
+    : Engine(std::bind_front(load_gpu_backend, program_folder)) {}
 
 Engine::Engine(GpuLoader load_gpu) : cpu_(make_cpu_backend()), load_gpu_(std::move(load_gpu)) {}
 
@@ -152,10 +155,10 @@ std::string precision_note(const Facts& facts, Precision precision) {
                        smallest);
 }
 
-void require_finite(const Matrix& matrix, const Facts& facts) {
+void require_finite(const Matrix& matrix, const Facts& facts, IndexOrigin origin) {
     if (facts.first_non_finite) {
         const auto [row, column] = *facts.first_non_finite;
-        refuse("The matrix has an entry that is not a finite number: {} is {}.", format_position(row, column),
+        refuse("The matrix has an entry that is not a finite number: {} is {}.", origin.position(row, column),
                format_value(matrix.values()[matrix.pattern().find(row, column)]));
     }
 }

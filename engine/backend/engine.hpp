@@ -6,6 +6,7 @@
 #include "engine/core/cache.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/parameter.hpp"
+#include <filesystem>
 
 namespace sparsescope {
 
@@ -33,7 +34,7 @@ struct RunRecord {
     Timings timings{};
     std::vector<std::string> notes{}; ///< Sentences about what was retried, changed or went wrong.
 
-    /// Unless it is empty, or was said already.
+    /// Adds the note, unless it is empty or is there already.
     void add_note(const std::string& note);
 };
 
@@ -54,7 +55,10 @@ class Engine {
 public:
     using GpuLoader = std::function<std::unique_ptr<Backend>()>;
 
+    /// Without a GPU.
     Engine();
+    /// The GPU module is looked for in that folder, and in ../lib/sparsescope.
+    explicit Engine(const std::filesystem::path& program_folder);
     /// `load_gpu` is called once, when the GPU is first wanted, and throws Error if there is none.
     explicit Engine(GpuLoader load_gpu);
 
@@ -95,6 +99,6 @@ private:
 std::string precision_note(const Facts& facts, Precision precision);
 
 /// Refuses a matrix that holds a NaN or an infinity, and names the entry.
-void require_finite(const Matrix& matrix, const Facts& facts);
+void require_finite(const Matrix& matrix, const Facts& facts, IndexOrigin origin);
 
 } // namespace sparsescope

@@ -1,6 +1,5 @@
 #include "engine/backend/gpu_module.hpp"
 
-#include "engine/core/locations.hpp"
 #include "engine/core/text.hpp"
 
 #include <dlfcn.h>
@@ -12,9 +11,9 @@ namespace {
 
 constexpr bool built_with_cuda = SPARSESCOPE_HAS_CUDA;
 
-std::filesystem::path module_path() {
+std::filesystem::path module_path(const std::filesystem::path& program) {
     constexpr std::string_view name = "libsparsescope-cuda.so";
-    const std::filesystem::path program = program_folder();
+
     for (const std::filesystem::path& folder : {program, program.parent_path() / "lib/sparsescope"}) {
         if (std::error_code error; !program.empty() && std::filesystem::exists(folder / name, error)) {
             return folder / name;
@@ -26,7 +25,7 @@ std::filesystem::path module_path() {
 
 } // namespace
 
-std::unique_ptr<Backend> load_gpu_backend() {
+std::unique_ptr<Backend> load_gpu_backend(const std::filesystem::path& program_folder) {
     if (!built_with_cuda) {
         throw DeviceError("This build has no GPU support: it was made without the CUDA Toolkit.");
     }
@@ -34,7 +33,7 @@ std::unique_ptr<Backend> load_gpu_backend() {
     if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) == nullptr) {
         throw DeviceError("No NVIDIA driver is installed.");
     }
-    const std::filesystem::path path = module_path();
+    const std::filesystem::path path = module_path(program_folder);
     void* const module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (module == nullptr) {
         throw DeviceError(fmt::format("The GPU module could not be loaded: {}.", dlerror()));

@@ -11,10 +11,10 @@
 namespace sparsescope {
 namespace {
 
-std::string why_not_hermitian(std::string_view title, const Facts& facts) {
+std::string why_not_hermitian(std::string_view title, const Facts& facts, IndexOrigin origin) {
     const auto [row, column] = *facts.first_non_hermitian;
-    const std::string here = format_position(row, column);
-    const std::string mirror = format_position(column, row);
+    const std::string here = origin.position(row, column);
+    const std::string mirror = origin.position(column, row);
     if (!facts.complex) {
         return fmt::format("{} needs a symmetric matrix, but {} differs from {}.", title, here, mirror);
     }
@@ -138,7 +138,7 @@ bool SolverType::needs_symmetry() const {
            preconditioner->needs == Needs::hermitian;
 }
 
-std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts) {
+std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts, IndexOrigin origin) {
     if (needs != Needs::nothing && !facts.square()) {
         return fmt::format("{} needs a square matrix, and this one is {} x {}.", title, facts.rows,
                            facts.cols);
@@ -150,7 +150,8 @@ std::string why_unsuitable(std::string_view title, Needs needs, const Facts& fac
     if (needs == Needs::symmetric && !facts.symmetric) {
         return fmt::format("{} needs a matrix that equals its transpose, without conjugation.", title);
     }
-    return needs == Needs::hermitian && facts.first_non_hermitian ? why_not_hermitian(title, facts) : "";
+    return needs == Needs::hermitian && facts.first_non_hermitian ? why_not_hermitian(title, facts, origin)
+                                                                  : "";
 }
 
 void require_consistent(const SolverType& solver) {
@@ -161,9 +162,9 @@ void require_consistent(const SolverType& solver) {
     }
 }
 
-void require_suitable(const SolverType& solver, const Facts& facts) {
+void require_suitable(const SolverType& solver, const Facts& facts, IndexOrigin origin) {
     const auto require = [&](const auto& choice, std::string_view if_square) {
-        if (const std::string why = why_unsuitable(choice.title, choice.needs, facts); !why.empty()) {
+        if (const std::string why = why_unsuitable(choice.title, choice.needs, facts, origin); !why.empty()) {
             refuse("{} Use {}.", why, facts.square() ? if_square : "QR or LSMR");
         }
     };

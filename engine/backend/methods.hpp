@@ -7,7 +7,7 @@ namespace sparsescope {
 
 struct Facts;
 
-// Those that the plan, the race or a lesson asks for by name. A new one need not be among them.
+// The methods that the plan, the race or a lesson asks for by name. A new one need not be among them.
 namespace method {
 extern const Method automatic, cg, minres, cocg, bicgstab, gmres, fgmres, lsmr;
 extern const Method cholesky, ldl, lu, qr, dense_cholesky, dense_lu, dense_qr, triangular, mumps;
@@ -22,7 +22,7 @@ extern const Preconditioner gamg, boomeramg;
 std::span<const Choice<Method>> methods();
 std::span<const Choice<Preconditioner>> preconditioners();
 
-/// Those of all methods and preconditioners, each once.
+/// The options of all methods and preconditioners, each listed once.
 std::span<const OptionSpec> all_options();
 
 struct SolverType {
@@ -43,12 +43,12 @@ struct SolverType {
 Options fit_options(Options options, Preconditioner kind, const Pattern& pattern);
 
 /// Why the choice called `title` cannot be used on this matrix, as a sentence; empty if it can.
-std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts);
+std::string why_unsuitable(std::string_view title, Needs needs, const Facts& facts, IndexOrigin origin = {});
 
 /// Refuses a preconditioner for a method that takes none.
 void require_consistent(const SolverType& solver);
 
 /// Refuses that too, and a choice that does not suit the matrix, for which it names some that do.
-void require_suitable(const SolverType& solver, const Facts& facts);
+void require_suitable(const SolverType& solver, const Facts& facts, IndexOrigin origin);
 
 } // namespace sparsescope

@@ -4,8 +4,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <cstdio>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -24,22 +22,15 @@ struct Mailbox {
 
 std::atomic<int> working = 0;
 
-// The libraries' own exit handlers would free what the work still uses. Later handlers run first.
-void leave_if_still_working(int status, void* /*unused*/) {
-    if (working > 0) {
-        static_cast<void>(std::fflush(nullptr));
-        std::_Exit(status);
-    }
-}
-
-void serve(std::function<void(const Monitor&)> work, Mailbox& mailbox, const std::stop_token& stop) {
+void serve(std::function<void(const Monitor&)> work, Mailbox& mailbox, const std::stop_token& stop,
+           IndexOrigin origin) {
     const auto relay = [&](std::string_view stage, double fraction) {
         const std::scoped_lock lock(mailbox.mutex);
         mailbox.progress.emplace(stage, fraction);
     };
     std::exception_ptr fault;
     try {
-        work({stop, relay});
+        work({.stop = stop, .on_progress = relay, .origin = origin});
     } catch (...) {
         fault = std::current_exception();
     }
@@ -64,9 +55,10 @@ void run_abandonably(std::function<void(const Monitor&)> work, const Monitor& mo
     monitor.check();
     const auto mailbox = std::make_shared<Mailbox>();
     ++working;
-    std::thread([work = std::move(work), mailbox, stop = monitor.stop, threads = thread_count()]() mutable {
+    std::thread([work = std::move(work), mailbox, stop = monitor.stop, origin = monitor.origin,
+                 threads = thread_count()]() mutable {
         set_thread_count(threads);
-        serve(std::exchange(work, nullptr), *mailbox, stop);
+        serve(std::exchange(work, nullptr), *mailbox, stop, origin);
     }).detach();
 
     // It polls, to pass on the progress from this thread.
@@ -77,7 +69,7 @@ void run_abandonably(std::function<void(const Monitor&)> work, const Monitor& mo
             monitor.on_progress(progress->first, progress->second);
         }
         if (monitor.stop.stop_requested()) {
-            on_exit(leave_if_still_working, nullptr);
+
             throw Cancelled();
         }
     }

@@ -11,7 +11,7 @@ void run_abandonably(std::function<void(const Monitor&)> work, const Monitor& mo
 
 /// For library calls that cannot be interrupted. Runs `work(monitor)` on a thread of its own and waits for
 /// it. A stop throws Cancelled at once and leaves the thread to finish unobserved, so `work` must own all
-/// that it uses. The process does not wait for such a thread when it exits.
+/// that it uses. A program must wait for such threads, or end without running the libraries' exit handlers.
 template <class Work>
 auto abandonable(const Monitor& monitor, Work work) {
     const auto result = std::make_shared<std::optional<std::invoke_result_t<Work, const Monitor&>>>();

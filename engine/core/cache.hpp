@@ -9,7 +9,7 @@
 
 namespace sparsescope {
 
-/// Keeps what was derived from a matrix (uploads, converted forms, factors) while that matrix lives,
+/// Keeps what was derived from a matrix (uploads, conversions, factors) while that matrix lives,
 /// within a budget of bytes. For one thread at a time.
 class MatrixCache {
 public:

@@ -4,13 +4,8 @@
 
 namespace sparsescope {
 
-std::filesystem::path program_folder() {
-    std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-}
-
-std::filesystem::path shared_data_folder() {
-    return program_folder().parent_path() / "share/sparsescope";
+std::filesystem::path shared_data_folder(const std::filesystem::path& program_folder) {
+    return program_folder.parent_path() / "share/sparsescope";
 }
 
 std::filesystem::path user_data_folder() {

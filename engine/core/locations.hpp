@@ -6,10 +6,8 @@
 
 namespace sparsescope {
 
-/// Empty if it cannot be found.
-std::filesystem::path program_folder();
 /// share/sparsescope beside the program's folder, in a build as in an installation.
-std::filesystem::path shared_data_folder();
+std::filesystem::path shared_data_folder(const std::filesystem::path& program_folder);
 /// sparsescope in XDG_DATA_HOME, or in ~/.local/share.
 std::filesystem::path user_data_folder();
 

@@ -18,7 +18,7 @@ struct Csr {
     }
 };
 
-/// The working form of every matrix: immutable compressed rows in double precision, cheap to copy.
+/// The working format of every matrix: immutable compressed rows in double precision, cheap to copy.
 class Matrix {
 public:
     Matrix() : Matrix(Pattern{}, Vector{}) {}

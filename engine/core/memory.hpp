@@ -10,7 +10,7 @@ namespace sparsescope {
 Count available_memory();
 Count installed_memory();
 
-/// Throws MemoryError unless `bytes` are available. `what` starts the sentence: "The ELL form".
+/// Throws MemoryError unless `bytes` are available. `what` starts the sentence: "The matrix in ELL".
 void require_memory(Count bytes, std::string_view what);
 
 /// Throws MemoryError unless `count` things (`what`: "entries") can be numbered in 32 bits.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/error.hpp"
+#include "engine/core/index_origin.hpp"
 
 #include <any>
 #include <functional>
@@ -30,6 +31,7 @@ struct Monitor {
     std::function<void(int first, std::span<const Step> steps)> on_steps{};
     /// The result so far, from work that has one to show, such as a race.
     std::function<void(const std::any& result)> on_partial_result{};
+    IndexOrigin origin{}; ///< For the messages of the work.
 
     /// Throws Cancelled once a stop is requested. Any thread may call it.
     void check() const {

@@ -1,5 +1,4 @@
 #include "engine/core/text.hpp"
-#include "engine/core/numbering.hpp"
 
 #include <algorithm>
 #include <array>
@@ -28,12 +27,7 @@ std::optional<double> whole_text_as_number(std::string_view text) {
 } // namespace
 
 std::string format_count(Count count) {
-    std::string digits = std::to_string(count);
-    const int first_digit = count < 0 ? 1 : 0;
-    for (int at = static_cast<int>(digits.size()) - 3; at > first_digit; at -= 3) {
-        digits.insert(digits.begin() + at, ',');
-    }
-    return digits;
+    return fmt::format("{}{}", count < 0 ? "-" : "", fmt::group_digits(std::abs(count)));
 }
 
 std::string format_count(Count count, std::string_view one, std::string_view many) {
@@ -74,10 +68,6 @@ std::string format_value(Complex value) {
         return fmt::format("{}", value.real());
     }
     return fmt::format("{} {} {}i", value.real(), value.imag() < 0 ? '-' : '+', std::abs(value.imag()));
-}
-
-std::string format_position(Index row, Index column) {
-    return fmt::format("row {}, column {}", shown_index(row), shown_index(column));
 }
 
 std::string quote(std::string_view text) {

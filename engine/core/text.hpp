@@ -29,8 +29,6 @@ std::string format_flops(double flops);
 std::string format_seconds(double seconds);
 /// "2.5" or "2.5 - 1i", with the fewest digits that tell the value from its neighbours.
 std::string format_value(Complex value);
-/// "row 3, column 7", counted from `first_index()`.
-std::string format_position(Index row, Index column);
 
 /// Text from the user, in quotes, cut short and with control characters replaced.
 std::string quote(std::string_view text);

@@ -185,5 +185,6 @@ Matrix adjoint(const Matrix& matrix) {
 
 #define INSTANTIATE(T) template Matrix assemble(Triplets<T>, const Monitor&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope

@@ -27,6 +27,8 @@ Buffer<To> convert(const Buffer<From>& from) {
 
 } // namespace
 
+Vector::Vector() : Vector(Buffer<double>{}) {}
+
 Vector::Vector(const Buffer<float>& values) : Vector(convert<double>(values)) {}
 
 Vector::Vector(const Buffer<std::complex<float>>& values) : Vector(convert<Complex>(values)) {}
@@ -92,5 +94,6 @@ Columns split(const Vector& joined, Index count) {
 
 #define INSTANTIATE(T) template SharedBuffer<T> Vector::as<T>() const;
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope

@@ -9,7 +9,7 @@ namespace sparsescope {
 /// Immutable real or complex numbers in double precision. Copies share them.
 class Vector {
 public:
-    Vector() : Vector(Buffer<double>{}) {}
+    Vector();
     explicit Vector(Buffer<double> values) : values_(share(std::move(values))) {}
     explicit Vector(Buffer<Complex> values) : values_(share(std::move(values))) {}
     explicit Vector(const Buffer<float>& values);

@@ -12,7 +12,7 @@ Vector times(Complex factor, const Vector& x);
 /// Element by element. Null scales change nothing.
 Vector times(const SharedBuffer<double>& scales, const Vector& x);
 Buffer<double> real_parts(const Vector& x);
-/// Of norm 1, unless it is zero or not finite.
+/// Scales the vector to norm 1, unless it is zero or not finite.
 Vector normalised(const Vector& x);
 /// The first of the largest in magnitude, in a vector that is not empty.
 Index largest_element(const Vector& x);

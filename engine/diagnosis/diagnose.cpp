@@ -105,7 +105,21 @@ std::string null_vector_story(const NullSpace& found) {
                 : "The matrix is close to singular: once equilibrated, it shrinks a vector in <columns> to "
                   "{:.0e}.{}"),
         found.inexactness,
-        found.unsolvable ? " Rounding leaves a solve with this b hardly a correct digit." : "");
+        found.unsolvable ? " With this b, rounding leaves hardly a correct digit in x." : "");
+}
+
+std::string_view null_vector_remedy(const NullSpace& found, bool lacks_modes) {
+    return lacks_modes ? "Add supports. With more effort, the check finds all the modes, and unknowns to fix."
+           : found.translations > 0 ? "Add supports, or fix one unknown for each mode. An iterative method "
+                                      "works as it is if the loads balance."
+           : found.inexactness > 0
+               ? "If the file has few digits, the matrix may really be singular, so look for a missing "
+                 "support or boundary condition. Otherwise the problem is ill conditioned."
+           : found.floating_parts > 0
+               ? "Fix one unknown in each such part. An iterative method works as it is if b is consistent."
+               : "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the "
+                 "x "
+                 "of least norm.";
 }
 
 void report_null_vector(const Examination& exam, NullSpace found, Diagnosis& diagnosis) {
@@ -126,22 +140,12 @@ void report_null_vector(const Examination& exam, NullSpace found, Diagnosis& dia
     }
     // One pin would leave a structure whose rotations were not looked for as singular as it was.
     const bool lacks_modes = found.nullity < rigid_body_modes(found.translations);
-    const std::string_view remedy =
-        lacks_modes ? "Add supports. With more effort, the check finds all the modes, and unknowns to fix."
-        : found.translations > 0 ? "Add supports, or fix one unknown for each mode. Iterative methods need "
-                                   "no more than loads that balance."
-        : found.inexactness > 0
-            ? "Look for a support or a boundary condition that is missing, in a file with "
-              "few digits. If none is, the problem is ill conditioned."
-        : found.floating_parts > 0
-            ? "Fix one unknown in each such part. Iterative methods need no more than a consistent b."
-            : "Any multiple of it can be added to x. Add the condition that is missing, or use QR for the x "
-              "of least norm.";
     diagnosis.findings.push_back(
         {.id = FindingId::null_vector,
          .severity = found.inexactness > 1e-11 && !found.unsolvable ? Severity::note : Severity::warning,
          .story = null_vector_story(found),
-         .remedy = fmt::format("{}{}", waits ? "Make b consistent first. " : "", remedy),
+         .remedy = fmt::format("{}{}", waits ? "Make b consistent first. " : "",
+                               null_vector_remedy(found, lacks_modes)),
          .rows = square ? support : IndexSet(),
          .columns = support,
          .vectors = found.right,

@@ -83,14 +83,14 @@ Mended drop_lines(const System& system, const Finding& finding) {
             kept};
 }
 
-Mended pin(const System& system, const IndexSet& pins) {
+Mended pin(const System& system, const IndexSet& pins, IndexOrigin origin) {
     const Matrix cleared = select_entries(system.matrix, [&](Index i, Index j, auto /*value*/) {
         return i == j || !(pins.contains(i) || pins.contains(j));
     });
     const auto is_pinned = [&](Index i) { return pins.contains(i); };
     return {{fill_diagonal(cleared, pins),
              each_rhs(system, [&](const Vector& b) { return zeroed(b, is_pinned); })},
-            fmt::format("x was fixed at zero in {}.", Naming().describe(Side::rows, pins))};
+            fmt::format("x was fixed at zero in {}.", Naming(origin).describe(Side::rows, pins))};
 }
 
 Mended eliminate_fixed(const System& system, const IndexSet& fixed) {
@@ -124,7 +124,7 @@ Mended project_rhs(const System& system, const Columns& excess) {
 
 } // namespace
 
-Mended apply_mend(const System& system, const Finding& finding) {
+Mended apply_mend(const System& system, const Finding& finding, IndexOrigin origin) {
     const Matrix& matrix = system.matrix;
     switch (finding.mend) {
     case Mend::zero_non_finite:
@@ -141,13 +141,13 @@ Mended apply_mend(const System& system, const Finding& finding) {
     case Mend::fill_diagonal:
         return {{fill_diagonal(matrix, finding.rows), system.rhs},
                 fmt::format("The diagonal was filled in {}, with a neighbour's value.",
-                            Naming().describe(Side::rows, finding.rows))};
+                            Naming(origin).describe(Side::rows, finding.rows))};
     case Mend::drop_lines:
         return drop_lines(system, finding);
     case Mend::project_rhs:
         return project_rhs(system, finding.vectors);
     case Mend::pin:
-        return pin(system, finding.pins);
+        return pin(system, finding.pins, origin);
     case Mend::symmetrise:
         return {{with_mirror_images(matrix, 0.5, finding.conjugates), system.rhs},
                 "Each entry was averaged with its mirror image."};

@@ -17,6 +17,6 @@ struct Mended : System {
 
 /// The finding must be one of this system. A rearrangement is no change to the system, and is refused: it is
 /// a setting of the solve.
-Mended apply_mend(const System& system, const Finding& finding);
+Mended apply_mend(const System& system, const Finding& finding, IndexOrigin origin = {});
 
 } // namespace sparsescope

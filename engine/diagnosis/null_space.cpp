@@ -102,7 +102,7 @@ private:
         double residual = std::numeric_limits<double>::infinity();
     };
 
-    /// Of S, or of its adjoint. It is the start's part in the null space, or near it.
+    /// A near-null vector of S, or of its adjoint. It is the start's part in the null space, or near it.
     [[nodiscard]] Candidate null_vector(Vector x, Operation operation) const {
         constexpr int most_corrections = 4;
         const bool plain = operation == Operation::plain;
@@ -162,7 +162,7 @@ private:
         const auto vanish_at = [](Columns& basis, Index i) {
             const auto largest =
                 std::ranges::max_element(basis, {}, [i](const Vector& z) { return std::abs(z[i]); });
-            const Vector pivot = *largest;
+            const Vector pivot = std::move(*largest);
             basis.erase(largest);
             for (Vector& z : basis) {
                 z = normalised(plus(z, -z[i] / pivot[i], pivot));

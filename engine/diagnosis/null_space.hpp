@@ -17,7 +17,7 @@ struct NullSpace {
     double inexactness = 0;   ///< If it is only nearly a null vector: |A z| over |A| |z|.
     IndexSet pins{};          ///< Fixing these unknowns removes the null vectors that were found.
     Columns excess{};         ///< For each b, its part in the null space of A' that was found.
-    bool doubtful = false;    ///< That rests on vectors that a definite matrix could have too.
+    bool doubtful = false;    ///< The evidence is vectors that a definite matrix could have too.
     bool unsolvable = false;  ///< A direct solve with b did not reach `solve_tolerance`.
     bool settled = false;     ///< Whether a null vector would have been found, if there is one.
 };

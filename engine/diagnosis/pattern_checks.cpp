@@ -70,7 +70,7 @@ void check_zero_lines(const Examination& exam, Findings& findings) {
              .rows = square ? exam.zero_columns : IndexSet(),
              .columns = exam.zero_columns},
             "Give it an equation, or an entry on the diagonal.",
-            "Any value suits such an unknown, and it can be removed.");
+            "Such an unknown can take any value, and can be removed.");
     }
 }
 
@@ -108,12 +108,12 @@ void check_structural_rank(const Examination& exam, Findings& findings) {
     findings.push_back(
         {.id = FindingId::structurally_singular,
          .severity = facts.square() ? Severity::error : Severity::warning,
-         .story = fmt::format(
-             "Whatever its values, the rank is at most {} of {}: there are more equations in <rows> than "
-             "unknowns that they use.",
-             format_count(exam.structure->structural_rank), format_count(std::min(facts.rows, facts.cols))),
+         .story = fmt::format("Whatever its values, the rank is at most {} of {}: the equations in <rows> "
+                              "involve fewer unknowns than there are equations.",
+                              format_count(exam.structure->structural_rank),
+                              format_count(std::min(facts.rows, facts.cols))),
          .remedy = "Look for an equation that is imposed twice, and for an unknown that lacks one. QR gives "
-                   "the best x as it is.",
+                   "a least-squares solution of the system as it stands.",
          .rows = without(exam.structure->crowded_rows, exam.zero_rows),
          .columns = without(exam.structure->crowded_columns, exam.zero_columns)});
 }
@@ -175,9 +175,10 @@ void check_dense_rows(const Examination& exam, Findings& findings) {
                         .story = fmt::format("There are up to {} entries in <{}>, against a mean of {:.1f}.",
                                              format_count(std::llround(longest)),
                                              by_columns ? "columns" : "rows", facts.row_nnz.mean),
-                        .remedy = by_columns ? "Such a column fills a factor unless it comes last."
-                                             : "Such a row fills a factor unless it comes last, and makes "
-                                               "ELL huge. HYB and COO store it well.",
+                        .remedy = by_columns
+                                      ? "Such a column causes much fill-in unless it is ordered last."
+                                      : "Such a row causes much fill-in unless it is ordered last, and makes "
+                                        "ELL huge. HYB and COO store it well.",
                         .rows = by_columns ? IndexSet() : lines,
                         .columns = by_columns ? lines : IndexSet(),
                         .mend = facts.square() ? Mend::rearrange : Mend::none,

@@ -34,7 +34,7 @@ public:
         }
         if (!found_.largest_singular_value ||
             (facts_.hermitian && !(found_.lowest_eigenvalue && found_.highest_eigenvalue))) {
-            found_.notes.emplace_back("An end of the spectrum did not converge within the effort.");
+            found_.notes.emplace_back("One end of the spectrum did not converge in the time allowed.");
         }
         return std::move(found_);
     }
@@ -165,11 +165,11 @@ private:
         if (found_.smallest_singular_value == 0) {
             found_.condition_estimate = std::numeric_limits<double>::infinity();
             found_.notes.emplace_back(
-                "The smallest singular value is zero, or too near it for rounding to tell.");
+                "The smallest singular value is zero, or too small to tell from zero in double precision.");
         } else if (!found_.smallest_singular_value) {
             found_.condition_estimate.reset();
-            found_.notes.emplace_back("The smallest singular value and the condition are left out, since the "
-                                      "matrix did not confirm them.");
+            found_.notes.emplace_back("The smallest singular value and the condition are left out, since "
+                                      "they failed their check against the matrix.");
         }
     }
 
@@ -242,7 +242,7 @@ std::optional<double> Spectrum::condition() const {
 Spectrum find_spectrum(const Matrix& matrix, double effort, const Monitor& monitor) {
     Effort allowance(effort, monitor);
     const Facts facts = allowance.engine().facts(matrix, monitor);
-    require_finite(matrix, facts);
+    require_finite(matrix, facts, monitor.origin);
     if (facts.largest_magnitude == 0) {
         const std::optional<double> eigenvalue = facts.hermitian ? std::optional(0.0) : std::nullopt;
         return {eigenvalue, eigenvalue, 0, 0, std::numeric_limits<double>::infinity(), 0};

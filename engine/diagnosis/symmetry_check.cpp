@@ -5,11 +5,11 @@
 namespace sparsescope {
 namespace {
 
-/// Of the entries off the diagonal, but for those that a zero row or column explains.
+/// Counts of the entries off the diagonal, without those that a zero row or column explains.
 struct Mismatches {
     Count entries = 0;
     Count differing = 0;
-    Count facing_fixed = 0; ///< Those whose mirror image would lie in the row of a fixed unknown.
+    Count facing_fixed = 0; ///< The entries whose mirror image would lie in the row of a fixed unknown.
     double worst = 0;       ///< Relative to the larger of the pair, or to their diagonal entries.
     Position worst_at{};
 };
@@ -100,7 +100,7 @@ void report(const Matrix& matrix, const MirrorSearch& search, const Buffer<std::
     findings.push_back(
         {.id = FindingId::asymmetry,
          .story = fmt::format(
-             "The matrix is symmetric but for {} in <rows>. The worst is <entry>, with {} against {}.",
+             "The matrix is symmetric except for {} in <rows>. The worst is <entry>, with {} against {}.",
              format_count(found.differing, "entry", "entries"), value_at(found.worst_at),
              value_at({found.worst_at.column, found.worst_at.row})),
          .remedy = slight ? "That looks like rounding, as from a file with few digits. Averaging with the "

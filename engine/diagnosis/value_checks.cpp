@@ -5,7 +5,7 @@
 namespace sparsescope {
 namespace {
 
-/// The same, but for rounding, for rows that are multiples of each other.
+/// Rows that are multiples of each other get the same value, up to rounding.
 struct RowKey {
     std::uint64_t pattern = 0;
     double direction = 0;
@@ -132,18 +132,19 @@ void check_duplicates(const Examination& exam, Findings& findings) {
     }
     const bool square = exam.facts.square();
     const bool tall = exam.facts.rows > exam.facts.cols;
-    findings.push_back({.id = FindingId::duplicate_rows,
-                        .severity = square ? Severity::error
-                                    : tall ? Severity::note
-                                           : Severity::warning,
-                        .story = fmt::format("<row> is a multiple of <other>{}.{}",
-                                             square ? ", so the matrix is singular" : "",
-                                             repeats.size() > 1 ? " All such: <rows>." : ""),
-                        .remedy = tall ? "In least squares, a repeated equation only weighs more."
-                                       : "An equation or a constraint is imposed twice. Replace one by the "
-                                         "equation that is missing.",
-                        .rows = IndexSet::of(std::move(rows)),
-                        .entry = std::ranges::min(repeats, {}, &Position::row)});
+    findings.push_back(
+        {.id = FindingId::duplicate_rows,
+         .severity = square ? Severity::error
+                     : tall ? Severity::note
+                            : Severity::warning,
+         .story =
+             fmt::format("<row> is a multiple of <other>{}.{}", square ? ", so the matrix is singular" : "",
+                         repeats.size() > 1 ? " All such: <rows>." : ""),
+         .remedy = tall ? "In least squares this does no harm: a repeated equation gets more weight."
+                        : "An equation or a constraint is imposed twice. Replace one by the "
+                          "equation that is missing.",
+         .rows = IndexSet::of(std::move(rows)),
+         .entry = std::ranges::min(repeats, {}, &Position::row)});
 }
 
 void check_scaling(const Examination& exam, bool may_be_definite, Findings& findings) {
@@ -159,9 +160,8 @@ void check_scaling(const Examination& exam, bool may_be_definite, Findings& find
     }
     findings.push_back(
         {.id = FindingId::bad_scaling,
-         .story =
-             fmt::format("The sizes of the {0} differ by a factor of {1:.0e}. Far from the usual: <{0}>.",
-                         by_columns ? "columns" : "rows", found.spread),
+         .story = fmt::format("The sizes of the {0} differ by a factor of {1:.0e}. The outliers are <{0}>.",
+                              by_columns ? "columns" : "rows", found.spread),
          .remedy =
              "Check the units, and any penalty terms. A small residual can hide large errors in the small "
              "rows. Equilibrating evens them out.",

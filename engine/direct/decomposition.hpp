@@ -18,7 +18,8 @@ struct DirectSettings {
     bool keep_order = false; ///< Otherwise a sparse solver orders the matrix for little fill.
     Index block = 1;         ///< Substitution on the GPU works on blocks of this size.
     Scales scales{};         ///< A dense method applies them itself. The others get a scaled matrix.
-    /// UMFPACK splits dense rows into partial sums. Its factors then serve only for solving.
+    /// UMFPACK splits dense rows into partial sums. Its factors can then be used for solving, but not be
+    /// exported.
     bool stretches = false;
 
     // Facts of the matrix.
@@ -55,7 +56,7 @@ struct FactorSet {
     /// Q. None if they would have had more entries than were asked for.
     std::vector<NamedMatrix> parts{};
     bool symbolic = false; ///< The library keeps the values to itself, and the parts hold ones.
-    Count nnz = 0;         ///< Of L, of L and U with one diagonal, or of R.
+    Count nnz = 0;         ///< The entries of L, of L and U with one diagonal, or of R.
     double flops = 0;
     std::optional<FactorError> error{};    ///< Set by those that check themselves.
     std::optional<double> orthogonality{}; ///< |Q'Q - I| in the Frobenius norm.

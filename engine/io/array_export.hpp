@@ -10,7 +10,7 @@ namespace sparsescope {
 /// Refuses a name that cannot be written, or does not end in .npz, .bin or .h.
 void check_array_target(const std::filesystem::path& path);
 
-/// Writes a form's arrays, which lie on the host, with a description of how to read them.
+/// Writes the arrays of a stored matrix on the host, with a description of how to read them.
 /// NAME.bin gets its description in NAME.bin.json.
 void write_arrays(const std::filesystem::path& path, const ArraySet& set, const Storage& storage,
                   const Monitor& monitor);

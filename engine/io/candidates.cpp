@@ -7,19 +7,24 @@ namespace sparsescope {
 
 namespace {
 
+/// Where vectors of that length are wanted.
+std::pair<bool, int> obscurity_as_vectors(const Candidate& candidate, Count length) {
+    const bool is_matrix = candidate.rows > 1 && candidate.rows <= candidate.cols;
+    if (!candidate.has_length(length)) {
+        return {true, 10 + static_cast<int>(candidate.rank != Candidate::Rank::vector)};
+    }
+    if (is_rhs_name(candidate.field()) && (!is_matrix || candidate.field() == "b")) {
+        return {false, candidate.field() == "b" ? static_cast<int>(candidate.name == "b") : 2};
+    }
+    return {true, is_matrix ? 1 : std::min(candidate.rows, candidate.cols) == 1 ? -1 : 0};
+}
+
 /// The least is the most obvious. A usual name outranks the kind, but an area called A is not the matrix.
 std::pair<bool, int> obscurity(const Candidate& candidate, const ReadOptions& options) {
     const std::string& name = candidate.name;
     const bool wants_vector = options.wants_vector;
     if (options.length > 0 && candidate.rows > 0) {
-        const bool is_matrix = candidate.rows > 1 && candidate.rows <= candidate.cols;
-        if (!candidate.has_length(options.length)) {
-            return {true, 10 + static_cast<int>(candidate.rank != Candidate::Rank::vector)};
-        }
-        if (is_rhs_name(candidate.field()) && (!is_matrix || candidate.field() == "b")) {
-            return {false, candidate.field() == "b" ? static_cast<int>(name == "b") : 2};
-        }
-        return {true, is_matrix ? 1 : std::min(candidate.rows, candidate.cols) == 1 ? -1 : 0};
+        return obscurity_as_vectors(candidate, options.length);
     }
     const bool fits =
         wants_vector ? candidate.rank <= Candidate::Rank::vector : candidate.rank < Candidate::Rank::vector;
@@ -63,7 +68,7 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
         throw AmbiguousInput(
             fmt::format("The file holds several that could be meant: {}. Name the variable to read ({}).",
                         list_names(candidates),
-                        options.wants_vector ? "--rhs-variable or --guess-variable" : "--variable"));
+                        options.wants_vector ? "`rhs-variable` or `guess-variable`" : "`variable`"));
     }
     return *best;
 }

@@ -49,7 +49,7 @@ inline constexpr std::string_view zero_based_warning =
     "Rows and columns are counted from 0 in this file, and were read so.";
 
 inline constexpr std::string_view row_labels_warning =
-    "The first column was taken as row labels, and left out (--labels none keeps it).";
+    "The first column was taken as row labels, and left out (`labels none` keeps it).";
 
 inline constexpr std::string_view decimal_comma_warning =
     "Values are written with a decimal comma, and were read so.";
@@ -80,7 +80,7 @@ struct OwnRhs {
     /// Why there are no columns although there seems to be a b: its length is wrong, or several could be
     /// meant.
     std::string doubt{};
-    std::vector<VectorPlace> choices{}; ///< Those several.
+    std::vector<VectorPlace> choices{}; ///< The candidates, if there are several.
 };
 
 /// What a file holds.

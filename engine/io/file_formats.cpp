@@ -67,7 +67,7 @@ bool holds_alike_rhs(const Matrix& matrix, const WriteOptions& options) {
 /// PETSc takes a second vector for something else, such as a guess.
 bool holds_one_rhs(const Matrix& matrix, const WriteOptions& options) {
     return options.rhs.size() == 1 && holds_alike_rhs(matrix, options) &&
-           !(options.dense && matrix.cols() == 1);
+           (!options.dense || matrix.cols() != 1);
 }
 
 } // namespace

@@ -97,7 +97,7 @@ bool needs_writing(const fs::path& beside, const fs::path& path, const Columns& 
         if (Warnings unheard; are_equal(read_columns(beside, rhs.front().size(), unheard), rhs)) {
             return false;
         }
-    } catch (const InputError&) { // Then it is something else, and is treated as any other file.
+    } catch (const InputError&) { // The file is something else, and is treated as any other.
         ignored.clear();
     }
     const auto is_it = [&](const std::string& input) { return fs::equivalent(beside, input, ignored); };
@@ -108,24 +108,14 @@ bool needs_writing(const fs::path& beside, const fs::path& path, const Columns& 
     return true;
 }
 
-} // namespace
+/// The variables beside a matrix that could be its right-hand side.
+struct Neighbours {
+    std::vector<Candidate> named;
+    std::vector<Candidate> unnamed;
+    const Candidate* misfit; ///< A variable that has the name of a b, but not its length.
+};
 
-std::string name_of(const VectorPlace& place) {
-    const std::string file = fs::path(place.file).filename();
-    return place.variable.empty() ? file : fmt::format("{} in {}", place.variable, file);
-}
-
-void offer_rhs(Contents& contents, const std::string& name, const Matrix& b) {
-    if (Candidate::of(name, false, b.rows(), b.cols()).has_length(contents.matrix.rows())) {
-        contents.rhs = {columns_of(b, contents.matrix.rows()), name};
-    } else {
-        doubt_length(contents, name, b.rows(), b.cols());
-    }
-}
-
-void find_rhs_among(Contents& contents, const std::string& matrix, const std::vector<Candidate>& candidates,
-                    const std::function<Matrix(const std::string&)>& load) {
-    const Count rows = contents.matrix.rows();
+Neighbours neighbours_of(const std::string& matrix, Count rows, const std::vector<Candidate>& candidates) {
     const std::string parent = matrix.substr(0, matrix.rfind('.') + 1);
     std::vector<Candidate> named;
     std::vector<Candidate> unnamed;
@@ -147,6 +137,27 @@ void find_rhs_among(Contents& contents, const std::string& matrix, const std::ve
             unnamed.push_back(other);
         }
     }
+    return {named, unnamed, misfit};
+}
+
+} // namespace
+
+std::string name_of(const VectorPlace& place) {
+    const std::string file = fs::path(place.file).filename();
+    return place.variable.empty() ? file : fmt::format("{} in {}", place.variable, file);
+}
+
+void offer_rhs(Contents& contents, const std::string& name, const Matrix& b) {
+    if (Candidate::of(name, false, b.rows(), b.cols()).has_length(contents.matrix.rows())) {
+        contents.rhs = {columns_of(b, contents.matrix.rows()), name};
+    } else {
+        doubt_length(contents, name, b.rows(), b.cols());
+    }
+}
+
+void find_rhs_among(Contents& contents, const std::string& matrix, const std::vector<Candidate>& candidates,
+                    const std::function<Matrix(const std::string&)>& load) {
+    const auto [named, unnamed, misfit] = neighbours_of(matrix, contents.matrix.rows(), candidates);
     const auto plain_b = std::ranges::find(named, "b", &Candidate::field);
     const std::vector<Candidate>& fitting = !named.empty() || misfit != nullptr ? named : unnamed;
     if (plain_b != named.end() || fitting.size() == 1) {

@@ -23,7 +23,8 @@ Matrix assemble_counting_repeats(Triplets<T> entries, Warnings& warnings, const 
 }
 
 template <class T>
-void check_diagonal(const Triplets<T>& entries, Symmetry symmetry, Warnings& warnings) {
+void check_diagonal(const Triplets<T>& entries, Symmetry symmetry, Warnings& warnings,
+                    const Monitor& monitor) {
     const Index k = parallel_find(entries.size(), [&](Index at) {
         const T value = entries.value[at];
         return entries.row[at] == entries.column[at] && is_finite(value) &&
@@ -32,8 +33,9 @@ void check_diagonal(const Triplets<T>& entries, Symmetry symmetry, Warnings& war
     if (k == entries.size()) {
         return;
     }
-    const std::string entry = fmt::format("{} is {}", format_position(entries.row[k], entries.column[k]),
-                                          format_value(entries.value[k]));
+    const std::string entry =
+        fmt::format("{} is {}", monitor.origin.position(entries.row[k], entries.column[k]),
+                    format_value(entries.value[k]));
     if (symmetry == Symmetry::skew) {
         refuse("A skew-symmetric matrix has a zero diagonal, but {}.", entry);
     }
@@ -84,8 +86,8 @@ Matrix complete_triangles(const Csr<T>& listed, Symmetry symmetry, Warnings& war
                        std::abs(found - expected) > rounding * std::abs(expected))) {
             refuse("The file calls the matrix {} and lists both triangles, but they disagree: {} is {}, and "
                    "{} is {}.",
-                   name, format_position(i, j), format_value(whole.value[k]), format_position(j, i),
-                   format_value(found));
+                   name, monitor.origin.position(i, j), format_value(whole.value[k]),
+                   monitor.origin.position(j, i), format_value(found));
         }
     }
     warnings.push_back(
@@ -107,7 +109,7 @@ Matrix assemble_whole(Triplets<T> entries, Symmetry symmetry, Warnings& warnings
         refuse("A matrix with a symmetry must be square, but the size is {} x {}.", entries.rows,
                entries.cols);
     }
-    check_diagonal(entries, symmetry, warnings);
+    check_diagonal(entries, symmetry, warnings, monitor);
     const auto any_where = [&](auto order) {
         return parallel_find(entries.size(), [&](Index k) {
                    return order(entries.row[k], entries.column[k]);

@@ -37,7 +37,7 @@ Field field_to_write(const Matrix& matrix, Field wanted) {
         });
         if (k < matrix.nnz()) {
             refuse("The matrix cannot be written as {}: {} is {}.", row_for(fields, wanted).name,
-                   format_position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
+                   IndexOrigin().position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
                    format_value(matrix.values()[k]));
         }
     }

@@ -21,7 +21,7 @@ inline constexpr std::array fields{
 
 struct WriteOptions {
     Storage storage{};          ///< The order of the entries.
-    bool keep_symmetry = false; ///< Write one triangle, if it implies the other exactly.
+    bool keep_symmetry = false; ///< Write only one triangle if the matrix has an exact symmetry.
     bool dense = false;         ///< Write every value, zeros included.
     Field field = Field::automatic;
     std::string variable = "A";      ///< The matrix's name, in a format that has names.

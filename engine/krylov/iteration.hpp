@@ -16,7 +16,7 @@ struct Iteration {
     double slope_target = 0; ///< LSMR also stops once |A'r| is at most this times |r|.
     int limit = 1;           ///< The most iterations; at least 1.
     bool by_cublas = false;  ///< On the GPU, GMRES and COCG call cuBLAS in place of our fused kernels.
-    /// Of the rows, in the residual norm. Null means ones. LSMR and cuBLAS take none.
+    /// The rows' weights in the residual norm. Null means ones. LSMR and cuBLAS take none.
     SharedBuffer<double> weights{};
     /// Given the residual norms of the iterations since the last call, about every 25 ms. False gives up.
     std::function<bool(std::span<const double>)> on_norms{};

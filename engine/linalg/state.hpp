@@ -24,7 +24,7 @@ struct State {
     int limit = 0;
     double target = 0;               ///< The residual norm at which to stop.
     double* history = nullptr;       ///< The residual norm after each iteration; room for `limit` of them.
-    const double* weights = nullptr; ///< Of the rows, in every norm of a residual. Null means ones.
+    const double* weights = nullptr; ///< The rows' weights in every norm of a residual. Null means ones.
 
     Wide<T> rho{};
     Wide<T> alpha{};

@@ -45,11 +45,11 @@ std::vector<std::string> export_for_cluster(Engine& engine, const Matrix& matrix
         }
     }
     const Facts facts = engine.facts(matrix, monitor);
-    require_finite(matrix, facts);
-    require_suitable(request.solver, facts);
+    require_finite(matrix, facts, monitor.origin);
+    require_suitable(request.solver, facts, monitor.origin);
     SolveRequest settings = request;
     check_petsc_options(settings);
-    const RhsOrigin origin = complete(settings, matrix, facts);
+    const RhsOrigin origin = complete(settings, matrix, facts, monitor.origin);
     settings.solver = plan_for_ranks(settings, facts).front().solver;
     Snippet options = parallel_petsc_options(settings, &matrix, &facts);
     options.code = as_options_file(options.code);

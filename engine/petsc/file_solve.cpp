@@ -82,6 +82,12 @@ void conclude(Answer& answer, const ColumnEnd* end, const RanksReport& report) {
     }
 }
 
+RhsOrigin origin_of_rhs(const SystemFiles& files, const RanksReport& report) {
+    const std::string holder = std::filesystem::path(files.rhs.empty() ? files.matrix : files.rhs).filename();
+    return report.made_up_rhs.empty() ? RhsOrigin{files.rhs.empty() ? "b in " + holder : holder}
+                                      : RhsOrigin{report.made_up_rhs, true};
+}
+
 } // namespace
 
 bool is_too_large_to_load(const std::string& path) {
@@ -97,7 +103,7 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
     check_petsc_options(request);
     FileSolveResult result;
     if (request.solver.method == method::automatic && !chooses_solver(request.petsc_options)) {
-        result.why = "Only the shape is known of a matrix that is not loaded.";
+        result.why = "The matrix is not loaded, so the method was chosen by its shape alone.";
     }
     request.solver = solver_by_shape(request.solver, files.matrix);
     const Snippet options = parallel_petsc_options(request, nullptr, nullptr);
@@ -140,9 +146,7 @@ FileSolveResult solve_file(const SystemFiles& files, SolveRequest request, const
         result.run.add_note(
             "The method needs a symmetric matrix, and one that is not loaded is not checked for that.");
     }
-    const std::string holder = std::filesystem::path(files.rhs.empty() ? files.matrix : files.rhs).filename();
-    result.rhs = report.made_up_rhs.empty() ? RhsOrigin{files.rhs.empty() ? "b in " + holder : holder}
-                                            : RhsOrigin{report.made_up_rhs, true};
+    result.rhs = origin_of_rhs(files, report);
     result.run.scalar = {Precision::float64, report.complex};
     std::tie(result.rows, result.cols, result.nnz) = std::tie(report.rows, report.cols, report.nnz);
     result.written = !files.solution.empty() && !report.solution.empty() &&

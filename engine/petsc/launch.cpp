@@ -187,7 +187,7 @@ private:
                                              format_count(event.at("hosts").get<Count>(), "host", "hosts"));
         if (event.at("crowded_hosts") != 0) {
             report_.notes.emplace_back(
-                "There were more ranks than cores. The iterations hold; the times do not.");
+                "There were more ranks than cores. The iteration counts are valid, but the times are not.");
         }
         if (const std::string inherited = event.value("environment", ""); !trim(inherited).empty()) {
             report_.notes.push_back("The ranks also took these from the variable PETSC_OPTIONS: " +

@@ -49,7 +49,7 @@ std::string LauncherOutput::explain_death(ChildProcess::Ending ending, bool had_
     return fmt::format("{}, and the launcher ended with {} {}.{}{}{}",
                        had_started ? "A rank died before the solve was done" : "The ranks did not start",
                        ending.by_signal ? "signal" : "exit status", ending.number,
-                       killed ? " That is a kill, as for want of memory or at a time limit." : "",
+                       killed ? " It was killed, perhaps for lack of memory or at a time limit." : "",
                        complaints_.empty() ? "" : " It said:", complaints_);
 }
 

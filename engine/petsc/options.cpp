@@ -77,7 +77,7 @@ Options with_blocks(const SolveRequest& settings, const Matrix* matrix) {
     Options options =
         matrix != nullptr ? fit_options(settings.options, kind, matrix->pattern()) : settings.options;
     if (kind->usual_block > 0 && !options.find(block_option)) {
-        refuse("A matrix that is not loaded needs its block size given.");
+        refuse("Give the block size, since the matrix is not loaded.");
     }
     if (matrix == nullptr || !settings.solver.takes(block_option)) {
         return options;

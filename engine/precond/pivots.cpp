@@ -1,6 +1,5 @@
 #include "engine/precond/pivots.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 
@@ -36,8 +35,8 @@ std::optional<FactorReport> first_fault(const Matrix& matrix, Preconditioner kin
 
 } // namespace
 
-std::string FactorReport::message() const {
-    return fmt::format(fmt::runtime(story), shown_index(bad_pivot_row.value_or(0)));
+std::string FactorReport::message(IndexOrigin origin) const {
+    return fmt::format(fmt::runtime(story), origin.shown(bad_pivot_row.value_or(0)));
 }
 
 std::optional<FactorReport> check_diagonal(const Matrix& matrix, Preconditioner kind, bool must_be_positive) {

@@ -13,7 +13,7 @@ struct FactorReport {
     std::optional<Index> bad_pivot_row{}; ///< Where the first attempt broke down.
     std::string story{};                  ///< What happened, if anything did, with {} for that row.
 
-    [[nodiscard]] std::string message() const;
+    [[nodiscard]] std::string message(IndexOrigin origin) const;
 };
 
 /// Why the diagonal cannot be divided by, if it cannot.

@@ -31,7 +31,7 @@ Summary summarise(const Profile& profile, const Facts& facts) {
             return describe_share(facts.rows == 0 ? 1 : static_cast<double>(rows) / facts.rows) +
                    " of the rows";
         },
-        "Those whose other entries do not outweigh the diagonal entry.");
+        "The rows in which the diagonal entry is at least as large as the sum of the others.");
     add(
         profile.structural_rank, "Struct. rank",
         [&](Index rank) {
@@ -44,7 +44,8 @@ Summary summarise(const Profile& profile, const Facts& facts) {
                            (profile.strong_components.value_or(profile.components) != profile.components
                                 ? fmt::format("; {} strong", format_count(*profile.strong_components))
                                 : ""),
-                       "Parts that no entry joins. Within a strong one, every row leads to every other."});
+                       "The connected components of the matrix's graph. In a strongly connected one, a "
+                       "directed path joins any two rows."});
     summary.push_back({"Values", std::string(profile.value_kind)});
     summary.push_back(
         {"1-norm", fmt::format("{:.6g}", profile.one_norm), "The largest sum of a column's magnitudes."});

@@ -29,7 +29,8 @@ Snippet as_petsc_options(const RaceRun& run) {
     add(run.result.shift > 0, factor + "_shift_type positive_definite",
         "PETSc finds its own shift for the diagonal.");
     add(run.uneven_rows && run.result.iterates() && !settings.solver.method->least_squares, "",
-        "The rows differ greatly in size, and KSP stops by a residual that the largest ones own. Scale the "
+        "The rows differ greatly in size, and KSP stops by a residual that the largest rows dominate. Scale "
+        "the "
         "rows, or start from the values that any penalties set.");
     add(run.result.run.device.gpu, "",
         "Our run was on the GPU. For PETSc's, add -mat_type aijcusparse -vec_type cuda.");

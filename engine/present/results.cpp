@@ -176,6 +176,9 @@ void transfer(JsonNode node, RowResult& value) {
     node(node.shows() ? "row_nnz" : "nnz", value.nnz);
     node("similar", value.similar);
     node.saved("values", value.values);
+    bool from_zero = value.origin.first == 0;
+    node.saved("counts_from_zero", from_zero);
+    value.origin = {from_zero ? 0 : 1};
 }
 
 void transfer(JsonNode node, GramResult& value) {

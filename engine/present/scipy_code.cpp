@@ -102,7 +102,8 @@ private:
                          name));
         line("size = np.maximum(abs(A) @ np.ones(len(b)), 1e-300)");
         line("x = np.zeros(len(b), A.dtype)");
-        line("for _ in range(10):  # Huge rows own SciPy's residual, so each row is judged by its size.");
+        line(
+            "for _ in range(10):  # Huge rows dominate SciPy's residual, so each row is judged by its size.");
         line("    rest = b - A @ x");
         line("    rest[abs(rest) <= 1e-15 * (abs(A) @ abs(x))] = 0  # Only rounding.");
         line(fmt::format("    aim = {} * np.linalg.norm(b / size) / max(np.linalg.norm(rest / size), 1e-300)",

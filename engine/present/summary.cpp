@@ -1,6 +1,5 @@
 #include "engine/present/summary.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
 
@@ -27,14 +26,16 @@ std::string describe_pivots(const FactorResult& result) {
 
 void add_factor_figures(Summary& summary, const FactorResult& result) {
     summary.push_back({"Entries", fmt::format("{}; fill {:.3g}×", format_count(result.nnz), result.fill()),
-                       "Of L, of L and U with one diagonal, or of R; and how many that is for each of A's."});
+                       "The entries of the factors, counting one diagonal for L and U, and their ratio to "
+                       "the entries of A."});
     summary.push_back({"Cost",
                        fmt::format("{}, {}", format_flops(result.flops), format_bytes(result.value_bytes())),
                        "The arithmetic of factoring, and the size of the factors' values."});
     summary.push_back(
         {"Memory", format_bytes(result.bytes), "All that the library keeps, with indices and padding."});
-    summary.push_back({"Pivots", describe_pivots(result),
-                       "Their sizes. One that was too small to divide by is perturbed."});
+    summary.push_back(
+        {"Pivots", describe_pivots(result),
+         "The smallest and the largest pivot. A pivot that is too small to divide by is perturbed."});
     if (const std::optional<Inertia>& inertia = result.pivots.inertia) {
         summary.push_back({"Inertia",
                            fmt::format("{} positive, {} negative", format_count(inertia->positive),
@@ -170,7 +171,7 @@ Summary summarise(const RaceResult& result) {
         const RaceRun& winner = result.runs[*result.winner];
         summary.push_back({"Winner", winner.title()});
         summary.push_back({"Its time", format_seconds(winner.seconds),
-                           "From the matrix to x, with all set-up and without the checks."});
+                           "The time from the matrix to x. It includes all set-up, but not the checks."});
         summary.push_back({"Residual", fmt::format("{:.2e}", winner.result.residual())});
     }
     if (!result.rhs.name.empty()) {
@@ -185,11 +186,11 @@ Summary summarise(const RaceResult& result) {
 }
 
 Summary summarise(const RowResult& result) {
-    Summary summary{{fmt::format("Row {}", shown_index(result.row)),
+    Summary summary{{fmt::format("Row {}", result.origin.shown(result.row)),
                      format_count(result.nnz, "entry", "entries") +
                          (result.similar.empty() ? "; no other row is like it" : "")}};
     for (const SimilarRow& other : result.similar) {
-        summary.push_back({fmt::format("Like row {}", shown_index(other.row)),
+        summary.push_back({fmt::format("Like row {}", result.origin.shown(other.row)),
                            fmt::format("cosine {:.6g}", other.cosine),
                            "1 means that one row is a multiple of the other."});
     }
@@ -216,7 +217,8 @@ Summary summarise(const ReorderResult& result) {
                     {"Bandwidth", beside_natural(report.bandwidth, result.natural.bandwidth),
                      "How far the farthest entry lies from the diagonal."},
                     {"Factor entries", beside_natural(report.forecast.nnz, result.natural.forecast.nnz),
-                     "Of Cholesky's L, of L and U if A is unsymmetric, or of QR's R if it is rectangular."},
+                     "The forecast entries of Cholesky's L, of L and U if A is unsymmetric, or of QR's R if "
+                     "A is rectangular."},
                     {"Factor cost",
                      fmt::format("{}, {}", format_flops(report.forecast.flops), format_bytes(report.bytes)),
                      "The arithmetic of factoring, and the size of the factors' values."}};
@@ -261,8 +263,7 @@ Summary summarise(const SolveResult& result) {
          "and b."});
     add(true, {"Right-hand side", result.rhs.describe()});
     add(!result.why.empty(), {"Why", result.why});
-    add(!preprocessing.empty(),
-        {"Arranged by", preprocessing, "x comes back in your own numbering and scale."});
+    add(!preprocessing.empty(), {"Ordering", preprocessing, "x comes back in your own numbering and scale."});
     add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
                                     "Right-hand sides. The figures below are those of the worst."});
     add(result.iterates(), {"Iterations", format_count(result.iterations)});

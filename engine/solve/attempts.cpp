@@ -84,8 +84,8 @@ private:
             attempt.scaling = uneven ? Scaling::rows : attempt.scaling;
             all.push_back(attempt);
             if (scales_rows || (uneven && !needs_exact_solution())) {
-                attempt.why =
-                    "Where no x is exact, scaling the rows changes which is best, so it was left out.";
+                attempt.why = "The scaling was left out, since scaling the rows would change the "
+                              "least-squares solution.";
                 attempt.scaling = scales_rows ? Scaling::none : request_.preprocessing.scaling;
                 all.push_back(attempt);
             }

@@ -196,8 +196,8 @@ private:
 
     [[nodiscard]] std::string remark_on_uniqueness(const Answer& answer) const {
         if (const std::optional<Index> rank = factored_->report.rank; has_many_solutions()) {
-            return fmt::format("The rank is {}, below the {}, so many x do as well.{}", format_count(*rank),
-                               format_count(context_.a.cols(), "unknown", "unknowns"),
+            return fmt::format("The rank is {}, below the {}, so the solution is not unique.{}",
+                               format_count(*rank), format_count(context_.a.cols(), "unknown", "unknowns"),
                                context_.preprocessed.scales.cols || !context_.request.guess.empty()
                                    ? ""
                                    : " This one has the least norm.");

@@ -1,7 +1,6 @@
 #include "engine/solve/factoring.hpp"
 
 #include "engine/core/abandon.hpp"
-#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 
 namespace sparsescope {
@@ -26,9 +25,9 @@ std::optional<DirectReport> evident_fault(const PreprocessedSystem& preprocessed
     return std::nullopt;
 }
 
-std::pair<Status, std::string> explain(const DirectReport& report, Method method) {
+std::pair<Status, std::string> explain(const DirectReport& report, Method method, IndexOrigin origin) {
     const std::string place =
-        report.bad_pivot_row ? fmt::format(" in row {}", shown_index(*report.bad_pivot_row)) : "";
+        report.bad_pivot_row ? fmt::format(" in row {}", origin.shown(*report.bad_pivot_row)) : "";
     const std::string_view within = report.precision == Precision::float32 ? " in single precision" : "";
     if (report.fault == Fault::not_positive_definite) {
         return {Status::breakdown,
@@ -128,7 +127,7 @@ Factored factor_directly(Backend& backend, const PreprocessedSystem& preprocesse
     }
     if (report.fault != Fault::none) {
         factored.decomposition = nullptr;
-        std::tie(factored.status, factored.why_failed) = explain(report, settings.method);
+        std::tie(factored.status, factored.why_failed) = explain(report, settings.method, monitor.origin);
     }
     if (report.precision != settings.precision) {
         run.add_note(fmt::format("{} computes only in double precision.", report.library));

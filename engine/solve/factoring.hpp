@@ -19,7 +19,7 @@ Device device_for(Engine& engine, Device wanted, Method method, RunRecord& run);
 /// library is doing.
 std::shared_ptr<Decomposition> decompose(Backend& backend, const Matrix& a, const DirectSettings& settings,
                                          Timings& timings, const Monitor& monitor);
-/// One that was made earlier and has no fault, or null.
+/// A factorization that was made earlier and has no fault, or null.
 std::shared_ptr<Decomposition> kept_decomposition(Backend& backend, const Matrix& a, Precision precision);
 
 /// A decomposition, or the reason why there is none.

@@ -68,7 +68,7 @@ private:
         if (outcome_ == StopReason::bad_pivot) {
             return false;
         }
-        context_.run.add_note(factor_.message());
+        context_.run.add_note(factor_.message(context_.monitor.origin));
         answer_.storage = round.storage;
         answer_.iterations += round.end.iterations;
         answer_.restarts += first_round ? 0 : 1;
@@ -235,7 +235,7 @@ private:
 
     [[nodiscard]] std::pair<Status, std::string> explain_failure() const {
         if (outcome_ == StopReason::bad_pivot) {
-            return {Status::breakdown, factor_.message()};
+            return {Status::breakdown, factor_.message(context_.monitor.origin)};
         }
         if (is_least_squares() && outcome_ == StopReason::converged && slope_aim() > request_.tolerance &&
             !answer_.least_squares_error) {

@@ -43,7 +43,7 @@ Plan square_attempts(const Facts& facts, const Resources& resources, bool dense)
     if (facts.hermitian && by_cudss && facts.zero_diagonals == 0) {
         plan.push_back(attempt(method::ldl, "It needs no definiteness."));
     }
-    plan.push_back(attempt(method::lu, "It needs no definiteness, and searches for pivots."));
+    plan.push_back(attempt(method::lu, "LU searches for pivots, and does not need a definite matrix."));
     if (resources.precision == Precision::float32) {
         plan.emplace_back(attempt(method::lu, "Single precision may have been too coarse.")).in_double = true;
     }
@@ -61,7 +61,8 @@ Plan square_attempts(const Facts& facts, const Resources& resources, bool dense)
 }
 
 Attempt last_resort() {
-    return {{method::qr, precond::none}, "It finds the rank, and the best x whatever that is."};
+    return {{method::qr, precond::none},
+            "QR gives a least-squares solution even when the matrix is singular."};
 }
 
 Plan direct_attempts(const Facts& facts, const Resources& resources) {

@@ -61,11 +61,11 @@ Matrix with_real_diagonal(Engine& engine, const Matrix& hermitian) {
 
 /// The user's own matrix is blamed first, in the user's own numbering.
 void require_still_suitable(const SolverType& solver, const Preprocessing& preprocessing, const Facts& before,
-                            const Facts& after) {
+                            const Facts& after, const Monitor& monitor) {
     try {
-        require_suitable(solver, after);
+        require_suitable(solver, after, monitor.origin);
     } catch (const InputError&) {
-        require_suitable(solver, before);
+        require_suitable(solver, before, monitor.origin);
         refuse("After {}, the matrix is no longer {}. Choose another ordering, or another method.",
                preprocessing.title(), solver.needs_symmetry() ? "symmetric" : "triangular");
     }
@@ -101,7 +101,7 @@ Parameter permutation_parameter(Preprocessing& preprocessing) {
         path_parameter({"permutation", "Permutation",
                         "A file with your own ordering: indices from 0 or from 1, or a permutation matrix."},
                        preprocessing.permutation_file);
-    // One that is in no file has to be exported under this name.
+    // A permutation that is in no file has to be exported under this name.
     parameter.get = [&preprocessing] {
         return preprocessing.permutation && preprocessing.permutation_file.empty()
                    ? "order.mtx"
@@ -205,7 +205,7 @@ PreprocessedSystem preprocess(Engine& engine, const Matrix& matrix, const Prepro
         preprocessed.facts = engine.facts(preprocessed.matrix, monitor);
     };
     preprocessing.title().empty() ? work() : timings.measure(Phase::analysis, work);
-    require_still_suitable(solver, preprocessing, facts, preprocessed.facts);
+    require_still_suitable(solver, preprocessing, facts, preprocessed.facts, monitor);
     return preprocessed;
 }
 

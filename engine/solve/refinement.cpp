@@ -105,7 +105,7 @@ Correction Refinement::weighted(const Vector& residual, const Buffer<double>& we
     Buffer<double> preprocessed = context_.preprocessed.to_weights(weights);
     const auto [least, most] = std::ranges::minmax(preprocessed);
     if (most > alike * least && next.reduction < 1) {
-        // So that they leave the norm of the right-hand side as it is.
+        // The weights are scaled so that they leave the norm of the right-hand side as it is.
         const double factor = next.size * next.reduction * unit_;
         parallel_for(next.rhs.size(),
                      [&](Index i) { preprocessed[i] = std::clamp(factor * preprocessed[i], 1e-140, 1e140); });
@@ -328,7 +328,7 @@ std::string describe_rounding(const Answer& answer, double residual, Precision p
                            precision == Precision::float32 ? ", or need double precision" : "");
     }
     if (answer.least_squares_error > 1e-3 && residual > 1e-3) {
-        return fmt::format("It left a residual of {:.1e}, which is not the least.", residual);
+        return fmt::format("It left a residual of {:.1e}, which is not the smallest possible.", residual);
     }
     const bool by_slope = answer.least_squares_error && *answer.least_squares_error < residual;
     return fmt::format("With this method, rounding holds {} at {:.1e}. Use {}.",

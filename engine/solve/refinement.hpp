@@ -24,7 +24,7 @@ struct SolveContext {
 /// What a method is to solve next, in the preprocessed system.
 struct Correction {
     Vector rhs;
-    SharedBuffer<double> weights{}; ///< Of the rows, in the norm of a residual. Null if all are alike.
+    SharedBuffer<double> weights{}; ///< The rows' weights in the norm of a residual. Null if all are alike.
     double size = 0;                ///< The norm of `rhs`, with or without them.
     double reduction = 1;           ///< The share of that norm that may remain.
 };
@@ -81,7 +81,7 @@ public:
     /// For a least-squares method: A'r as it would change if A were rounded, in the preprocessed system.
     [[nodiscard]] Vector gradient_probe() const;
 
-    /// The time of the attempt so far, but for what is `set_aside`.
+    /// The time of the attempt so far, without what is `set_aside`.
     [[nodiscard]] double seconds() const { return watch_.seconds() - aside_; }
     void set_aside(double spent) { aside_ += spent; }
     /// Sends the history from `first` on to the monitor.

@@ -57,8 +57,9 @@ struct Answer {
     Vector residual_vector{}; ///< b - A x
     double relative_residual = 1;
     double backward_error = 1;
-    double scaled_residual = 1;                  ///< The one that the verdict goes by.
-    std::optional<int> correct_digits{};         ///< Of the largest unknown. Unset if they are not known.
+    double scaled_residual = 1; ///< The residual that decides the verdict.
+    std::optional<int>
+        correct_digits{}; ///< Counted relative to the largest unknown. Unset if they are not known.
     std::optional<double> least_squares_error{}; ///< Set if a least-squares method left a residual.
     int iterations = 0;                          ///< For a direct method, the steps of refinement.
     int restarts = 0;            ///< How often an iterative method was started again from the true residual.

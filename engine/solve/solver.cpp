@@ -1,6 +1,5 @@
 #include "engine/solve/solver.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/solve/attempts.hpp"
 #include "engine/solve/refinement.hpp"
@@ -9,7 +8,7 @@ namespace sparsescope {
 namespace {
 
 void check_vectors(const Columns& vectors, std::string_view what, Index length, std::string_view one_line,
-                   std::string_view lines) {
+                   std::string_view lines, IndexOrigin origin) {
     for (std::size_t k = 0; k < vectors.size(); ++k) {
         const Vector& vector = vectors[k];
         if (vector.size() != length) {
@@ -21,8 +20,8 @@ void check_vectors(const Columns& vectors, std::string_view what, Index length, 
         }
         if (const Index i = first_non_finite(vector); i < vector.size()) {
             refuse("The {} has a value that is not a finite number: {} is {}.", what,
-                   vectors.size() > 1 ? format_position(i, static_cast<Index>(k))
-                                      : fmt::format("row {}", shown_index(i)),
+                   vectors.size() > 1 ? origin.position(i, static_cast<Index>(k))
+                                      : fmt::format("row {}", origin.shown(i)),
                    format_value(vector[i]));
         }
         refuse("The {} is too large: its norm overflows double precision.", what);
@@ -133,13 +132,13 @@ std::pair<Vector, RhsOrigin> made_up_rhs(const Matrix& matrix, const Facts& fact
     return {reference_product(matrix, Vector(std::move(values))), {"A × (1 + sin(j) / 2)", true}};
 }
 
-RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts) {
+RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts, IndexOrigin counting) {
     RhsOrigin origin{request.rhs_name.empty() ? "As given" : request.rhs_name};
     if (request.rhs.empty()) {
         std::tie(request.rhs.emplace_back(), origin) = made_up_rhs(matrix, facts);
     }
-    check_vectors(request.rhs, "right-hand side", matrix.rows(), "row", "rows");
-    check_vectors(request.guess, "starting guess", matrix.cols(), "column", "columns");
+    check_vectors(request.rhs, "right-hand side", matrix.rows(), "row", "rows", counting);
+    check_vectors(request.guess, "starting guess", matrix.cols(), "column", "columns", counting);
     if (request.guess.size() == 1) {
         request.guess = Columns(request.rhs.size(), request.guess.front());
     }
@@ -177,10 +176,10 @@ Columns SolveResult::solutions() const {
 SolveResult solve_with(const Solver& solver, Engine& engine, const Matrix& matrix,
                        const SolveRequest& request, const Monitor& monitor) {
     const Facts facts = engine.facts(matrix, monitor);
-    require_finite(matrix, facts);
+    require_finite(matrix, facts, monitor.origin);
     solver.check(request);
     SolveRequest whole = request;
-    const RhsOrigin origin = complete(whole, matrix, facts);
+    const RhsOrigin origin = complete(whole, matrix, facts, monitor.origin);
     SolveResult result = run_attempts(solver, engine, matrix, whole, monitor);
     result.rhs = origin;
     add_closing_notes(result, whole, facts);

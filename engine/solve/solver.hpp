@@ -35,7 +35,7 @@ std::string why_petsc_only(std::string_view title);
 std::pair<Vector, RhsOrigin> made_up_rhs(const Matrix& matrix, const Facts& facts);
 
 /// Checks the vectors, and gives the request a right-hand side, and a guess for each or for none.
-RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts);
+RhsOrigin complete(SolveRequest& request, const Matrix& matrix, const Facts& facts, IndexOrigin counting);
 
 SolveResult solve_with(const Solver& solver, Engine& engine, const Matrix& matrix,
                        const SolveRequest& request, const Monitor& monitor);

@@ -25,8 +25,9 @@ struct Verdict {
 
     double row_scaled = 0;      ///< The first figure.
     double scaled_residual = 0; ///< The worst of the three, less their slack. It decides.
-    double worst_figure = 0;    ///< The same with no slack. Rounding can move x by at least about so much.
-    double imbalance = 0;       ///< The residual over the terms, with the same scalings.
+    double worst_figure =
+        0; ///< The same with no slack. It is roughly a lower bound on how far rounding can move x.
+    double imbalance = 0; ///< The residual over the terms, with the same scalings.
     /// Each figure is within the tolerance, or as small as the rounding of x allows.
     bool is_final = false;
     bool is_final_in_norm = false; ///< The same for the first figure alone.

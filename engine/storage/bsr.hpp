@@ -27,8 +27,8 @@ BlockFits survey_blocks(const Pattern& pattern);
 /// The square block of up to 8 x 8 that takes the fewest bytes, or 1 if none takes fewer than CSR.
 Index natural_block_size(const Pattern& pattern);
 
-/// That square, and 2 x 2 in place of none, unless another shape takes clearly fewer bytes than it and than
-/// CSR.
+/// The natural square block, or 2 x 2 if there is none. Another shape wins if it takes clearly fewer bytes
+/// than both that and CSR.
 std::pair<Index, Index> best_block_shape(const Pattern& pattern);
 
 /// Block sparse rows: compressed rows of dense blocks. Blocks may overhang the matrix.

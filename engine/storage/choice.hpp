@@ -15,7 +15,7 @@ std::optional<Storage> propose_diagonals(const Matrix& matrix);
 /// The share of the entries that 16 bits reach from the diagonal, in a sample of rows.
 double near_share(const Pattern& pattern);
 
-/// The form by diagonals, if they are proposed and the whole matrix turns out like the sample.
+/// The matrix stored by diagonals, if a sample of its rows suggests that and the whole matrix confirms it.
 template <class T>
 struct SolvingDiagonals {
     std::optional<StoredMatrix<T>> form;

@@ -8,7 +8,7 @@
 // the order of storage. A view that is `zero_padded` visits its padding too, as zeros.
 namespace sparsescope {
 
-/// The working form itself: each row's entries in turn, and a pointer to where each row starts.
+/// The working format itself: each row's entries in turn, and a pointer to where each row starts.
 template <class T>
 struct CsrView {
     static constexpr bool zero_padded = false;

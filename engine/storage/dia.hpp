@@ -20,7 +20,7 @@ struct DiaView {
     Index rows;
     Index cols;
     Index count;
-    bool mirrored; ///< Only the upper triangle is held, and serves for both.
+    bool mirrored; ///< Only the upper triangle is held, and stands for both triangles.
     const Index* offsets;
     const T* values;
 

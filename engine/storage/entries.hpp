@@ -13,8 +13,8 @@ struct StoredEntries {
     Buffer<Count> slot; ///< Gives the order of storage.
 };
 
-/// Reads a form's entries from its arrays, row by row. Of `source`, the matrix in CSR, only the pattern
-/// is used: it tells a stored zero from padding.
+/// Reads a stored matrix's entries from its arrays, row by row. Of `source`, the matrix in CSR, only the
+/// pattern is used: it tells a stored zero from padding.
 template <class Host, class Where, class View, class T>
 StoredEntries<Host> read_entries(Where& space, View a, CsrView<T> source,
                                  bool zero_padded = View::zero_padded) {

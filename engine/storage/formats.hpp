@@ -40,7 +40,7 @@ Storage fit_storage(Storage storage, const Pattern& pattern);
 /// Here and in every conversion, `storage` must have been fitted.
 Footprint forecast(const Matrix& matrix, const Storage& storage);
 
-/// Why this form cannot be built within `free_bytes`, as a sentence; empty if it can.
+/// Why this format cannot be built within `free_bytes`, as a sentence; empty if it can.
 std::string why_not_fit(const Pattern& pattern, const Storage& storage, const Footprint& footprint,
                         ScalarType type, Count free_bytes);
 

@@ -28,7 +28,7 @@ Count ArraySet::bytes() const {
 
 void Space::charge(Count bytes) {
     if (bytes > budget_ - built.bytes()) {
-        throw MemoryError("The form would take more memory than it was given.");
+        throw MemoryError("The converted matrix would take more memory than is allowed.");
     }
 }
 

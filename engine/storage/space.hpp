@@ -33,7 +33,7 @@ struct NamedArray {
     [[nodiscard]] Count bytes() const { return count * element.bytes; }
 };
 
-/// The arrays that make up one form, and the sizes that are needed to read them.
+/// The arrays that make up one stored matrix, and the sizes that are needed to read them.
 struct ArraySet {
     std::vector<NamedArray> arrays;
     std::vector<std::pair<std::string_view, Count>> sizes;
@@ -58,13 +58,13 @@ public:
     /// Turns `count` lengths into starts, and puts their total after them. Returns the total.
     virtual Index scan(Index* lengths, Count count) = 0;
 
-    /// Uninitialised, and no part of the form.
+    /// An uninitialised array that is no part of the stored matrix.
     template <class T>
     std::shared_ptr<T> scratch(Count count) {
         return std::static_pointer_cast<T>(allocate(count * Count{sizeof(T)}));
     }
 
-    /// Uninitialised, and part of the form.
+    /// An uninitialised array that becomes part of the stored matrix.
     template <class T>
     T* array(std::string_view name, Count count) {
         charge(count * Count{sizeof(T)});
@@ -87,7 +87,7 @@ public:
         return memory;
     }
 
-    /// Makes an array that exists already part of the form.
+    /// Adds an existing array to the stored matrix.
     template <class T>
     void share(std::string_view name, std::shared_ptr<const void> data, Count count) {
         built.arrays.push_back({name, Element::of<T>(), count, std::move(data)});

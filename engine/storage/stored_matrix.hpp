@@ -22,14 +22,15 @@ template <class T>
 struct StoredMatrix {
     Storage storage;
     AnyView<T> view;
-    ArraySet set;           ///< Its bytes equal the forecast.
-    double seconds = 0;     ///< What it took to convert from CSR.
-    Count shared_bytes = 0; ///< Of arrays that are those of CSR, and that a cache counts there.
+    ArraySet set;       ///< Its bytes equal the forecast.
+    double seconds = 0; ///< What it took to convert from CSR.
+    Count shared_bytes =
+        0; ///< The bytes of the arrays that it shares with CSR, which a cache counts only once.
 
     [[nodiscard]] Count bytes() const { return set.bytes() - shared_bytes; }
 };
 
-/// Whether the product comes to y = A x with one vector, as the transposed one does for a symmetric form.
+/// Whether the product comes to y = A x with one vector, as the transposed one does for a symmetric format.
 template <class T>
 bool is_simple(const StoredMatrix<T>& form, const Product<T>& product) {
     const bool same =
@@ -38,7 +39,8 @@ bool is_simple(const StoredMatrix<T>& form, const Product<T>& product) {
            product.selected == nullptr;
 }
 
-/// Makes CSR's arrays part of a form, under the names that its format gives them. `owner` keeps them alive.
+/// Makes CSR's arrays part of a stored matrix, under the names that its format gives them. `owner` keeps them
+/// alive.
 template <class T>
 void share_compressed(Space& space, const CsrView<T>& a, Format format,
                       const std::shared_ptr<const void>& owner) {
@@ -51,7 +53,7 @@ void share_compressed(Space& space, const CsrView<T>& a, Format format,
     space.share<T>("values", {owner, a.values}, a.nnz);
 }
 
-/// The work of the host's forms.
+/// Operations on matrices that are stored on the host.
 template <class T>
 struct HostStorage {
     /// Throws MemoryError once the arrays pass `budget` bytes.

@@ -150,7 +150,7 @@ std::string mark_changes(Shelf& shelf, const Anatomy& before, const Anatomy& aft
         Index written = 0;
         for (Index slot = 0; slot < now.size(); ++slot) {
             const Slot& is = now.contents[slot];
-            // An equal number that now serves another entry was moved there all the same.
+            // A slot that now belongs to another entry counts as changed, even if its number is the same.
             const bool follows_entry = !now.is_outline() && now.name != "block_columns" && !is.padding;
             if (slot >= old.size() || !same_number(old.contents[slot].number, is.number) ||
                 (follows_entry && old.contents[slot].cells != is.cells)) {

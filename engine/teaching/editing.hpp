@@ -30,8 +30,8 @@ struct Piece {
     Matrix matrix{};
 };
 
-/// A small matrix whole. Of a larger one, the cells in [first, end) if they are few, and else a square with
-/// entries near `centre`.
+/// All of a small matrix. For a larger one, the cells in [first, end) if they are few, and otherwise a square
+/// with entries near `centre`.
 Piece piece_of(const Matrix& matrix, Position first, Position end, Position centre);
 
 /// Marks the slots of `shelf`, which shows `after`, that an edit had to write. Returns a sentence on them.

@@ -146,8 +146,8 @@ Lesson read_lesson(const std::filesystem::path& path) {
     return lesson;
 }
 
-Course find_lessons() {
-    std::vector folders{shared_data_folder() / "lessons", user_data_folder() / "lessons"};
+Course find_lessons(const std::filesystem::path& program_folder) {
+    std::vector folders{shared_data_folder(program_folder) / "lessons", user_data_folder() / "lessons"};
     if (const char* more = std::getenv("SPARSESCOPE_LESSONS")) {
         std::ranges::copy(split(more, ':'), std::back_inserter(folders));
     }

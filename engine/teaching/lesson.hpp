@@ -50,8 +50,8 @@ struct Course {
     std::vector<std::string> problems{}; ///< One for each file that could not be read.
 };
 
-/// Those that come with the program, the user's own, and those in SPARSESCOPE_LESSONS.
-Course find_lessons();
+/// The lessons that come with the program, the user's own, and those in SPARSESCOPE_LESSONS.
+Course find_lessons(const std::filesystem::path& program_folder);
 
 /// With each {name} replaced by that measure.
 std::string with_measures(std::string text, const Walkthrough& walk);

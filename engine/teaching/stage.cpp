@@ -70,7 +70,7 @@ std::span<const Choice<Id>> format_choices() {
 Parameters size_parameters(Stage& stage) {
     const auto shows = [&stage](std::vector<Format> formats) {
         return [&stage, formats = std::move(formats)] {
-            return stage.topic <= Topic::product && std::ranges::any_of(formats, [&](Format format) {
+            return stage.is_about_format() && std::ranges::any_of(formats, [&](Format format) {
                        return stage.storage.format == format ||
                               (stage.topic == Topic::arrays && stage.compared == format);
                    });

@@ -24,11 +24,17 @@ struct Stage {
     Numbering numbering = Numbering::natural;
     bool pivoting = false;
 
-    [[nodiscard]] bool is_about_graph() const { return topic >= Topic::eliminate && topic <= Topic::rcm; }
+    [[nodiscard]] bool is_about_format() const {
+        return topic == Topic::arrays || topic == Topic::build || topic == Topic::product;
+    }
+    [[nodiscard]] bool has_numbering() const {
+        return topic == Topic::eliminate || topic == Topic::incomplete || topic == Topic::levels;
+    }
+    [[nodiscard]] bool is_about_graph() const { return has_numbering() || topic == Topic::rcm; }
 
     /// Whether an edit of a symmetric matrix should change the mirror image too.
     [[nodiscard]] bool keeps_symmetry() const {
-        return is_about_graph() || (topic <= Topic::product && storage.format == Format::sdia);
+        return is_about_graph() || (is_about_format() && storage.format == Format::sdia);
     }
     bool operator==(const Stage&) const = default;
 };

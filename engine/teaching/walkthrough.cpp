@@ -88,8 +88,7 @@ Walkthrough walk_arrays(const Matrix& matrix, const Stage& stage) {
 }
 
 Permutation order_for(const Pattern& pattern, const Stage& stage) {
-    if (stage.numbering == Numbering::natural || stage.topic < Topic::eliminate ||
-        stage.topic > Topic::levels) {
+    if (stage.numbering == Numbering::natural || !stage.has_numbering()) {
         return {};
     }
     if (stage.numbering == Numbering::reversed) {

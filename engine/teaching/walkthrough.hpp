@@ -29,7 +29,7 @@ struct Walkthrough {
 /// For the topics `arrays` and `build`, which need no back end.
 Walkthrough walk(const Matrix& matrix, const Stage& stage);
 [[nodiscard]] inline bool needs_engine(const Stage& stage) {
-    return stage.topic > Topic::build;
+    return stage.topic != Topic::arrays && stage.topic != Topic::build;
 }
 
 /// For any topic, on a matrix that `is_small`.

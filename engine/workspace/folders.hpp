@@ -2,7 +2,8 @@
 
 #include "engine/workspace/run.hpp"
 
-// The names of folders tell of users and clients. What is made to be handed on names its files without them.
+// Folder names can reveal users and clients, so reports and embedded workspaces name their files without
+// them.
 namespace sparsescope {
 
 /// It leaves `file`, which is needed to find the matrix.

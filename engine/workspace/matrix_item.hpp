@@ -33,7 +33,7 @@ inline constexpr Id no_id = 0;
 struct RightHandSide {
     OwnRhs own{};         ///< It came with the matrix.
     VectorPlace chosen{}; ///< The user's choice, which goes first.
-    /// A workspace's copy of such a choice, which serves in its place.
+    /// A workspace's copy of the chosen b, which is used in place of its file.
     VectorPlace kept_from{};
     Columns kept{};
     ReadOptions reading{}; ///< For the chosen file.
@@ -86,7 +86,7 @@ struct MatrixItem {
 
 /// With what the views need to know about a new matrix.
 MatrixItem item_for(const Matrix& matrix, const Facts& facts);
-/// Without `facts`, it serves for a run but cannot be shown or saved.
+/// Without `facts`, the item can be run on but cannot be shown or saved.
 MatrixItem item_for(const LoadedMatrix& loaded, const std::optional<Facts>& facts, const ReadOptions& options,
                     std::shared_ptr<const SourceFile> file);
 MatrixItem item_for(const Mended& mended, FindingId finding, const Monitor& monitor);
@@ -94,7 +94,7 @@ MatrixItem item_for(const Mended& mended, FindingId finding, const Monitor& moni
 MatrixItem item_for(const std::shared_ptr<const Comparison>& comparison, const std::string& before,
                     const Monitor& monitor);
 
-/// All of it is the parent's, but for the id, the name and the storage of `form`.
+/// A copy of the parent, with the id, the name and the storage of `form`.
 MatrixItem stored_form(const MatrixItem& parent, const MatrixItem& form);
 
 /// All that is known, with what the user asked for first.
@@ -110,7 +110,7 @@ Columns read_vectors(const VectorSource& source, const MatrixItem& item, Index l
                      const Monitor& monitor);
 /// None means that b is to be made up. Refuses a wrong length, and a b that the user has yet to choose.
 Columns read_rhs(const MatrixItem& system, Warnings& warnings, const Monitor& monitor);
-/// For work that can do without. One that cannot be used only adds to `notes`.
+/// For work that does not need a b. If b cannot be used, it adds to `notes` and returns none.
 Columns usable_rhs(const MatrixItem& system, Warnings& notes, const Monitor& monitor);
 
 /// Two sentences on a missing matrix.

@@ -60,7 +60,8 @@ Items products_of(const ConvertRequest& request, ConvertResult& result, const Mo
 }
 
 Items products_of(const GramRequest& request, GramResult& result, const Monitor& monitor) {
-    const Matrix gram = std::exchange(result.gram, {}); // So that closing the item frees it.
+    const Matrix gram =
+        std::exchange(result.gram, {}); // The result gives it up, so that closing the item frees it.
     if (!is_good(result.status)) {
         return {};
     }
@@ -125,7 +126,7 @@ void read_inputs(Request& request, const MatrixItem& system, Warnings& warnings,
 
 RunOutcome outcome_of(Request request, Result result, const Monitor& monitor) {
     settle_request(request, result);
-    // So that its command works from any folder.
+    // With absolute paths, the run's command works from any folder.
     change_paths(request, [](const std::string& path) {
         std::error_code ignored;
         return std::filesystem::exists(path, ignored) ? absolute_path(path).string() : path;

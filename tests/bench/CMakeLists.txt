@@ -1,9 +1,10 @@
 add_executable(sparsescope-bench bench.cpp eigen_peer.cpp solves.cpp suitesparse_peer.cpp)
-target_link_libraries(sparsescope-bench PRIVATE sparsescope-api Eigen3::Eigen OpenMP::OpenMP_CXX
+target_link_libraries(sparsescope-bench PRIVATE sparsescope-api sparsescope-process Eigen3::Eigen OpenMP::OpenMP_CXX
                                                 SuiteSparse::Solvers)
 
 add_executable(sparsescope-view-bench view_bench.cpp)
-target_link_libraries(sparsescope-view-bench PRIVATE sparsescope-ui)
+sparsescope_optimise_lightly(sparsescope-view-bench)
+target_link_libraries(sparsescope-view-bench PRIVATE sparsescope-ui sparsescope-process)
 
 if(SPARSESCOPE_HAS_CUDA)
     # The peer shares the module's owners and checks, and none of its kernels.

@@ -2,6 +2,7 @@
 // Usage: sparsescope-bench [direct|auto] cpu|gpu [MATRIX...]
 // docs/performance.md gives the method.
 
+#include "app/process/process.hpp"
 #include "engine/api/files.hpp"
 #include "engine/backend/engine.hpp"
 #include "engine/solve/verdict.hpp"
@@ -102,7 +103,7 @@ void run(std::vector<std::string> arguments) {
     } else if (arguments.empty()) {
         arguments = {"gen:grid7:128"};
     }
-    Engine engine;
+    Engine engine(app::program_folder());
     Backend& backend = engine.backend(gpu ? Device::gpu : Device::cpu);
     std::cout << fmt::format("One CG iteration in double precision on {} ({})\n\n", backend.info().name,
                              backend.info().details)
@@ -119,6 +120,7 @@ void run(std::vector<std::string> arguments) {
 } // namespace sparsescope::bench
 
 int main(int argc, char** argv) {
+    sparsescope::app::choose_blas_kernels();
     try {
         sparsescope::bench::run({argv + 1, argv + argc});
     } catch (const std::exception& error) {

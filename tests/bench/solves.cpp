@@ -1,3 +1,4 @@
+#include "app/process/process.hpp"
 #include "engine/api/files.hpp"
 #include "engine/api/solve.hpp"
 #include "tests/bench/peers.hpp"
@@ -88,7 +89,7 @@ void compareSolves(bool gpu, bool direct, std::vector<std::string> sources) {
                           : std::vector<std::string>{"gen:grid5:700", "gen:grid7:50", "gen:block3:20",
                                                      "gen:convdiff:500"};
     }
-    Engine engine;
+    Engine engine(app::program_folder());
     const Device device = gpu ? Device::gpu : Device::cpu;
     const DeviceInfo info = engine.backend(device).info();
     std::cout << fmt::format("From matrix to verified solution in double precision on {} ({})\n\n", info.name,

@@ -1,4 +1,5 @@
 // Works the real window on a large matrix, and prints what it measured as JSON. The scripts here run it.
+#include "app/process/process.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
@@ -136,6 +137,7 @@ private:
 
 int main(int argc, char** argv) try {
     using namespace sparsescope;
+    app::choose_blas_kernels();
     if (argc < 2) {
         std::cerr << "Usage: sparsescope-view-bench MATRIX [solve | gmres]\n";
         return 2;

@@ -4,7 +4,6 @@
 #include "engine/analysis/range_extents.hpp"
 #include "engine/analysis/selection.hpp"
 #include "engine/core/build_rows.hpp"
-#include "engine/core/numbering.hpp"
 #include "engine/core/random.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/io/names.hpp"
@@ -130,10 +129,8 @@ private slots:
         VERIFY_CONTAINS(faultOf([&] { return Naming::by_fields("4", pattern); }), "no multiple");
         VERIFY_CONTAINS(faultOf([&] { return Naming::by_list({"a"}, pattern); }), "1 name");
 
-        set_first_index(0);
-        const auto restore = qScopeGuard([] { set_first_index(1); });
-        QCOMPARE(fields.describe({4, 0}), "row 4 (v[1]), column 0 (u[0])");
-        QCOMPARE(Naming().locate("0", 30, 30).first, 0);
+        QCOMPARE(fields.counted_from({0}).describe({4, 0}), "row 4 (v[1]), column 0 (u[0])");
+        QCOMPARE(Naming(IndexOrigin{0}).locate("0", 30, 30).first, 0);
     }
 
     void namesAreReadOneToALine() {

@@ -52,7 +52,7 @@ class GpuFaultsTest : public Suite {
 
 private slots:
     void runningOutOfMemoryIsSurvived() {
-        Engine own;
+        Engine own(app::program_folder());
         const auto solveOn = [&](Device wanted, Method method) {
             return solve(own, generate("gen:grid5:700"),
                          {.solver = {method}, .tolerance = 1e-3, .execution = {wanted}});

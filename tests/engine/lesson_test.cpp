@@ -15,7 +15,7 @@ class LessonTest : public Suite {
 
 private slots:
     void everyPageCanBeShownAndEveryLessonEndsWithAnExercise() {
-        const Course course = find_lessons();
+        const Course course = find_lessons(app::program_folder());
         QVERIFY(course.problems.empty() && course.lessons.size() >= 8);
         for (const Lesson& lesson : course.lessons) {
             QVERIFY(lesson.pages.back().exercise);
@@ -32,7 +32,7 @@ private slots:
                                  R"("exercise": {"kind": "array", "of": "column_start", "question": "?"})");
         std::ignore = fileWith("{", "broken.json");
         qputenv("SPARSESCOPE_LESSONS", scratch("").c_str());
-        const Course course = find_lessons();
+        const Course course = find_lessons(app::program_folder());
         qunsetenv("SPARSESCOPE_LESSONS");
         QCOMPARE(course.lessons.back().name, "mine");
         VERIFY_CONTAINS(course.problems.at(0), "broken.json");

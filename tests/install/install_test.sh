@@ -26,7 +26,7 @@ for file in applications/sparsescope.desktop icons/hicolor/scalable/apps/sparses
     doc/sparsescope/docs/window.md; do
     [[ -s prefix/share/$file ]]
 done
-grep -q '^\.SS report' prefix/share/man/man1/sparsescope.1
+grep -qzP '\n\.SS\sreport\n' prefix/share/man/man1/sparsescope.1
 [[ -z $(find prefix -name 'libcu*') ]]
 
 if command -v dpkg-shlibdeps >/dev/null && command -v file >/dev/null; then

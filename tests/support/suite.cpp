@@ -2,7 +2,9 @@
 
 #include "engine/io/packing/archive.hpp"
 
+#ifdef SPARSESCOPE_WINDOW
 #include "ui/window/application.hpp"
+#endif
 
 #include <QProcess>
 #include <QSettings>
@@ -146,7 +148,9 @@ std::optional<std::string> publicMatrix(const std::string& name) {
 
 } // namespace sparsescope::test
 
-int main(int argc, char** argv) {
+namespace {
+
+int runProgram(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("SPARSESCOPE_TEST_ON_SCREEN")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
@@ -154,8 +158,20 @@ int main(int argc, char** argv) {
     const QTemporaryDir settings; // The user's own recent files must not change.
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     qputenv("XDG_DATA_HOME", settings.path().toUtf8());
+
+#ifdef SPARSESCOPE_WINDOW
     const sparsescope::ui::Application application;
-    sparsescope::Engine engine;
+#else
+    const QCoreApplication application(argc, argv);
+#endif
+    sparsescope::Engine engine(sparsescope::app::program_folder());
     sparsescope::test::sharedEngine = &engine;
     return sparsescope::test::runSuites(QStringList(argv, argv + argc));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    sparsescope::app::choose_blas_kernels();
+    sparsescope::app::leave(runProgram(argc, argv));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/process/process.hpp"
 #include "engine/backend/engine.hpp"
 
 #include <QObject>

@@ -109,7 +109,7 @@ private slots:
         user.press(Qt::CTRL | Qt::Key_4);
         user.waitUntilIdle();
         int number = 0;
-        for (const Lesson& lesson : find_lessons().lessons) {
+        for (const Lesson& lesson : find_lessons(app::program_folder()).lessons) {
             if (number++ > 0) {
                 user.click("nextPage");
                 user.waitUntilIdle();
@@ -303,7 +303,8 @@ private slots:
 
     void aLessonsTextStaysText() {
         QCOMPARE(ui::markdownToHtml("**a** `b` <img src=x> ![c](/etc/passwd)\n\n- d\n- *e*"),
-                 "<p><b>a</b> <code>b</code> &lt;img src=x&gt; </p><ul><li>d</li><li><i>e</i></li></ul>");
+                 "<p><strong>a</strong> <code>b</code> &lt;img src=x&gt; "
+                 "c</p>\n<ul>\n<li>d</li>\n<li><em>e</em></li>\n</ul>\n");
     }
 };
 

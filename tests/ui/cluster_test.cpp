@@ -20,7 +20,7 @@ class ClusterTest : public Suite {
 
     static bool lacksPetsc() {
         return qEnvironmentVariable("SPARSESCOPE_REQUIRE_PETSC") != u"1" &&
-               Cluster().settled().program.empty();
+               Cluster{.program_folder = app::program_folder()}.settled().program.empty();
     }
 
     static void openOnRanks(User& user, const char* source, const char* panel) {

@@ -74,6 +74,9 @@ class RandomActionsTest : public Suite {
             document.selectRun(anyOf(document.runs()).id);
         } else if (choice == 5) {
             write_workspace(scratch("work.sparsescope"), {document.workspace()});
+            Warnings remarks;
+            QCOMPARE(read_workspace(scratch("work.sparsescope"), remarks).workspace.matrices.size(),
+                     document.matrices().size());
         } else if (choice < 9) {
             clickOnABoard(user);
         } else {
@@ -114,15 +117,15 @@ private slots:
         User user(device());
         user.type("budget", "0.2", true);
         QStringList failures;
-        connect(&user.window().workbench().lane(), &ui::JobLane::failed, &user.window(),
-                [&](const QString&, const QString& cause) { failures << cause; });
+        connect(&user.window().workbench().lane(), &ui::JobLane::defectFound, &user.window(),
+                [&](const QString& cause) { failures << cause; });
         write_workspace(scratch("work.sparsescope"), {});
         user.window().start({});
         for (int action = 0; action < 300 && !QTest::currentTestFailed(); ++action) {
             act(user);
             checkDocument(user.document());
         }
-        QCOMPARE(failures.filter("unexpected") + failures.filter("work.sparsescope"), QStringList());
+        QCOMPARE(failures, QStringList());
 
         // Every answer must belong to the matrix that it is listed under.
         for (const Run& run : user.document().runs()) {

@@ -2,8 +2,8 @@
 
 #include "engine/teaching/walkthrough.hpp"
 #include "ui/board/figure_layout.hpp"
+#include "ui/theme/theme.hpp"
 #include "ui/views/picture_export.hpp"
-#include "ui/views/theme.hpp"
 
 namespace sparsescope::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/teaching/figure.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QPainter>
 

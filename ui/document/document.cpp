@@ -41,7 +41,7 @@ Naming Document::naming(std::optional<Id> matrixId) const {
     if (const Id id = matrixId.value_or(m_workspace.current_matrix); m_lastNaming.first != id) {
         m_lastNaming = {id, m_workspace.naming(id)};
     }
-    return m_lastNaming.second;
+    return m_lastNaming.second.counted_from(indexOrigin());
 }
 
 bool Document::lacksEntries(Id matrixId) const {

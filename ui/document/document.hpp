@@ -3,6 +3,7 @@
 #include "engine/analysis/selection.hpp"
 
 #include "engine/workspace/workspace.hpp"
+#include "ui/document/preferences.hpp"
 #include <QObject>
 #include <map>
 

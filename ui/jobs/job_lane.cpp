@@ -2,6 +2,7 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/core/timings.hpp"
+#include "ui/document/preferences.hpp"
 #include "ui/document/qt_text.hpp"
 
 namespace sparsescope::ui {
@@ -113,7 +114,7 @@ Monitor JobLane::makeMonitor() {
             }
         });
     };
-    return {m_stop.get_token(), progress, steps};
+    return {.stop = m_stop.get_token(), .on_progress = progress, .on_steps = steps, .origin = indexOrigin()};
 }
 
 Job::Delivery JobLane::attempt(const std::function<Job::Delivery(const Monitor&)>& work,
@@ -129,6 +130,7 @@ Job::Delivery JobLane::attempt(const std::function<Job::Delivery(const Monitor&)
         message = tr("There is not enough memory.");
     } catch (const std::exception& error) {
         message = tr("SparseScope met an unexpected fault: %1").arg(toQt(error.what()));
+        post([this, message] { emit defectFound(message); });
     }
     return [this, message] { abandonRunning(message); };
 }

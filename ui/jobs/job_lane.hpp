@@ -56,6 +56,8 @@ signals:
     /// `fraction` may be `Monitor::unknown`.
     void progressed(const QString& stage, double fraction);
     void failed(const QString& title, const QString& message);
+    /// Before `failed`, if the cause is a mistake in the program, and not the input or the machine.
+    void defectFound(const QString& message);
 
 private:
     void startNext();

@@ -4,6 +4,7 @@
 #include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/document.hpp"
 #include "ui/document/qt_text.hpp"
+#include "ui/document/resources.hpp"
 #include "ui/jobs/diagnostician.hpp"
 #include "ui/jobs/job_lane.hpp"
 
@@ -122,7 +123,7 @@ private:
     Execution m_execution;
     Cluster m_cluster;
     bool m_onRanks = false;
-    Engine m_engine; ///< Only jobs touch it, unless there are none.
+    Engine m_engine{programFolder()}; ///< Only jobs touch it, unless there are none.
     bool m_toldOfLostGpu = false;
     /// Last, so that their threads have ended before anything that a job uses is destroyed.
     JobLane m_lane{JobLane::Policy::InOrder};

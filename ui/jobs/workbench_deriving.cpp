@@ -39,8 +39,9 @@ void Workbench::mend(const Finding& finding) {
     }
     derive(tr("Mending"), parent->id, [finding, old = *parent](const Monitor& monitor) {
         Warnings warnings;
-        MatrixItem item = item_for(apply_mend({old.matrix, read_rhs(old, warnings, monitor)}, finding),
-                                   finding.id, monitor);
+        MatrixItem item =
+            item_for(apply_mend({old.matrix, read_rhs(old, warnings, monitor)}, finding, monitor.origin),
+                     finding.id, monitor);
         item.warnings = warnings;
         return item;
     });
@@ -54,8 +55,8 @@ void Workbench::cutOut(const Selection& selection) {
     derive(tr("Cutting out"), parent->id, [this, selection, old = *parent](const Monitor& monitor) {
         Warnings warnings;
         MatrixItem item = examine(submatrix(old.matrix, selection), monitor);
-        const auto describe = [](Side side, const IndexSet& set, const char* all) {
-            return set.empty() ? all : Naming().describe(side, set);
+        const auto describe = [&](Side side, const IndexSet& set, const char* all) {
+            return set.empty() ? all : Naming(monitor.origin).describe(side, set);
         };
         item.name =
             fmt::format("Part, {} × {}", format_count(item.facts.rows), format_count(item.facts.cols));
@@ -93,7 +94,7 @@ void Workbench::nameUnknowns(const QString& file, const QString& fields) {
     const auto work = [this, file, fields, id = item->id,
                        pattern = item->matrix.shared_pattern()](const Monitor& monitor) -> Job::Delivery {
         const Naming naming = file.isEmpty()
-                                  ? Naming::by_fields(fields.toStdString(), *pattern)
+                                  ? Naming::by_fields(fields.toStdString(), *pattern, monitor.origin)
                                   : Naming::by_list(read_names(file.toStdString(), monitor), *pattern);
         return [this, id, naming] { m_document.setNaming(id, naming); };
     };

@@ -5,7 +5,7 @@
 #include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/paper/markdown.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QLabel>
 #include <QLineEdit>

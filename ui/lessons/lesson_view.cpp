@@ -3,14 +3,15 @@
 #include "ui/board/board_controls.hpp"
 #include "ui/board/stage_view.hpp"
 #include "ui/document/qt_text.hpp"
+#include "ui/document/resources.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/lessons/exercise_box.hpp"
 #include "ui/lessons/handout.hpp"
 #include "ui/lessons/sketchpad.hpp"
 #include "ui/panels/file_dialogs.hpp"
 #include "ui/paper/markdown.hpp"
+#include "ui/theme/theme.hpp"
 #include "ui/views/sections.hpp"
-#include "ui/views/theme.hpp"
 
 #include <QComboBox>
 #include <QKeyEvent>
@@ -29,7 +30,7 @@ constexpr const char* doneKey = "lessons/done";
 LessonView::LessonView(Workbench& workbench, QWidget* parent)
     : QWidget(parent),
       m_workbench(workbench),
-      m_course(find_lessons()),
+      m_course(find_lessons(programFolder())),
       m_stage(new StageView(workbench)),
       m_lessons(new QComboBox),
       m_text(new QLabel),
@@ -121,7 +122,7 @@ void LessonView::showEvent(QShowEvent* /*event*/) {
 }
 
 void LessonView::reload() {
-    m_course = find_lessons();
+    m_course = find_lessons(programFolder());
     m_opened = true;
     m_lesson = m_lesson < std::ssize(m_course.lessons) ? m_lesson : 0;
     setEnabled(!m_course.lessons.empty());

@@ -104,7 +104,7 @@ void SketchView::follow() {
         box->setEnabled(matrix.rows() > 0 && matrix.cols() > 0);
     }
     const auto span = [](Side side, Index first, Index count) {
-        return toQt(Naming().describe(side, IndexSet::between(first, first + count)));
+        return toQt(Naming(indexOrigin()).describe(side, IndexSet::between(first, first + count)));
     };
     m_hint->setText(item == nullptr ? tr("Choose New, or open a matrix.")
                     : is_small(item->matrix) || matrix.rows() == 0

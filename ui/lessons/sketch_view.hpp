@@ -17,7 +17,8 @@ class Sketchpad;
 class StageView;
 class Workbench;
 
-/// The selected matrix on the board, to be edited. Of a large one, it shows what the sparsity view does.
+/// The selected matrix on the board, to be edited. For a large matrix, it shows the part that the sparsity
+/// view shows.
 class SketchView : public QWidget {
     Q_OBJECT
 

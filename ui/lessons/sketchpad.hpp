@@ -21,11 +21,12 @@ public:
 
     /// Adds a sketch to the document, and selects it.
     void start(const QString& name, const Matrix& matrix, Id parent = no_id);
-    /// Of the selected matrix, or of a piece of it. What is no sketch stays as it is, and gets one under it.
+    /// Edits the selected matrix, or a piece of it. A matrix that is no sketch stays as it is, and the edit
+    /// makes a sketch under it.
     void edit(const Matrix& before, const Matrix& after, const QString& what);
     /// Of the selected matrix; null if that is no sketch.
     [[nodiscard]] QUndoStack* history();
-    /// True while the document tells of an edit.
+    /// True while the document signals an edit.
     [[nodiscard]] bool isEditing() const { return m_editing; }
 
 private:

@@ -1,6 +1,5 @@
 #include "ui/models/row_model.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/text.hpp"
 #include "ui/document/qt_text.hpp"
 
@@ -48,7 +47,7 @@ QVariant RowModel::data(const QModelIndex& cell, int role) const {
     }
     if (cell.column() == 0) {
         return QStringLiteral("%1  %2")
-            .arg(shown_index(column))
+            .arg(m_row.naming.origin().shown(column))
             .arg(toQt(m_row.naming.name(Side::columns, column)))
             .trimmed();
     }

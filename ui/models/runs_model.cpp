@@ -1,7 +1,7 @@
 #include "ui/models/runs_model.hpp"
 
 #include "ui/document/qt_text.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QGuiApplication>
 #include <QPalette>

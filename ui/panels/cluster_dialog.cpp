@@ -1,5 +1,6 @@
 #include "ui/panels/cluster_dialog.hpp"
 
+#include "ui/document/resources.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/panels/parameter_form.hpp"
 
@@ -25,7 +26,7 @@ void askForCluster(Workbench& workbench, QWidget* parent) {
     dialog->setWindowTitle(QDialog::tr("MPI ranks"));
     const auto cluster = std::make_shared<Cluster>(workbench.cluster());
     auto* form = new ParameterForm(parameters(*cluster));
-    Cluster usual = Cluster().settled();
+    Cluster usual = Cluster{.program_folder = programFolder()}.settled();
     for (const Parameter& parameter : parameters(usual)) {
         form->findChild<QLineEdit*>(toQt(parameter.about.name))->setPlaceholderText(toQt(parameter.get()));
     }
@@ -55,6 +56,7 @@ void askForCluster(Workbench& workbench, QWidget* parent) {
 }
 
 Cluster withRemembered(Cluster cluster) {
+    cluster.program_folder = programFolder();
     for (const Parameter& parameter : parameters(cluster)) {
         if (parameter.get().empty()) {
             parameter.set(QSettings().value(settingsKeyFor(parameter)).toString().toStdString());

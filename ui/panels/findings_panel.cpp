@@ -1,7 +1,7 @@
 #include "ui/panels/findings_panel.hpp"
 
 #include "engine/diagnosis/diagnose.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,6 +1,7 @@
 #include "ui/panels/parameter_form.hpp"
 
 #include "engine/backend/methods.hpp"
+#include "ui/document/preferences.hpp"
 #include "ui/document/qt_text.hpp"
 
 #include <QCheckBox>
@@ -143,8 +144,8 @@ void ParameterForm::setFacts(const Facts& facts) {
         const auto* box = qobject_cast<QComboBox*>(row.editor);
         for (int index = 0; box != nullptr && index < box->count(); ++index) {
             const Parameter::Option& option = row.parameter.options[index];
-            QString why =
-                toQt(why_unsuitable(option.name == "auto" ? "This" : option.title, option.needs, facts));
+            QString why = toQt(why_unsuitable(option.name == "auto" ? "This" : option.title, option.needs,
+                                              facts, indexOrigin()));
             if (why.isEmpty() && row.parameter.why_ruled_out) {
                 why = toQt(row.parameter.why_ruled_out(option.name));
             }

@@ -15,7 +15,7 @@ RanksChoice::RanksChoice(Workbench& workbench)
     m_place->setObjectName("runOn");
     m_place->setAccessibleName(tr("Run on"));
     m_place->setToolTip(
-        tr("This machine is the toolbar's device. MPI ranks run PETSc, here or on a cluster."));
+        tr("On this machine, the device in the toolbar is used. MPI ranks run PETSc, here or on a cluster."));
     m_place->addItems({tr("This machine"), tr("MPI ranks")});
     m_place->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_ranks->setObjectName("ranks");

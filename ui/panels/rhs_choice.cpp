@@ -11,8 +11,8 @@ namespace sparsescope::ui {
 RhsChoice::RhsChoice(Document& document) : m_document(document) {
     setObjectName("rhs");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    setToolTip(tr(
-        "The b of A x = b, or many as the columns of a file. A made-up b is A × ones, unless that cancels."));
+    setToolTip(tr("The b of A x = b, or many as the columns of a file. A made-up b is A × ones, or A times "
+                  "another vector if the rows sum to zero."));
     connect(&document, &Document::currentMatrixChanged, this, &RhsChoice::follow);
     connect(&document, &Document::matrixChanged, this, &RhsChoice::follow);
     connect(this, &QComboBox::activated, this, [this](int index) {
@@ -31,7 +31,7 @@ void RhsChoice::choose(const Option& option) {
     if (const MatrixItem* item = m_document.source()) {
         m_document.changeMatrix(item->id, [&](MatrixItem& system) {
             RightHandSide& rhs = system.rhs;
-            // A workspace's copy serves for as long as its file is gone.
+            // A workspace's copy is used for as long as its file is gone.
             const QFileInfo file(toQt(option.place.file));
             if (option.place == rhs.kept_from && file.isAbsolute() && file.exists()) {
                 rhs.kept_from = {};

@@ -1,7 +1,7 @@
 #include "ui/panels/row_panel.hpp"
 
 #include "ui/models/row_model.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -45,7 +45,7 @@ void SolvePanel::resetGuess() {
 }
 
 SolveRequest SolvePanel::request() const {
-    // The form keeps a setting that does not apply, for when it does again.
+    // The form keeps the value of a setting that does not apply, so the request must drop it.
     SolveRequest request = m_request;
     request.guess_source.path = m_guess->path().toStdString();
     for (const Parameter& parameter : parameters(request)) {

@@ -4,7 +4,7 @@
 
 namespace sparsescope::ui {
 
-/// Keeps paragraphs, lists, bold, italics and code. Everything else, HTML too, stays text or is dropped.
+/// CommonMark, in which HTML, links and pictures stay text.
 QString markdownToHtml(const QString& markdown);
 
 } // namespace sparsescope::ui

@@ -99,6 +99,9 @@ ReportContents outline(const Workspace& workspace, Id matrix, const std::set<Sec
 
 void complete(ReportContents& contents, Engine& engine, const Execution& execution, const Monitor& monitor) {
     constexpr Index mostToOrder = 10'000'000;
+    for (Chapter& chapter : contents.chapters) {
+        chapter.naming = chapter.naming.counted_from(monitor.origin);
+    }
     contents.devices = contents.has(Section::system) ? engine.devices() : DeviceList();
     for (Chapter& chapter : contents.chapters) {
         const MatrixItem& item = chapter.item;

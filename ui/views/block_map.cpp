@@ -1,6 +1,6 @@
 #include "ui/views/block_map.hpp"
 
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QHelpEvent>
 #include <QPainter>

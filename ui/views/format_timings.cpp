@@ -3,7 +3,7 @@
 #include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QHeaderView>
 #include <QLabel>
@@ -93,8 +93,9 @@ FormatTimings::FormatTimings(QWidget* parent)
                               tr("GFLOP/s"),
                               tr("Of copy"),
                               tr("Repaid after")});
-    m_table->headerItem()->setToolTip(Copy, tr("The form and the vectors, each moved once, as a share of the "
-                                               "copy bandwidth. It passes 100% where they stay in a cache."));
+    m_table->headerItem()->setToolTip(
+        Copy, tr("The bandwidth of moving the matrix and the vectors once, as a share of the copy bandwidth. "
+                 "It exceeds 100% if they stay in a cache."));
     m_table->headerItem()->setToolTip(Repaid, tr("How many products repay converting from CSR."));
     m_table->setRootIsDecorated(false);
     m_table->setSelectionMode(QAbstractItemView::NoSelection);

@@ -58,7 +58,7 @@ void HistogramPlot::refresh() {
     yAxis->setLabel(logarithmic ? tr("rows (log)") : tr("rows"));
     for (QCPBars* bars : {m_bars, m_brushedBars}) {
         bars->setBrush(theme().series(bars == m_bars ? 0 : 2));
-        bars->setPen(bars->brush().color()); // So that a bar of one row shows.
+        bars->setPen(bars->brush().color()); // This keeps a bar of one row visible.
         bars->setWidth(0.85 * histogram.width);
         bars->setBaseValue(floor);
     }

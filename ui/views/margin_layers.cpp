@@ -10,7 +10,8 @@ TrackLayer::TrackLayer(Plot* plot, QCPAxisRect* pattern, QCPAxisRect* area, cons
         axis->grid()->setVisible(axis == valueAxis() && side == Side::rows);
     }
     valueAxis()->grid()->setLayer(QStringLiteral("grid"));
-    valueAxis()->setNumberFormat(QStringLiteral("f")); // Else it would set 1e-3 as a product with a power.
+    valueAxis()->setNumberFormat(
+        QStringLiteral("f")); // Otherwise QCustomPlot would write 1e-3 as a product with a power of ten.
 }
 
 QCPAxis* TrackLayer::valueAxis() const {

@@ -2,7 +2,7 @@
 
 #include "engine/present/summary.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include "ui/views/picture_card.hpp"
 #include <QButtonGroup>
@@ -62,12 +62,13 @@ void OrderingGallery::display(const std::vector<OrderingReport>& reports, const 
     }
     const bool drawn = std::ranges::none_of(
         reports, [](const OrderingReport& report) { return report.factor.counts.empty(); });
-    m_legend->setText(!facts.square() ? tr("The figures are forecasts for QR's R. Green is the least.")
-                                      : tr("Orange marks fill-in%1. The ordering with the least is green. "
-                                           "The figures are forecasts for %2.")
-                                            .arg(drawn ? QString() : tr(" (left out where it is huge)"),
-                                                 facts.hermitian ? tr("Cholesky's L")
-                                                                 : tr("LU with pivots from the diagonal")));
+    m_legend->setText(
+        !facts.square()
+            ? tr("The figures are forecasts for QR's R. The ordering with the least fill is marked in green.")
+            : tr("Orange marks fill-in%1. The ordering with the least fill is marked in green. "
+                 "The figures are forecasts for %2.")
+                  .arg(drawn ? QString() : tr(" (left out where it is huge)"),
+                       facts.hermitian ? tr("Cholesky's L") : tr("LU with pivots from the diagonal")));
 }
 
 } // namespace sparsescope::ui

@@ -1,7 +1,5 @@
 #include "ui/views/pattern_layers.hpp"
 
-#include "engine/core/numbering.hpp"
-
 namespace sparsescope::ui {
 
 SceneLayer::SceneLayer(Plot* plot, QCPAxisRect* pattern, QCPAxisRect* area, const PatternScene& scene)
@@ -17,7 +15,7 @@ void SceneLayer::applyDefaultAntialiasingHint(QCPPainter* painter) const {
 
 double SceneLayer::edge(Side side, double line) const {
     return m_pattern->axis(side == Side::rows ? QCPAxis::atLeft : QCPAxis::atTop)
-        ->coordToPixel(line + first_index() - 0.5);
+        ->coordToPixel(line + m_scene.origin.first - 0.5);
 }
 
 QRectF SceneLayer::cells(double row, double column, double height, double width) const {

@@ -15,6 +15,7 @@ struct PatternScene {
     Selection selection{};
     std::optional<Position> cursor{};
     QRectF zoomBox{}; ///< In the widget's pixels, while it is dragged.
+    IndexOrigin origin{};
     std::shared_ptr<const PatternPicture> picture{};
     PatternCaches caches{};
 };

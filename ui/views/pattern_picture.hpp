@@ -45,7 +45,7 @@ struct Spot {
 struct PatternPicture {
     BinnedPattern bins{};
     QImage image{}; ///< One pixel for each bin.
-    /// The same for the blocks that are stored, if a form of blocks is shown closely enough.
+    /// The same for the blocks that are stored, if a block format is shown closely enough.
     BinnedPattern blocks{};
     QImage blockImage{};
     std::vector<Spot> spots{};
@@ -54,7 +54,7 @@ struct PatternPicture {
     Track columns{};
 };
 
-/// What is made once and serves every picture. Any part may be missing.
+/// Data that is computed once and used for every picture. Any part may be missing.
 struct PatternCaches {
     std::shared_ptr<const RangeExtents> rowLengths{};
     std::shared_ptr<const RangeExtents> columnLengths{};

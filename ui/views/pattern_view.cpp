@@ -1,6 +1,5 @@
 #include "ui/views/pattern_view.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/core/text.hpp"
 #include "engine/core/timings.hpp"
 #include "ui/document/qt_text.hpp"
@@ -90,6 +89,7 @@ void PatternView::clearMatrix() {
 
 void PatternView::setNaming(const Naming& naming) {
     m_naming = naming;
+    m_scene.origin = naming.origin();
     layOut();
     requestPicture();
 }
@@ -183,14 +183,15 @@ void PatternView::labelAxis(Side side) {
         const int numberWidth = metrics.horizontalAdvance(toQt(format_count(size)));
         const int ticks =
             rows ? m_patternArea->height() / 80 : m_patternArea->width() / (numberWidth * 3 / 2 + 50);
-        useWholeTicks(axis, std::max(1, ticks), first_index(), static_cast<double>(shown_index(size - 1)));
+        useWholeTicks(axis, std::max(1, ticks), m_naming.origin().first,
+                      static_cast<double>(m_naming.origin().shown(size - 1)));
         return;
     }
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     const BinAxis lines = BinAxis::covering(axis->range().lower - 1, axis->range().upper + 1, size, 1);
     const int room = rows ? m_patternArea->margins().left() - 8 : qRound(pixels) - 2;
     for (Index i = lines.begin; i < lines.end; ++i) {
-        ticker->addTick(static_cast<double>(shown_index(i)),
+        ticker->addTick(static_cast<double>(m_naming.origin().shown(i)),
                         metrics.elidedText(toQt(m_naming.name(side, i)), Qt::ElideMiddle, room));
     }
     axis->setTicker(ticker);
@@ -198,7 +199,7 @@ void PatternView::labelAxis(Side side) {
 
 void PatternView::applyViewport() {
     const QRectF shown = m_scene.viewport.visible();
-    const double origin = first_index() - 0.5;
+    const double origin = m_naming.origin().first - 0.5;
     m_patternArea->axis(QCPAxis::atTop)->setRange(shown.left() + origin, shown.right() + origin);
     m_patternArea->axis(QCPAxis::atLeft)->setRange(shown.top() + origin, shown.bottom() + origin);
     labelAxis(Side::rows);
@@ -318,9 +319,10 @@ std::optional<Index> PatternView::longestRow() const {
 }
 
 QPoint PatternView::pixelOf(Index row, Index column) const {
-    return QPointF(
-               m_patternArea->axis(QCPAxis::atTop)->coordToPixel(static_cast<double>(shown_index(column))),
-               m_patternArea->axis(QCPAxis::atLeft)->coordToPixel(static_cast<double>(shown_index(row))))
+    return QPointF(m_patternArea->axis(QCPAxis::atTop)
+                       ->coordToPixel(static_cast<double>(m_naming.origin().shown(column))),
+                   m_patternArea->axis(QCPAxis::atLeft)
+                       ->coordToPixel(static_cast<double>(m_naming.origin().shown(row))))
         .toPoint();
 }
 

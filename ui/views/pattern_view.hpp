@@ -19,7 +19,7 @@ public:
     /// Keeps the zoom if the size is that of the matrix before, so that a factor can be compared in place.
     void setMatrix(const QString& name, const MatrixItem& item);
     void clearMatrix();
-    /// Also takes up a change of `first_index()`.
+
     void setNaming(const Naming& naming);
     /// Draws its blocks or slices.
     void setStorage(const std::optional<Storage>& storage);

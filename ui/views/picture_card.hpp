@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/binning.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QAbstractButton>
 

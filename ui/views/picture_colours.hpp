@@ -3,7 +3,7 @@
 #include "engine/analysis/facts.hpp"
 #include "engine/analysis/shade.hpp"
 #include "engine/workspace/matrix_item.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QCoreApplication>
 #include <QList>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <qcustomplot.h>
 

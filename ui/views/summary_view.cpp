@@ -1,7 +1,7 @@
 #include "ui/views/summary_view.hpp"
 
 #include "ui/document/qt_text.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QEvent>
 #include <QRegularExpression>

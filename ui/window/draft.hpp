@@ -13,7 +13,7 @@ class Draft {
 public:
     /// With a name of its own. The file does not exist until it is written.
     Draft();
-    /// One that was left behind.
+    /// Opens a draft that an earlier window left behind.
     explicit Draft(const QString& path);
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;

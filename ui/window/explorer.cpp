@@ -1,6 +1,5 @@
 #include "ui/window/explorer.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/diagnosis/diagnose.hpp"
 #include "engine/linalg/residual.hpp"
 #include "engine/workspace/workspace_file.hpp"
@@ -9,11 +8,7 @@
 #include "ui/views/pointer_text.hpp"
 
 namespace sparsescope::ui {
-namespace {
-
-constexpr const char* firstIndexKey = "view/firstIndex";
-
-} // namespace
+namespace {} // namespace
 
 Explorer::Explorer(Workbench& workbench, PatternView& view, QWidget* window)
     : QObject(window),
@@ -26,7 +21,6 @@ Explorer::Explorer(Workbench& workbench, PatternView& view, QWidget* window)
                         window)),
       m_beside(new QComboBox(window)),
       m_goTo(new QLineEdit(window)) {
-    set_first_index(QSettings().value(firstIndexKey, 1).toInt() == 0 ? 0 : 1);
     m_beside->setObjectName("beside");
     m_beside->setAccessibleName(tr("Bars"));
     m_beside->setToolTip(tr("What the bars along the rows show. A solve gives a residual and a solution, and "
@@ -96,10 +90,9 @@ void Explorer::addNumbering(QMenu& menu) {
     QAction* fromZero = menu.addAction(tr("Count from &0"));
     fromZero->setObjectName("fromZero");
     fromZero->setCheckable(true);
-    fromZero->setChecked(first_index() == 0);
+    fromZero->setChecked(indexOrigin().first == 0);
     connect(fromZero, &QAction::toggled, this, [this](bool on) {
-        set_first_index(on ? 0 : 1);
-        QSettings().setValue(firstIndexKey, first_index());
+        setIndexOrigin({on ? 0 : 1});
         emit m_document.namingChanged();
     });
 }

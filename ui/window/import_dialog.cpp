@@ -22,7 +22,7 @@ Summary describe(const LoadedMatrix& loaded, const Monitor& monitor) {
     lines.resize(5); // As far as the symmetry.
     lines.insert(lines.begin(), {"Source", loaded.format});
     for (Index k = 0; k < std::min(matrix.nnz(), shownEntries); ++k) {
-        lines.push_back({format_position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
+        lines.push_back({monitor.origin.position(matrix.pattern().row_of(k), matrix.pattern().columns[k]),
                          format_value(matrix.values()[k])});
     }
     return lines;

@@ -1,12 +1,11 @@
 #include "ui/window/inspector.hpp"
 
-#include "engine/core/numbering.hpp"
 #include "engine/present/diagnosis_summary.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/row_panel.hpp"
+#include "ui/theme/theme.hpp"
 #include "ui/views/sections.hpp"
 #include "ui/views/summary_view.hpp"
-#include "ui/views/theme.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -136,10 +135,10 @@ void Inspector::showChanges(const MatrixItem& item) {
     const Naming naming = m_document.naming(item.id);
     m_changes->clear();
     for (const ChangedEntry& entry : comparison.largest) {
-        auto* line = new QTreeWidgetItem(
-            m_changes,
-            {QStringLiteral("%1, %2").arg(shown_index(entry.at.row)).arg(shown_index(entry.at.column)),
-             toQt(describe_change(entry, 5))});
+        auto* line = new QTreeWidgetItem(m_changes, {QStringLiteral("%1, %2")
+                                                         .arg(indexOrigin().shown(entry.at.row))
+                                                         .arg(indexOrigin().shown(entry.at.column)),
+                                                     toQt(describe_change(entry, 5))});
         line->setToolTip(0, toQt(naming.describe(entry.at)).toHtmlEscaped());
         line->setToolTip(1, toQt(describe_change(entry)));
     }

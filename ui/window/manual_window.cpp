@@ -2,6 +2,7 @@
 
 #include "engine/core/locations.hpp"
 #include "ui/document/qt_text.hpp"
+#include "ui/document/resources.hpp"
 
 #include <QFileInfo>
 #include <QShortcut>
@@ -10,7 +11,7 @@ namespace sparsescope::ui {
 
 ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
     const QString first =
-        toQt((shared_data_folder().parent_path() / "doc/sparsescope/docs/window.md").string());
+        toQt((shared_data_folder(programFolder()).parent_path() / "doc/sparsescope/docs/window.md").string());
     setWindowFlag(Qt::Window);
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Manual. Alt+Left goes back"));

@@ -1,6 +1,6 @@
 #include "ui/window/message_bar.hpp"
 
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QCoreApplication>
 #include <QHBoxLayout>

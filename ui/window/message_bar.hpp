@@ -16,7 +16,7 @@ public:
     void showFailure(const QString& activity, const QString& cause);
     void showRemark(const QString& title, const QString& text);
     void dismiss();
-    /// Unless the user has done nothing since the last message, and so may not have seen it.
+    /// Hides the message, unless the user has done nothing since it appeared and so may not have seen it.
     void dismissIfStale();
     [[nodiscard]] QString text() const;
 

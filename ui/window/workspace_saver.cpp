@@ -153,7 +153,7 @@ void WorkspaceSaver::save(bool asksForName, const std::function<void()>& then) {
     } else if (m_saving == 0 && m_file && !m_file->is_unchanged() && QFileInfo::exists(m_path)) {
         ask(m_window, tr("Replace the workspace?"),
             tr("%1 may have changed since it was read here, as when a command adds a run. Replace it all the "
-               "same? No saves under another name.")
+               "same? Choose No to save under another name.")
                 .arg(QFileInfo(m_path).fileName()),
             {{QMessageBox::No, [this, then] { save(true, then); }},
              {QMessageBox::Yes, [this, writeTo] { writeTo(m_path); }},

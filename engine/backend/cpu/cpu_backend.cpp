@@ -82,7 +82,7 @@ private:
 } // namespace
 
 std::unique_ptr<Backend> make_cpu_backend() {
-    choose_blas_kernels();
+    rest_blas_threads();
     return std::make_unique<CpuBackend>();
 }
 

@@ -1,6 +1,7 @@
 # The module gathers the folder cuda of every layer.
 file(GLOB sources CONFIGURE_DEPENDS ../../*/cuda/*.?pp ../../*/cuda/*.cu*)
 add_library(sparsescope-cuda MODULE ${sources})
+sparsescope_unite(sparsescope-cuda)
 target_link_libraries(sparsescope-cuda PRIVATE sparsescope-backend CUDA::cudart_static CUDA::cusparse CUDA::cublas
                                                CUDA::cusolver ${CMAKE_DL_LIBS})
 target_link_options(sparsescope-cuda PRIVATE LINKER:--no-undefined)

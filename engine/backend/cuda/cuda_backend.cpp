@@ -51,7 +51,7 @@ private:
         if (method->dense || method->factorization == Factorization::substitution) {
             return {};
         }
-        return method->factorization == Factorization::qr ? "Sparse QR has no form for the GPU."
+        return method->factorization == Factorization::qr ? "Sparse QR is not available on the GPU."
                                                           : cudss::why_absent();
     }
 

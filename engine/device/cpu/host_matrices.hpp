@@ -25,7 +25,7 @@ public:
             });
         };
 
-        // One that shares the matrix's own values would keep them alive for ever from within the cache.
+        // A cached item that shared the matrix's own values would keep them alive for ever.
         const bool shares_values = std::is_same_v<T, Wide<T>> && is_complex<T> == a.is_complex() &&
                                    (storage.format == Format::csr || storage.format == Format::coo);
         return shares_values ? cache.with_room(convert)

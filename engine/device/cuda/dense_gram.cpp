@@ -31,5 +31,6 @@ Matrix dense_gram(Context& context, const DenseView<T>& a, Operation operation, 
 
 #define INSTANTIATE(T) template Matrix dense_gram(Context&, const DenseView<T>&, Operation, Timings&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

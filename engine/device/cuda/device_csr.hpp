@@ -5,7 +5,7 @@
 
 namespace sparsescope::gpu {
 
-/// A matrix's resident copy, from which other forms and the factors are made.
+/// A matrix's resident copy, from which other formats and the factors are made.
 template <class T>
 struct DeviceCsr {
     Index rows;

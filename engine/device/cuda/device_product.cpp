@@ -125,5 +125,6 @@ Multiplier<T> prepare_product(Context& context, const StoredMatrix<T>& form, con
     template Multiplier<T> prepare_product(Context&, const StoredMatrix<T>&, const ProductShape&,            \
                                            std::string_view);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

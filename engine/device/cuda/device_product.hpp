@@ -6,7 +6,7 @@
 
 namespace sparsescope::gpu {
 
-/// Enqueues one product from x into y. It may be recorded into a graph. The form must outlive it.
+/// Enqueues one product from x into y. It may be recorded into a graph. The stored matrix must outlive it.
 template <class T>
 using Multiplier = std::function<void(const T* x, T* y)>;
 

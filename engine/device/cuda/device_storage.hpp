@@ -15,7 +15,7 @@ struct DeviceStorage {
     /// From other blocks, without going through CSR.
     static StoredMatrix<T> reblock(Context& context, const StoredMatrix<T>& blocks, const Storage& storage);
 
-    /// The form's entries, read back from its arrays.
+    /// The stored matrix's entries, read back from its arrays.
     static Triplets<T> entries(Context& context, const StoredMatrix<T>& form, const CsrView<T>& source);
 };
 

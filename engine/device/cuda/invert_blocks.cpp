@@ -46,5 +46,6 @@ DeviceArray<T> invert_on_device(Context& context, DiagonalBlocks<T>& blocks) {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type.
 #define INSTANTIATE(T) template DeviceArray<T> invert_on_device(Context&, DiagonalBlocks<T>&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

@@ -92,5 +92,6 @@ Sweep<T> prepare_sweep(Context&, const BsrView<T>&, Triangle, Index, const T*, T
     template Sweep<T> prepare_sweep(Context&, const BsrView<T>&, Triangle, Index, const T*,                  \
                                     std::add_pointer_t<T>);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

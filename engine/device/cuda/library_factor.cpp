@@ -106,5 +106,6 @@ FactorInPlace analyse_for_factoring(Context&, const View<T>&, bool) {
     template FactorInPlace analyse_for_factoring(Context&, const CsrView<T>&, bool);                         \
     template FactorInPlace analyse_for_factoring(Context&, const BsrView<T>&, bool);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

@@ -20,7 +20,7 @@ cusparseSpMVAlg_t algorithm_for(Format format, std::string_view name) {
 }
 
 template <class T>
-cusparseOperation_t operation_for(Operation operation) {
+cusparseOperation_t sparse_operation(Operation operation) {
     if (operation == Operation::plain) {
         return CUSPARSE_OPERATION_NON_TRANSPOSE;
     }
@@ -66,7 +66,7 @@ public:
     WithOneVector(Context& context, const StoredMatrix<T>& form, const Product<T>& model,
                   std::string_view algorithm)
         : context_(context),
-          operation_(operation_for<T>(model.operation)),
+          operation_(sparse_operation<T>(model.operation)),
           algorithm_(algorithm_for(form.storage.format, algorithm)),
           preprocess_(form.storage.format == Format::csr && model.operation == Operation::plain),
           matrix_(describe(form)),
@@ -116,7 +116,7 @@ public:
         const BlockDescriptor x = describe_block(product.x, product.x_stride, product.vectors);
         const BlockDescriptor y = describe_block(product.y, product.y_stride, product.vectors);
         const auto call = [&](auto routine, auto last) {
-            check(routine(context_.sparse(), operation_for<T>(product.operation),
+            check(routine(context_.sparse(), sparse_operation<T>(product.operation),
                           CUSPARSE_OPERATION_NON_TRANSPOSE, &one<T>, matrix_.get(), x.get(), &zero<T>,
                           y.get(), data_type<T>(), CUSPARSE_SPMM_ALG_DEFAULT, last),
                   "multiplying");

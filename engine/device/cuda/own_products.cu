@@ -46,7 +46,7 @@ __device__ T sum_across(const CsrView<T>& a, unsigned first, unsigned end, unsig
     return sum_over_lanes(sum, lanes);
 }
 
-/// A group of lanes takes a row. One that is far too long for its group waits for the whole warp.
+/// A group of lanes takes a row. A row that is far too long for its group is left to the whole warp.
 template <class T>
 __global__ void lanes_for_each_row(CsrView<T> a, int lanes_log2, const T* x, T* y) {
     const Count i = thread_index() >> lanes_log2;

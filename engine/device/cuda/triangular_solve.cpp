@@ -3,7 +3,7 @@
 namespace sparsescope::gpu {
 namespace {
 
-constexpr const char* doing = "solving with a triangular factor";
+constexpr const char* solving_triangle = "solving with a triangular factor";
 
 struct OneVector {
     using Plan = Owned<cusparseSpSVDescr_t, cusparseSpSV_destroyDescr>;
@@ -34,7 +34,7 @@ struct ManyVectors {
         return acquire<BlockDescriptor>([&](cusparseDnMatDescr_t* made) {
             check(cusparseCreateDnMat(made, rows, vectors, rows, const_cast<void*>(values), type,
                                       CUSPARSE_ORDER_COL),
-                  doing);
+                  solving_triangle);
         });
     }
 };
@@ -48,13 +48,14 @@ public:
           matrix_(describe_csr({a.rows, a.cols, a.nnz, a.row_start, a.columns, a.values, data_type<T>()})),
           in_(Routines::describe(a.rows, vectors, in, data_type<T>())),
           out_(Routines::describe(a.rows, vectors, out, data_type<T>())),
-          plan_(acquire<typename Routines::Plan>([](auto* made) { check(Routines::create(made), doing); })) {
+          plan_(acquire<typename Routines::Plan>(
+              [](auto* made) { check(Routines::create(made), solving_triangle); })) {
         check(cusparseSpMatSetAttribute(matrix_.get(), CUSPARSE_SPMAT_FILL_MODE, &triangle.part,
                                         sizeof triangle.part),
-              doing);
+              solving_triangle);
         check(cusparseSpMatSetAttribute(matrix_.get(), CUSPARSE_SPMAT_DIAG_TYPE, &triangle.diagonal,
                                         sizeof triangle.diagonal),
-              doing);
+              solving_triangle);
         std::size_t size = 0;
         call(Routines::buffer_size, &size);
         buffer_ = DeviceArray<char>(static_cast<Count>(size));
@@ -80,7 +81,7 @@ private:
             return routine(context_.sparse(), operations..., &one<T>, matrix_.get(), in_.get(), out_.get(),
                            data_type<T>(), Routines::algorithm, plan_.get(), rest...);
         };
-        check(std::apply(with, Routines::operations(operation_)), doing);
+        check(std::apply(with, Routines::operations(operation_)), solving_triangle);
     }
 
     Context& context_;
@@ -105,5 +106,6 @@ Sweep<T> prepare_sweep(Context& context, const CsrView<T>& a, Triangle triangle,
     template Sweep<T> prepare_sweep(Context&, const CsrView<T>&, Triangle, Index, const T*,                  \
                                     std::add_pointer_t<T>);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

@@ -1,11 +1,7 @@
 #pragma once
 
-#include "engine/io/file_handle.hpp"
-
-#include <sys/types.h>
-
-#include <array>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,7 +23,7 @@ public:
 
     /// The first word is a path. Each of `defaults` is NAME=VALUE, for a variable that is not set already.
     /// Throws DeviceError if it cannot be started.
-    ChildProcess(std::vector<std::string> words, std::span<const std::string_view> defaults);
+    ChildProcess(const std::vector<std::string>& words, std::span<const std::string_view> defaults);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
@@ -39,17 +35,9 @@ public:
     [[nodiscard]] Ending ending() const { return ending_; }
 
 private:
-    struct Pipe {
-        FileHandle end;
-        std::string pending;
-    };
+    struct Running;
 
-    bool has_ended();
-    /// True if there was something to read.
-    bool read_pipes(const Listener& listener, int milliseconds);
-
-    pid_t id_ = -1;
-    std::array<Pipe, 2> pipes_;
+    std::unique_ptr<Running> running_;
     Ending ending_;
 };
 

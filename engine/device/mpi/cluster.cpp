@@ -1,6 +1,5 @@
 #include "engine/device/mpi/cluster.hpp"
 
-#include "engine/core/locations.hpp"
 #include "engine/core/text.hpp"
 
 #include <unistd.h>
@@ -38,7 +37,8 @@ std::string find_program(const std::string& name) {
 } // namespace
 
 Cluster Cluster::settled() const {
-    const std::string beside = find_program(program_folder() / "sparsescope-petsc");
+    const std::string beside =
+        program_folder.empty() ? "" : find_program(program_folder / "sparsescope-petsc");
     return {setting_or(launcher, "SPARSESCOPE_LAUNCHER", "mpiexec"),
             setting_or(work_folder, "SPARSESCOPE_WORK_FOLDER", setting_or({}, "TMPDIR", "/tmp")),
             setting_or(program, "SPARSESCOPE_PETSC_PROGRAM", beside)};
@@ -47,8 +47,8 @@ Cluster Cluster::settled() const {
 std::vector<std::string> Cluster::command(int ranks) const {
     const Cluster whole = settled();
     if (whole.program.empty()) {
-        throw DeviceError("sparsescope-petsc was not built, since PETSc was not found. Install petsc-dev and "
-                          "build again; scripts/run --device mpi does both.");
+        throw DeviceError(
+            "sparsescope-petsc was not built, since PETSc was not found. Install petsc-dev and build again.");
     }
     std::vector<std::string> words = split_words(whole.launcher);
     const std::string name = std::exchange(words.front(), find_program(words.front()));
@@ -67,7 +67,7 @@ std::vector<std::string> Cluster::command(int ranks) const {
     if (!placed) {
         words.insert(words.end(), {"-n", std::to_string(ranks)});
     }
-    words.push_back(whole.program); // One that the user named may exist only where the ranks run.
+    words.push_back(whole.program); // It is not checked, since it may exist only where the ranks run.
     return words;
 }
 

@@ -9,16 +9,17 @@ namespace sparsescope {
 /// How MPI ranks are started. It belongs to the machine, and is never read from a workspace.
 /// What is empty comes from the environment, or else has a default.
 struct Cluster {
-    std::string launcher{};    ///< A program with its arguments.
-    std::string work_folder{}; ///< The ranks must see it under the same path.
-    std::string program{};     ///< The path of sparsescope-petsc.
+    std::string launcher{};                 ///< A program with its arguments.
+    std::string work_folder{};              ///< The ranks must see it under the same path.
+    std::string program{};                  ///< The path of sparsescope-petsc.
+    std::filesystem::path program_folder{}; ///< Where that is looked for otherwise.
 
-    /// With all filled in, but for a program that was not built.
+    /// A copy with every default filled in. `program` stays empty if it was not built.
     [[nodiscard]] Cluster settled() const;
     /// The words that start the program. Throws DeviceError if it or the launcher is missing.
     [[nodiscard]] std::vector<std::string> command(int ranks) const;
     void require() const { static_cast<void>(command(1)); }
-    /// That error's message; empty if there is none.
+    /// The message with which `require` would fail; empty if it would not.
     [[nodiscard]] std::string why_unusable() const;
 };
 

@@ -116,40 +116,10 @@ Pool& pool() {
     return only;
 }
 
-/// Null if the kernels in use are the best.
-const char* better_kernels([[maybe_unused]] std::string_view in_use) {
-#ifdef __x86_64__
-    const bool mistaken = in_use == "Prescott";
-    if (__builtin_cpu_supports("avx512vl") && (mistaken || in_use == "Zen" || in_use == "Haswell")) {
-        return "SkylakeX";
-    }
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && mistaken) {
-        return "Haswell";
-    }
-#endif
-    return nullptr;
-}
-
 } // namespace
 
-void choose_blas_kernels() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-        pool();
-        constexpr const char* variable = "OPENBLAS_CORETYPE";
-        auto* const name = openblas<const char*()>("openblas_get_corename");
-        auto* const forget = openblas<void()>("gotoblas_dynamic_quit");
-        auto* const choose = openblas<void()>("gotoblas_dynamic_init");
-        if (name == nullptr || forget == nullptr || choose == nullptr || std::getenv(variable) != nullptr) {
-            return;
-        }
-        if (const char* const better = better_kernels(name());
-            better != nullptr && setenv(variable, better, 0) == 0) {
-            forget();
-            choose();
-            unsetenv(variable); // MPI ranks would inherit it, and may run on other processors.
-        }
-    });
+void rest_blas_threads() {
+    pool();
 }
 
 std::string describe_blas() {

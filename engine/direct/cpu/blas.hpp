@@ -4,14 +4,13 @@
 
 namespace sparsescope {
 
-/// An old OpenBLAS takes a processor that it does not know for a far slower one. This corrects it, unless
-/// OPENBLAS_CORETYPE is set. It sets that variable for a moment, so it must come before other threads start.
-void choose_blas_kernels();
+/// Stops OpenBLAS's threads, which spin while they are idle, until they are needed.
+void rest_blas_threads();
 
 /// Its name, version and kernels, as far as it tells them.
 std::string describe_blas();
 
-/// The threads that serve a sparse factorization best. Most of its BLAS calls are small, and each thread
+/// The best number of threads for a sparse factorization. Most of its BLAS calls are small, and each thread
 /// adds to the cost of every one.
 int threads_for_sparse(double flops);
 int threads_for_dense(double flops);

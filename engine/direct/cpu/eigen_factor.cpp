@@ -53,7 +53,7 @@ private:
         return eigen_view(ordered.as<T>());
     }
 
-    /// LDL' serves for Cholesky too: it then shows which pivot is not positive.
+    /// Cholesky uses LDL' too, which shows which pivot is not positive.
     void factor_hermitian(const ByColumns& a) {
         const bool cholesky = settings_.method->factorization == Factorization::cholesky;
         hermitian_.compute(a);

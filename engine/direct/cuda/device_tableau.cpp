@@ -68,5 +68,6 @@ std::unique_ptr<DenseTableau<T>> make_tableau(Context& context, const DenseView<
 // NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type.
 #define INSTANTIATE(T) template std::unique_ptr<DenseTableau<T>> make_tableau(Context&, const DenseView<T>&);
 SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

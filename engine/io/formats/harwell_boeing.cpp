@@ -12,7 +12,7 @@ namespace sparsescope {
 
 namespace {
 
-struct Header {
+struct BoeingHeader {
     std::string
         type; ///< The field (r, c, i, p, q), the symmetry (s, u, h, z, r), and assembled or elemental (a, e).
     Count rows = 0;
@@ -58,14 +58,14 @@ std::vector<FortranFormat> formats_in(std::string_view line) {
     return formats;
 }
 
-Header read_header(TextReader& text) {
+BoeingHeader read_boeing_header(TextReader& text) {
     const auto next = [&] {
         text.skip_line();
         return text.peek_line().value_or("");
     };
     const std::vector<Count> cards = whole_numbers(next());
     const std::string_view sizes_line = trim(next());
-    Header header{type_in(sizes_line)};
+    BoeingHeader header{type_in(sizes_line)};
     const std::vector<Count> sizes = whole_numbers(sizes_line.substr(header.type.size()));
     if (header.type.empty() || sizes.size() < 3) {
         refuse("Expected the matrix's type with its rows, columns and entries, but found {}.",
@@ -106,7 +106,8 @@ Vector read_values(const FortranFormat& format, TextReader& text, Count count, b
 }
 
 /// They are stored as the matrix is.
-Vector read_sparse_rhs(const Header& header, TextReader& text, Warnings& warnings, const Monitor& monitor) {
+Vector read_sparse_rhs(const BoeingHeader& header, TextReader& text, Warnings& warnings,
+                       const Monitor& monitor) {
     check_size(header.rhs_count, header.rhs_entries);
     const Buffer<Count> pointers = whole_indices(
         header.formats[0].read(text, header.rhs_count + 1, "right-hand-side pointers", monitor));
@@ -146,7 +147,7 @@ Contents read_harwell_boeing(Input& input, const ReadOptions& options, const Mon
     RawArrays raw{.base = 1};
     Buffer<Count> pointers;
     try {
-        const Header header = read_header(text);
+        const BoeingHeader header = read_boeing_header(text);
         const bool complex = header.type[0] == 'c';
         const bool pattern = header.type[0] == 'p' || header.type[0] == 'q';
         const std::size_t symmetry = symmetry_letters.find(header.type[1]);

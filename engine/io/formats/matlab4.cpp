@@ -15,7 +15,7 @@ using Kind = ElementType::Kind;
 
 /// Five integers come before each variable. The first one's digits are the byte order, 0, the element type,
 /// and whether it is full (0), text (1) or sparse (2).
-struct Header {
+struct Level4Header {
     ElementType element;
     Count shape;
     Count rows;
@@ -26,7 +26,7 @@ struct Header {
 
 constexpr std::size_t header_bytes = 20;
 
-std::optional<Header> parse_header(Bytes bytes) {
+std::optional<Level4Header> parse_header(Bytes bytes) {
     constexpr auto elements = std::to_array<std::pair<Kind, int>>({{Kind::real, 8},
                                                                    {Kind::real, 4},
                                                                    {Kind::signed_integer, 4},
@@ -39,22 +39,22 @@ std::optional<Header> parse_header(Bytes bytes) {
         if (type >= 0 && type <= 52 && type % 10 <= 2 && h[1] >= 0 && h[2] >= 0 && (h[3] == 0 || h[3] == 1) &&
             h[4] > 1 && h[4] < 100) {
             const auto [kind, size] = elements[type / 10];
-            return Header{{kind, size, order}, type % 10, h[1], h[2], h[3] == 1, h[4]};
+            return Level4Header{{kind, size, order}, type % 10, h[1], h[2], h[3] == 1, h[4]};
         }
     }
     return std::nullopt;
 }
 
-struct Variable {
-    Header header;
+struct Level4Variable {
+    Level4Header header;
     Bytes real;
     Bytes imaginary;
 };
 
 /// A sparse matrix is a table of rows, columns, real parts and perhaps imaginary parts. Its last line is the
 /// size.
-Matrix sparse_matrix(const Variable& variable, Warnings& warnings, const Monitor& monitor) {
-    const Header& header = variable.header;
+Matrix sparse_matrix(const Level4Variable& variable, Warnings& warnings, const Monitor& monitor) {
+    const Level4Header& header = variable.header;
     if (header.rows < 1 || header.cols < 3 || header.cols > 4) {
         refuse("The MAT file is damaged: a sparse matrix is not a table of 3 or 4 columns.");
     }
@@ -76,8 +76,8 @@ Matrix sparse_matrix(const Variable& variable, Warnings& warnings, const Monitor
     return from_coordinates(raw, warnings, monitor);
 }
 
-Matrix matrix_of(const Variable& variable, Warnings& warnings, const Monitor& monitor) {
-    const Header& header = variable.header;
+Matrix matrix_of(const Level4Variable& variable, Warnings& warnings, const Monitor& monitor) {
+    const Level4Header& header = variable.header;
     if (header.shape == 2) {
         return sparse_matrix(variable, warnings, monitor);
     }
@@ -92,7 +92,7 @@ Matrix matrix_of(const Variable& variable, Warnings& warnings, const Monitor& mo
 
 bool is_matlab4(const Input& input) {
     const std::string_view head = input.head();
-    const std::optional<Header> header =
+    const std::optional<Level4Header> header =
         head.size() > header_bytes ? parse_header(head.substr(0, header_bytes)) : std::nullopt;
     return header && head.find('\0', header_bytes) == header_bytes + header->name_length - 1;
 }
@@ -100,9 +100,9 @@ bool is_matlab4(const Input& input) {
 Contents read_matlab4(Input& input, const ReadOptions& options, const Monitor& monitor) {
     const Buffer<char> bytes = read_all(input, monitor);
     std::vector<Candidate> candidates;
-    std::map<std::string, Variable> variables;
+    std::map<std::string, Level4Variable> variables;
     for (Bytes rest = bytes; !rest.empty();) {
-        const std::optional<Header> header =
+        const std::optional<Level4Header> header =
             parse_header(take_elements(rest, header_bytes, 1, "bytes of a header"));
         if (!header) {
             refuse("The MAT file is damaged: a variable's header makes no sense.");
@@ -110,9 +110,9 @@ Contents read_matlab4(Input& input, const ReadOptions& options, const Monitor& m
         const std::string name(take_elements(rest, header->name_length, 1, "letters of a name").data(),
                                header->name_length - 1);
         const Count count = header->rows * header->cols;
-        const Variable variable{*header, take_elements(rest, count, header->element.bytes, "values"),
-                                take_elements(rest, header->complex && header->shape != 2 ? count : 0,
-                                              header->element.bytes, "values")};
+        const Level4Variable variable{*header, take_elements(rest, count, header->element.bytes, "values"),
+                                      take_elements(rest, header->complex && header->shape != 2 ? count : 0,
+                                                    header->element.bytes, "values")};
         if (header->shape != 1) {
             // A sparse variable's own size is that of its table.
             candidates.push_back(header->shape == 2 ? Candidate{name, Candidate::Rank::sparse}

@@ -8,7 +8,7 @@ namespace sparsescope {
 /// Refuses a MAT file of a kind to which no variable can be added.
 void require_extensible(const Input& earlier);
 
-/// The variables of a version 5 file, byte for byte, but for those that are being replaced.
+/// The variables of a version 5 file, byte for byte, except those that are being replaced.
 class OtherVariables {
 public:
     OtherVariables() = default;

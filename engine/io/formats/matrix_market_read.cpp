@@ -17,7 +17,7 @@ constexpr std::array field_kinds{FieldRow{"pattern", 0}, FieldRow{"real", 1},
                                  FieldRow{"complex", 2}, FieldRow{"integer", 1},
                                  FieldRow{"double", 1},  FieldRow{"unsigned-integer", 1}};
 
-struct Header {
+struct MarketHeader {
 
     bool coordinate = true;
     FieldRow field = field_kinds[1];
@@ -44,7 +44,7 @@ std::optional<std::string> banner_words(std::string_view line) {
     return banner ? std::optional(std::string(rest)) : std::nullopt;
 }
 
-void parse_banner(std::string_view text, Header& header) {
+void parse_banner(std::string_view text, MarketHeader& header) {
     std::vector<std::string_view> words;
     split_fields(text, blank_separator, words);
     if (words.size() > 4) {
@@ -82,7 +82,7 @@ std::vector<Count> sizes_in(std::string_view data) {
     return sizes;
 }
 
-void parse_sizes(std::string_view data, Header& header) {
+void parse_sizes(std::string_view data, MarketHeader& header) {
     const std::vector<Count> sizes = sizes_in(data);
     if (sizes.size() != (header.coordinate ? 3 : 2)) {
         refuse("Expected the size line, with the numbers of {}, but found {}.",
@@ -118,8 +118,8 @@ std::optional<std::string_view> peek_data(TextReader& text) {
     return std::nullopt;
 }
 
-Header read_header(TextReader& text) {
-    Header header;
+MarketHeader read_market_header(TextReader& text) {
+    MarketHeader header;
     try {
         while (!banner_words(text.peek_line().value())) {
             text.skip_line();
@@ -139,7 +139,8 @@ Header read_header(TextReader& text) {
 }
 
 /// The first entry shows the separator, and outranks a banner that names the wrong field.
-EntryLayout find_layout(TextReader& text, Header& header, const ReadOptions& options, Warnings& warnings) {
+EntryLayout find_layout(TextReader& text, MarketHeader& header, const ReadOptions& options,
+                        Warnings& warnings) {
     EntryLayout layout{header.coordinate, header.field.value_fields, header.rows, header.cols};
     layout.decimal_mark = options.decimal_mark;
     const std::string_view first = peek_data(text).value_or("");
@@ -167,7 +168,7 @@ EntryLayout find_layout(TextReader& text, Header& header, const ReadOptions& opt
 
 /// An array runs down the columns, each from the diagonal if a symmetry implies the rest. Zeros are dropped.
 template <class T>
-Triplets<T> place_array(const Buffer<T>& values, const Header& header) {
+Triplets<T> place_array(const Buffer<T>& values, const MarketHeader& header) {
     Triplets<T> entries{header.rows, header.cols};
     const Count kept = std::ranges::count_if(values, [](T value) { return value != T{}; });
     require_memory(kept * Count{2 * sizeof(Index) + sizeof(T)}, "The matrix");
@@ -201,7 +202,7 @@ void check_integers(const Vector& values, Warnings& warnings) {
 }
 
 template <class T>
-Matrix read_body(TextReader& text, const Header& header, const EntryLayout& layout,
+Matrix read_body(TextReader& text, const MarketHeader& header, const EntryLayout& layout,
                  const ReadOptions& options, Warnings& warnings, const Monitor& monitor) {
     const Count mirrored = header.coordinate && header.symmetry != Symmetry::general ? header.entries : 0;
     Triplets<T> entries =
@@ -234,7 +235,7 @@ bool is_matrix_market(const Input& input) {
 Contents read_matrix_market(Input& input, const ReadOptions& options, const Monitor& monitor) {
 
     TextReader text(input);
-    Header header = read_header(text);
+    MarketHeader header = read_market_header(text);
     Contents contents;
     const EntryLayout layout = find_layout(text, header, options, contents.warnings);
     const std::string kind = fmt::format("{} {} {}", header.coordinate ? "coordinate" : "array",

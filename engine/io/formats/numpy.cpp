@@ -15,6 +15,8 @@ namespace sparsescope {
 
 namespace {
 
+using Kind = ElementType::Kind;
+
 constexpr std::string_view magic = "\x93NUMPY";
 
 /// One .npy array. Its header is a Python dictionary with the keys descr, fortran_order and shape.
@@ -98,7 +100,6 @@ private:
     }
 
     [[nodiscard]] ElementType type() const {
-        using Kind = ElementType::Kind;
         static const std::map<char, Kind> kinds{{'b', Kind::unsigned_integer},
                                                 {'u', Kind::unsigned_integer},
                                                 {'i', Kind::signed_integer},

@@ -11,6 +11,8 @@ namespace sparsescope {
 
 namespace {
 
+using Kind = ElementType::Kind;
+
 constexpr Index matrix_class = 1211216;
 constexpr Index vector_class = 1211214;
 
@@ -76,7 +78,6 @@ Reading split_objects(Bytes rest, ElementType integer, ElementType scalar) {
 
 /// The scalar type is the one that accounts for the most objects.
 Reading find_objects(Bytes bytes, ElementType integer, const ReadOptions& options) {
-    using Kind = ElementType::Kind;
     const ElementType eight{options.petsc_complex_float ? Kind::complex : Kind::real, 8, std::endian::big};
     const std::array readings{split_objects(bytes, integer, eight),
                               split_objects(bytes, integer, {Kind::complex, 16, std::endian::big}),

@@ -26,10 +26,10 @@ void drop_counting_labels(NumberTable& table, Warnings& warnings) {
     if (numbered_columns && table.width() > 1 && std::ranges::all_of(columns, differs)) {
         table.drop_first_line();
         warnings.emplace_back(
-            "The first line was taken as column labels, and left out (--labels none keeps it).");
+            "The first line was taken as column labels, and left out (`labels none` keeps it).");
     } else if (numbered_columns && (table.width() > 3 || std::ranges::all_of(columns, differs))) {
         warnings.emplace_back(
-            "The first line could be column labels. It was kept (--labels columns leaves it out).");
+            "The first line could be column labels. It was kept (`labels columns` leaves it out).");
     } else if (table.width() > 3 && table.lines() > 2 &&
                (columns[0].counts_up_from(0) || columns[0].counts_up_from(1))) {
         const bool before_triplets = table.width() == 4 && columns[1].is_whole() && columns[2].is_whole() &&
@@ -43,7 +43,7 @@ void drop_counting_labels(NumberTable& table, Warnings& warnings) {
             warnings.emplace_back(row_labels_warning);
         } else if (before_triplets || !could_be_triplets(table)) {
             warnings.emplace_back(
-                "The first column could be row labels. It was kept (--labels rows leaves it out).");
+                "The first column could be row labels. It was kept (`labels rows` leaves it out).");
         }
     }
 }
@@ -66,7 +66,7 @@ TableLayout infer_layout(NumberTable& table) {
     if (table.opening.empty() && table.lines() == table.width()) {
         throw AmbiguousInput(
             fmt::format("The file is ambiguous: it could be a dense {0} x {0} matrix, or {0} entries with "
-                        "their indices. Set the layout (--layout dense, or triplets).",
+                        "their indices. Set the layout (`layout dense`, or triplets).",
                         table.width()));
     }
     return TableLayout::triplets;
@@ -116,12 +116,12 @@ void warn_of_other_readings(const NumberTable& table, Warnings& warnings) {
     };
     if (table.lines() == 3 && table.width() > 5 && whole_in(0) && whole_in(1)) {
         warnings.emplace_back("The three lines were read as a dense matrix. If they list rows, columns and "
-                              "values, set the layout (--layout triplets).");
+                              "values, set the layout (`layout triplets`).");
     }
     if (table.width() == 1 && table.opening.empty() && table.lines() > 2 && table.first_line_is_plain &&
         table.first_line()[0] == static_cast<double>(table.lines() - 1)) {
         warnings.emplace_back(
-            "The first number equals the count of the others. It was kept (--labels columns leaves it out).");
+            "The first number equals the count of the others. It was kept (`labels columns` leaves it out).");
     }
 }
 
@@ -155,8 +155,8 @@ Contents read_in_its_layout(Input& input, const ReadOptions& given, const Monito
         return read_triplets(table, options, std::move(warnings), monitor);
     }
     if (table.lines() == 0) {
-        refuse("This text has no line of numbers alone. If each line starts with a label, say so (--labels "
-               "rows).");
+        refuse("This text has no line of numbers alone. If each line starts with a label, say so (`labels "
+               "rows`).");
     }
     if (options.length > 0 && layout == TableLayout::automatic && table.opening.empty() &&
         settle_as_vectors(table, options, warnings)) {

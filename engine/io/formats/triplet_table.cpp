@@ -43,7 +43,7 @@ void apply_size_line(const NumberTable& table, const ReadOptions& options, RawAr
     }
     if (line.size() > 2 && line[2] != table.lines() && (line[2] != 0 || line.size() == 4)) {
         refuse("The first line looks like a size line that declares {} entries, but {} follow. The file may "
-               "be truncated. If that line is an entry, set the layout to triplets (--layout triplets).",
+               "be truncated. If that line is an entry, set the layout to triplets (`layout triplets`).",
                line[2], table.lines());
     }
     const auto within_square = [&](Count column) { return column - raw.base < line[0]; };
@@ -203,7 +203,7 @@ Contents read_triplets(const NumberTable& table, const ReadOptions& options, War
     if (!options.symmetry && !size_in_words(table) && raw.symmetry == Symmetry::general &&
         raw.rows == raw.cols && is_one_triangle(raw)) {
         warnings.emplace_back("All entries lie in one triangle. If they stand for a symmetric matrix, set "
-                              "the symmetry (--symmetry symmetric).");
+                              "the symmetry (`symmetry symmetric`).");
     }
     const Matrix matrix = from_coordinates(raw, warnings, monitor);
     return {matrix, "Triplets", std::move(warnings)};

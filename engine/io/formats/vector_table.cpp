@@ -50,7 +50,7 @@ void take_out_indices(NumberTable& table, Count at, Warnings& warnings) {
         }
     }
     warnings.emplace_back(
-        rows ? fmt::format("Column {} was taken as the rows' numbers (--labels none keeps it as values).",
+        rows ? fmt::format("Column {} was taken as the rows' numbers (`labels none` keeps it as values).",
                            at + 1)
              : std::string(row_labels_warning));
 }
@@ -79,7 +79,8 @@ DecimalMark read_commas_in(std::string_view head, Index length, Warnings& warnin
             return DecimalMark::automatic;
         }
         example = example.empty() ? data : example;
-        counts_up &= parts[0] == std::to_string(++count) || parts[0] == std::to_string(count - 1);
+        ++count;
+        counts_up &= parts[0] == std::to_string(count) || parts[0] == std::to_string(count - 1);
         fraction_lengths.insert(parts[1].size());
         has_signed_second |= parts[1].front() == '-' || parts[1].front() == '+';
         has_trailing_zero |= parts[1].back() == '0';
@@ -91,16 +92,17 @@ DecimalMark read_commas_in(std::string_view head, Index length, Warnings& warnin
                        (*fraction_lengths.begin() > 5 || (uneven && !has_trailing_zero)))) {
         return DecimalMark::automatic;
     }
-    if (!has_signed_second && !(uneven && has_trailing_zero) && !(only_bits && count > 3) &&
-        !(count == 1 && length == 2)) {
+    const bool has_two_columns = has_signed_second || (uneven && has_trailing_zero) ||
+                                 (only_bits && count > 3) || (count == 1 && length == 2);
+    if (!has_two_columns) {
         throw AmbiguousInput(fmt::format("The file is ambiguous: {} could be one number with a decimal "
                                          "comma, or two columns. Give each column a "
-                                         "heading, or set the decimal mark (--decimal-mark comma, or point).",
+                                         "heading, or set the decimal mark (`decimal-mark comma`, or point).",
                                          quote(example)));
     }
     if (!has_signed_second && count > 1) {
         warnings.emplace_back("Each line was read as two numbers. If it is one with a decimal comma, set the "
-                              "decimal mark (--decimal-mark comma).");
+                              "decimal mark (`decimal-mark comma`).");
     }
     return DecimalMark::point;
 }
@@ -148,10 +150,10 @@ bool settle_as_vectors(NumberTable& table, const ReadOptions& options, Warnings&
     } else if (may_have_labels && table.width() == 2) {
         throw AmbiguousInput(
             "The file is ambiguous: its first column could number the rows, or be a right-hand side. Give "
-            "each column a heading, such as node,load, or say which (--labels rows, or none).");
+            "each column a heading, such as node,load, or say which (`labels rows`, or none).");
     } else if (may_have_labels) {
         warnings.emplace_back(
-            "The first column could be row labels. It was kept (--labels rows leaves it out).");
+            "The first column could be row labels. It was kept (`labels rows` leaves it out).");
     }
     return true;
 }

@@ -54,13 +54,13 @@ void judge_decimal_mark(const Evidence& seen, Warnings& warnings) {
     if (seen.decimal_point) {
         refuse("Line {}: A value has a comma, but line {} has a decimal point. If commas separate thousands, "
                "set "
-               "the decimal mark to point (--decimal-mark point).",
+               "the decimal mark to point (`decimal-mark point`).",
                comma, seen.decimal_point.line);
     }
     if (!seen.decimal_comma) {
         refuse(
             "Line {}: The comma in a value is ambiguous: it could be a decimal mark or separate thousands. "
-            "Set the decimal mark (--decimal-mark comma, or point).",
+            "Set the decimal mark (`decimal-mark comma`, or point).",
             comma);
     }
     warnings.emplace_back(decimal_comma_warning);
@@ -88,7 +88,7 @@ bool counts_from_zero(const Evidence& seen, IndexBase base, Warnings& warnings) 
     }
     refuse(
         "Line {}: The index 0 is out of range, since indices count from 1. If this file counts from 0, set "
-        "the index base to 0 (--index-base 0).",
+        "the index base to 0 (`index-base 0`).",
         zero);
 }
 

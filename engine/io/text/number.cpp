@@ -51,7 +51,7 @@ bool is_grouped(std::string_view whole, char separator) {
     return true;
 }
 
-/// Of two different marks the later is the decimal one, and one that repeats is not.
+/// If a number has two different marks, the later is the decimal mark. A mark that repeats is never one.
 char decimal_mark_of(std::string_view mantissa, DecimalMark mark) {
     if (mark != DecimalMark::automatic) {
         return mark == DecimalMark::comma ? ',' : '.';

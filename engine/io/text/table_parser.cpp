@@ -80,7 +80,7 @@ public:
         }
         if (!suspect_.empty() && suspect_fields_ >= table_.width() &&
             suspect_numbers_ + 1 >= table_.width()) {
-            refuse("{} If that line is a heading and not data, say so (--labels columns).", suspect_);
+            refuse("{} If that line is a heading and not data, say so (`labels columns`).", suspect_);
         }
         if (options_.decimal_mark == DecimalMark::automatic) {
             warn_of_doubtful_marks(warnings);
@@ -222,11 +222,11 @@ private:
     void warn_of_doubtful_marks(Warnings& warnings) const {
         if (separator_ == ';' && with_point_ > 0 && like_thousands_ == with_point_) {
             warnings.emplace_back("Points were read as decimal marks, but each could separate thousands. If "
-                                  "so, set the decimal mark to comma (--decimal-mark comma).");
+                                  "so, set the decimal mark to comma (`decimal-mark comma`).");
         }
         if (separator_ == ',' && with_point_ == 0 && table_.width() == 2 && table_.heading.size() < 2) {
             warnings.emplace_back("Each line was read as two numbers. If it is one with a decimal comma, set "
-                                  "the decimal mark (--decimal-mark comma).");
+                                  "the decimal mark (`decimal-mark comma`).");
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iconv.h>
 
 namespace sparsescope {
 namespace {
@@ -41,28 +42,23 @@ Opening examine_opening(std::string_view head) {
     return {ascii_at(1) ? Encoding::utf16_big : Encoding::utf8, 0};
 }
 
-/// Characters beyond the basic plane can only be in comments, and become U+FFFD.
+/// What is not UTF-16, such as half of a pair at the end, becomes U+FFFD.
 std::string utf16_to_utf8(std::string_view bytes, Encoding encoding) {
-    const std::size_t high = encoding == Encoding::utf16_little ? 1 : 0;
-    std::string text;
-    const auto put = [&](unsigned bits) { text += static_cast<char>(bits); };
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        unsigned code = static_cast<unsigned char>(bytes[at + high]) * 256U +
-                        static_cast<unsigned char>(bytes[at + 1 - high]);
-        code = code >= 0xD800 && code < 0xE000 ? 0xFFFD : code;
-        if (code < 0x80) {
-            put(code);
-            continue;
-        }
-        if (code < 0x800) {
-            put(0xC0 | code >> 6);
-        } else {
-            put(0xE0 | code >> 12);
-            put(0x80 | (code >> 6 & 0x3F));
-        }
-        put(0x80 | (code & 0x3F));
+    iconv_t opened = iconv_open("UTF-8", encoding == Encoding::utf16_little ? "UTF-16LE" : "UTF-16BE");
+    if (std::bit_cast<std::intptr_t>(opened) == -1) {
+        throw Error("This system cannot convert UTF-16. Save the file as UTF-8.");
     }
-    return bytes.size() % 2 == 0 ? text : text + "\xEF\xBF\xBD";
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+    std::string text(2 * bytes.size() + 3, ' ');
+    char* in = const_cast<char*>(bytes.data());
+    char* out = text.data();
+    for (std::size_t left = bytes.size(), room = text.size(); iconv(opened, &in, &left, &out, &room) != 0;) {
+        out = std::copy_n("\xEF\xBF\xBD", 3, out);
+        room -= 3;
+        in += std::min<std::size_t>(2, left);
+        left -= std::min<std::size_t>(2, left);
+    }
+    return {text.data(), out};
 }
 
 std::string head_as_utf8(const Input& input) {
@@ -147,7 +143,7 @@ void TextReader::for_each_line(const Monitor& monitor, const std::function<void(
         if (line_number_ % 65536 == 0) {
             monitor.report("Reading", input_.fraction());
             require_memory(line_number_ * 32,
-                           "More of the file"); // What the lines are gathered in may have to double.
+                           "More of the file"); // The buffers that gather the lines may have to double.
         }
         try {
             take(*line);

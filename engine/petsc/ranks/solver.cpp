@@ -127,7 +127,7 @@ KSPConvergedReason Solver::solve_once(Vec rhs, Vec y, PetscReal reduction, Petsc
     return reason;
 }
 
-Ending Solver::solve(std::size_t column, Vec b, Vec x, bool estimates) {
+void Solver::begin(std::size_t column, Vec b) {
     column_ = column;
     b_ = b;
     start_ = MPI_Wtime();
@@ -137,6 +137,27 @@ Ending Solver::solve(std::size_t column, Vec b, Vec x, bool estimates) {
     if (!std::isfinite(norm_of(b))) {
         fail(Fault::input, "The right-hand side, or the matrix that it was made from, is not finite.");
     }
+}
+
+std::optional<PetscReal> Solver::estimate_error(Vec b, Vec x, Vec error) {
+    records_ = false;
+    const bool converged = solve_once(equations_.rounding_probe(x, b), error, 0.01, limit_) > 0;
+    records_ = true;
+    return converged ? std::optional(largest_of(error) / largest_of(x)) : std::nullopt;
+}
+
+void Solver::send_end(KSPConvergedReason reason, PetscInt iterations, int restarts,
+                      PetscReal residual) const {
+    Event end("end");
+    end.text("reason", KSPConvergedReasons[reason])
+        .text("pc_failure", PCFailedReasons[preconditioner_failure()]);
+    end.number("iterations", iterations).number("restarts", restarts);
+    end.number("residual", residual).number("tolerance", tolerance_);
+    end.number("seconds", seconds()).number("seconds_aside", seconds_aside_).send();
+}
+
+Ending Solver::solve(std::size_t column, Vec b, Vec x, bool estimates) {
+    begin(column, b);
     const Vector residual = vector_like(b);
     const Vector next = vector_like(x);
     check(norm_of(b) == 0 ? VecSet(x, 0) : 0);
@@ -190,18 +211,9 @@ Ending Solver::solve(std::size_t column, Vec b, Vec x, bool estimates) {
     }
     Ending ending{reason > 0};
     if (estimates && reached.is_final && reached.scaled > tolerance_ && equations_.is_square() && !stopped_) {
-        records_ = false;
-        if (solve_once(equations_.rounding_probe(x, b), next, 0.01, limit_) > 0) {
-            ending.error = largest_of(next) / largest_of(x);
-        }
-        records_ = true;
+        ending.error = estimate_error(b, x, next);
     }
-    Event end("end");
-    end.text("reason", KSPConvergedReasons[reason])
-        .text("pc_failure", PCFailedReasons[preconditioner_failure()]);
-    end.number("iterations", iterations).number("restarts", std::max(rounds - 1, 0));
-    end.number("residual", reached.scaled).number("tolerance", tolerance_);
-    end.number("seconds", seconds()).number("seconds_aside", seconds_aside_).send();
+    send_end(reason, iterations, std::max(rounds - 1, 0), reached.scaled);
     return ending;
 }
 

@@ -48,6 +48,10 @@ private:
     Fit fit_of(Vec b, Vec x, Vec residual) const;
     /// Solves A y = `rhs` from zero, and overwrites `rhs`.
     KSPConvergedReason solve_once(Vec rhs, Vec y, PetscReal reduction, PetscInt limit);
+    void begin(std::size_t column, Vec b);
+    /// What rounding leaves in x, over its largest unknown. It overwrites `error`.
+    std::optional<PetscReal> estimate_error(Vec b, Vec x, Vec error);
+    void send_end(KSPConvergedReason reason, PetscInt iterations, int restarts, PetscReal residual) const;
     void scale_rows_if_needed();
     [[nodiscard]] bool shows_row_scaled() const { return equations_.spread() > 32 && !is_among({KSPLSQR}); }
     [[nodiscard]] double seconds() const { return MPI_Wtime() - start_ - seconds_aside_; }

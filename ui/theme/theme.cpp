@@ -1,4 +1,4 @@
-#include "ui/views/theme.hpp"
+#include "ui/theme/theme.hpp"
 
 #include <QPalette>
 
