@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/session.hpp"
-#include "engine/core/interface.hpp"
 
 namespace sparsescope::app {
 
@@ -39,23 +38,24 @@ inline Argument matrix_argument(std::string& source) {
     return {"MATRIX", "A matrix file, or a generator such as gen:grid7:64.", source, true};
 }
 
-std::unique_ptr<Command> make_devices_command();
-std::unique_ptr<Command> make_info_command();
-std::unique_ptr<Command> make_convert_command();
-std::unique_ptr<Command> make_spy_command();
-std::unique_ptr<Command> make_storage_command();
-std::unique_ptr<Command> make_multiply_command();
-std::unique_ptr<Command> make_arrays_command();
-std::unique_ptr<Command> make_row_command();
-std::unique_ptr<Command> make_gram_command();
-std::unique_ptr<Command> make_reorder_command();
-std::unique_ptr<Command> make_factor_command();
-std::unique_ptr<Command> make_solve_command();
-std::unique_ptr<Command> make_diagnose_command();
-std::unique_ptr<Command> make_race_command();
-std::unique_ptr<Command> make_diff_command();
-std::unique_ptr<Command> make_lesson_command();
-std::unique_ptr<Command> make_report_command();
+using Commands = std::vector<std::shared_ptr<Command>>;
+
+template <class... Types>
+Commands commands_of() {
+    return {std::make_shared<Types>()...};
+}
+
+Commands device_commands();
+Commands file_commands();
+Commands picture_commands();
+Commands storage_commands();
+Commands run_commands();
+Commands reorder_commands();
+Commands factor_commands();
+Commands solve_commands();
+Commands diagnosis_commands();
+Commands lesson_commands();
+Commands report_commands();
 
 /// Shows the window until it is closed.
 ExitStatus run_window(const std::vector<std::string>& sources, const Session& session);

@@ -1,12 +1,8 @@
 #include "app/console.hpp"
 
-#include <nlohmann/json.hpp>
-#include <unistd.h>
-
 #include <cerrno>
 #include <iostream>
 #include <regex>
-#include <utility>
 
 namespace sparsescope::app {
 

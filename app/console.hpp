@@ -2,6 +2,7 @@
 
 #include "engine/present/json.hpp"
 #include "engine/present/summary.hpp"
+#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 

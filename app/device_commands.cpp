@@ -1,7 +1,6 @@
 #include "app/command.hpp"
 
 #include "engine/present/json_node.hpp"
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -35,8 +34,8 @@ public:
 
 } // namespace
 
-std::unique_ptr<Command> make_devices_command() {
-    return std::make_unique<DevicesCommand>();
+Commands device_commands() {
+    return commands_of<DevicesCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,10 +1,5 @@
-#include "app/command.hpp"
 #include "app/naming_options.hpp"
 #include "engine/diagnosis/mend.hpp"
-#include "engine/present/diagnosis_json.hpp"
-#include "engine/present/diagnosis_summary.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -223,12 +218,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_diagnose_command() {
-    return std::make_unique<DiagnoseCommand>();
-}
-
-std::unique_ptr<Command> make_race_command() {
-    return std::make_unique<RaceCommand>();
+Commands diagnosis_commands() {
+    return commands_of<DiagnoseCommand, RaceCommand>();
 }
 
 } // namespace sparsescope::app

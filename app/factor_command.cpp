@@ -1,7 +1,5 @@
 #include "app/command.hpp"
 
-#include <nlohmann/json.hpp>
-
 namespace sparsescope::app {
 namespace {
 
@@ -43,14 +41,13 @@ public:
 private:
     std::string source_;
     std::string folder_;
-
     FactorRequest request_;
 };
 
 } // namespace
 
-std::unique_ptr<Command> make_factor_command() {
-    return std::make_unique<FactorCommand>();
+Commands factor_commands() {
+    return commands_of<FactorCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,10 +1,7 @@
 #include "app/command.hpp"
-#include "engine/present/diagnosis_json.hpp"
-#include "engine/present/diagnosis_summary.hpp"
 #include "engine/storage/formats.hpp"
 
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -160,12 +157,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_info_command() {
-    return std::make_unique<InfoCommand>();
-}
-
-std::unique_ptr<Command> make_convert_command() {
-    return std::make_unique<ConvertCommand>();
+Commands file_commands() {
+    return commands_of<InfoCommand, ConvertCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,11 +1,7 @@
 #include "app/command.hpp"
-#include "engine/core/table.hpp"
-#include "engine/io/output_file.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/lessons/handout.hpp"
 #include "ui/window/application.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -78,8 +74,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_lesson_command() {
-    return std::make_unique<LessonCommand>();
+Commands lesson_commands() {
+    return commands_of<LessonCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,6 +1,3 @@
-#include "app/command.hpp"
-#include "app/process/process.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/io/generators/generators.hpp"
 
 #include <CLI/CLI.hpp>
@@ -74,15 +71,6 @@ void refuse_unknown_command(const std::vector<std::string>& sources) {
     }
 }
 
-auto make_commands() {
-    return std::array{make_devices_command(),  make_info_command(),    make_convert_command(),
-                      make_spy_command(),      make_storage_command(), make_multiply_command(),
-                      make_arrays_command(),   make_row_command(),     make_gram_command(),
-                      make_reorder_command(),  make_factor_command(),  make_solve_command(),
-                      make_diagnose_command(), make_race_command(),    make_diff_command(),
-                      make_lesson_command(),   make_report_command()};
-}
-
 /// Like --version, such a flag prints a text and ends the program.
 void add_printer(CLI::App& program, const char* flag, const char* help,
                  const std::function<std::string()>& text) {
@@ -123,10 +111,12 @@ ExitStatus parse_and_run(int argc, char** argv, Session& session) {
                               parameters(session.reading);
 
     const Parameters of_commands = common + session.saving_parameters();
-    const auto commands = make_commands();
+    const std::array groups{device_commands(),    file_commands(),    picture_commands(), storage_commands(),
+                            run_commands(),       reorder_commands(), factor_commands(),  solve_commands(),
+                            diagnosis_commands(), lesson_commands(),  report_commands()};
     std::vector<Syntax> syntaxes;
     Command* chosen = nullptr;
-    for (const std::unique_ptr<Command>& command : commands) {
+    for (const std::shared_ptr<Command>& command : groups | std::views::join) {
         CLI::App* parser = add_command(program, syntaxes.emplace_back(command->syntax()));
         add_parameters(*parser, of_commands, "Common options");
         parser->callback([&chosen, &command] { chosen = command.get(); });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/command.hpp"
-#include "engine/analysis/naming.hpp"
 #include "engine/io/names.hpp"
 
 namespace sparsescope::app {

@@ -1,12 +1,5 @@
 #include "app/naming_options.hpp"
 #include "app/picture_file.hpp"
-#include "engine/api/comparison_parameters.hpp"
-#include "engine/present/diagnosis_json.hpp"
-#include "engine/present/diagnosis_summary.hpp"
-#include "engine/workspace/matrix_item.hpp"
-
-#include "ui/document/qt_text.hpp"
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -92,12 +85,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_spy_command() {
-    return std::make_unique<SpyCommand>();
-}
-
-std::unique_ptr<Command> make_diff_command() {
-    return std::make_unique<DiffCommand>();
+Commands picture_commands() {
+    return commands_of<SpyCommand, DiffCommand>();
 }
 
 } // namespace sparsescope::app

@@ -5,8 +5,6 @@
 #include "ui/views/picture_export.hpp"
 #include "ui/window/application.hpp"
 
-#include <nlohmann/json.hpp>
-
 namespace sparsescope::app {
 
 Argument PictureFile::argument(bool required) {

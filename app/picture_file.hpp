@@ -1,11 +1,6 @@
 #pragma once
 
 #include "app/command.hpp"
-#include "engine/analysis/shade.hpp"
-
-namespace sparsescope {
-class Naming;
-}
 
 namespace sparsescope::app {
 

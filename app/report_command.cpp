@@ -1,10 +1,7 @@
-#include "app/command.hpp"
 #include "app/naming_options.hpp"
-#include "engine/io/output_file.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/report/report.hpp"
 #include "ui/window/application.hpp"
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -113,8 +110,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_report_command() {
-    return std::make_unique<ReportCommand>();
+Commands report_commands() {
+    return commands_of<ReportCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,7 +1,5 @@
 #include "app/session.hpp"
 
-#include "engine/io/output_file.hpp"
-
 namespace sparsescope::app {
 
 Parameters Session::saving_parameters() {

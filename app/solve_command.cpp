@@ -1,9 +1,5 @@
 #include "app/command.hpp"
-#include "engine/petsc/cluster_export.hpp"
-#include "engine/petsc/file_solve.hpp"
-
-#include "engine/present/snippets.hpp"
-#include <nlohmann/json.hpp>
+#include "engine/petsc/petsc.hpp"
 
 namespace sparsescope::app {
 namespace {
@@ -147,8 +143,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_solve_command() {
-    return std::make_unique<SolveCommand>();
+Commands solve_commands() {
+    return commands_of<SolveCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,9 +1,6 @@
 #include "app/command.hpp"
 #include "engine/io/array_export.hpp"
-#include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace sparsescope::app {
 namespace {
@@ -77,41 +74,6 @@ private:
     SurveyRequest request_;
 };
 
-class MultiplyCommand final : public Command {
-public:
-    Syntax syntax() override {
-        return {"multiply",
-                "Multiply by one vector or many, in any storage format, and check the result.",
-                {"a.mtx --x x.mtx -o y.mtx", "a.mtx --operation adjoint --storage ell",
-                 "gen:block3:20 --storage bsr:3 --rows 1-30 --kernel bsrxmv"},
-                {matrix_argument(source_),
-
-                 {"-o,--output", "A file for the result.", target_}},
-                inputs(request_) + parameters(request_)};
-    }
-
-    ExitStatus run(Session& session) override {
-        if (!target_.empty()) {
-            session.prepare_output(target_, {source_, request_.x_file});
-        }
-        LoadedMatrix loaded = session.load(source_);
-        const auto result = std::get<MultiplyResult>(session.run(request_, loaded));
-        session.explain(result.run);
-        if (!target_.empty() && result.time.correct) {
-            write_file(target_, result.y, {.dense = true, .variable = "x"}, session.console.monitor());
-        }
-        session.console.result(merged(to_json(result), to_json(loaded)),
-                               as_text(summarise(result), result.run));
-        return result.time.correct ? ExitStatus::done : ExitStatus::no_good_answer;
-    }
-
-private:
-    std::string source_;
-
-    std::string target_;
-    MultiplyRequest request_;
-};
-
 class ArraysCommand final : public Command {
 public:
     Syntax syntax() override {
@@ -148,16 +110,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> make_storage_command() {
-    return std::make_unique<StorageCommand>();
-}
-
-std::unique_ptr<Command> make_multiply_command() {
-    return std::make_unique<MultiplyCommand>();
-}
-
-std::unique_ptr<Command> make_arrays_command() {
-    return std::make_unique<ArraysCommand>();
+Commands storage_commands() {
+    return commands_of<StorageCommand, ArraysCommand>();
 }
 
 } // namespace sparsescope::app

@@ -1,5 +1,4 @@
 #include "app/command.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/main_window.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "engine/analysis/measures.hpp"
 #include "engine/core/build_rows.hpp"
-#include "engine/core/text.hpp"
 
 #include <array>
 

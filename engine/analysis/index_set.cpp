@@ -64,11 +64,4 @@ Buffer<Index> IndexSet::list(Index most) const {
     return indices;
 }
 
-IndexSet IndexSet::united(const IndexSet& other) const {
-    std::vector<RowRange> both;
-    std::ranges::merge(ranges(), other.ranges(), std::back_inserter(both), {}, &RowRange::begin,
-                       &RowRange::begin);
-    return IndexSet(both);
-}
-
 } // namespace sparsescope

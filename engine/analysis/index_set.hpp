@@ -52,7 +52,6 @@ public:
     [[nodiscard]] std::optional<Index> before(Index i) const;
     [[nodiscard]] bool contains(Index i) const { return from(i) == i; }
     [[nodiscard]] Buffer<Index> list(Index most = max_index) const;
-    [[nodiscard]] IndexSet united(const IndexSet& other) const;
 
     bool operator==(const IndexSet& other) const { return std::ranges::equal(ranges(), other.ranges()); }
 

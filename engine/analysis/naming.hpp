@@ -2,9 +2,6 @@
 
 #include "engine/analysis/facts.hpp"
 #include "engine/analysis/index_set.hpp"
-#include "engine/core/index_origin.hpp"
-
-#include <string>
 
 namespace sparsescope {
 

@@ -7,8 +7,6 @@
 #include "engine/api/row.hpp"
 #include "engine/api/storage.hpp"
 
-#include <variant>
-
 // A kind of run is a request with an `execution`, a result with a `status` and a `run`, a function from one
 // to the other, `parameters(request)`, and a row below. It may add `inputs(request)` and `settle(request,
 // result)`. engine/present gives the result its `transfer` and its `summarise`.

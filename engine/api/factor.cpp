@@ -3,7 +3,6 @@
 #include "engine/core/abandon.hpp"
 #include "engine/core/build_rows.hpp"
 #include "engine/core/triplets.hpp"
-#include "engine/direct/condition.hpp"
 #include "engine/linalg/residual.hpp"
 #include "engine/solve/plan.hpp"
 

@@ -2,8 +2,6 @@
 
 #include "engine/solve/factoring.hpp"
 
-#include <filesystem>
-
 namespace sparsescope {
 
 /// A complete factorization is a direct method, and an incomplete one is a preconditioner.

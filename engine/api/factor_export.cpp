@@ -1,8 +1,6 @@
 #include "engine/api/factor.hpp"
 #include "engine/core/build_rows.hpp"
-#include "engine/core/triplets.hpp"
 #include "engine/io/file_formats.hpp"
-#include "engine/io/output_file.hpp"
 
 namespace sparsescope {
 namespace {

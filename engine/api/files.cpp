@@ -3,7 +3,7 @@
 #include "engine/core/build_rows.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/io/packing/unpack.hpp"
+#include "engine/io/packing/archive.hpp"
 #include "engine/io/text/number_table.hpp"
 #include "engine/storage/formats.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/api/product.hpp"
 
-#include "engine/core/memory.hpp"
 #include "engine/core/random.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/storage/formats.hpp"

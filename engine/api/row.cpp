@@ -1,6 +1,5 @@
 #include "engine/api/row.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/linalg/residual.hpp"
 
 namespace sparsescope {

@@ -2,7 +2,7 @@
 
 #include "engine/api/files.hpp"
 #include "engine/petsc/options.hpp"
-#include "engine/petsc/petsc_solver.hpp"
+#include "engine/petsc/petsc.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {

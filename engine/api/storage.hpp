@@ -3,8 +3,6 @@
 #include "engine/api/product.hpp"
 #include "engine/storage/bsr.hpp"
 
-#include <filesystem>
-
 namespace sparsescope {
 
 struct FormatReport {

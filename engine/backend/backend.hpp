@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/core/cache.hpp"
-#include "engine/core/interface.hpp"
 #include "engine/device/device_info.hpp"
 #include "engine/device/product_shape.hpp"
 #include "engine/direct/decomposition.hpp"

@@ -3,7 +3,6 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 #include "engine/backend/gpu_module.hpp"
 
-#include "engine/core/parallel.hpp"
 #include <utility>
 
 namespace sparsescope {

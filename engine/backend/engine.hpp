@@ -3,7 +3,6 @@
 #include "engine/analysis/facts.hpp"
 #include "engine/backend/backend.hpp"
 #include "engine/backend/methods.hpp"
-#include "engine/core/cache.hpp"
 #include "engine/core/memory.hpp"
 #include "engine/core/parameter.hpp"
 #include <filesystem>

@@ -4,8 +4,6 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 namespace sparsescope {
 namespace {
 

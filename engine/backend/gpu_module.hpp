@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backend/backend.hpp"
+
 #include <filesystem>
 
 namespace sparsescope {

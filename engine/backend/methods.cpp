@@ -6,8 +6,6 @@
 #include "engine/krylov/table.hpp"
 #include "engine/precond/table.hpp"
 
-#include <array>
-
 namespace sparsescope {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "engine/core/scalar.hpp"
 
-#include <string_view>
-
 namespace sparsescope {
 
 /// Bytes that can still be allocated without swapping, within any control-group limit.

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 // Wording that messages share. Nothing here depends on the user's locale.

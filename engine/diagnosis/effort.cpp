@@ -1,6 +1,6 @@
 #include "engine/diagnosis/effort.hpp"
 
-#include "engine/ordering/dense_rows.hpp"
+#include "engine/ordering/graph.hpp"
 #include "engine/solve/attempts.hpp"
 
 namespace sparsescope {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/direct/condition.hpp"
 #include "engine/solve/factoring.hpp"
 
 namespace sparsescope {

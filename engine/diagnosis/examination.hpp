@@ -3,7 +3,7 @@
 #include "engine/analysis/index_set.hpp"
 #include "engine/analysis/measures.hpp"
 #include "engine/diagnosis/effort.hpp"
-#include "engine/ordering/block_structure.hpp"
+#include "engine/ordering/graph.hpp"
 
 namespace sparsescope {
 

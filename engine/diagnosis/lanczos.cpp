@@ -1,4 +1,4 @@
-#include "engine/diagnosis/lanczos.hpp"
+#include "engine/diagnosis/algebra.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/random.hpp"

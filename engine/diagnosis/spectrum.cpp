@@ -1,13 +1,10 @@
 #include "engine/diagnosis/spectrum.hpp"
 
 #include "engine/analysis/measures.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/triplets.hpp"
 #include "engine/diagnosis/algebra.hpp"
 #include "engine/diagnosis/effort.hpp"
-#include "engine/diagnosis/lanczos.hpp"
 #include "engine/linalg/residual.hpp"
-#include <numeric>
 
 namespace sparsescope {
 namespace {

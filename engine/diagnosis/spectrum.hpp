@@ -4,7 +4,6 @@
 #include "engine/core/monitor.hpp"
 
 #include <optional>
-#include <string>
 
 namespace sparsescope {
 

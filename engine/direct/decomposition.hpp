@@ -1,12 +1,10 @@
 #pragma once
 
-#include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
-#include "engine/direct/factor_error.hpp"
+#include "engine/direct/factor_checks.hpp"
 #include "engine/linalg/descriptor.hpp"
 #include "engine/ordering/permutation.hpp"
 #include "engine/ordering/scaling.hpp"
-#include "engine/storage/product.hpp"
 
 #include <mutex>
 
@@ -107,5 +105,19 @@ double pivot_floor(const Matrix& a, Precision precision);
 
 /// Throws MemoryError, with the figures and an alternative, unless the factor's `bytes` fit into `free`.
 void require_room_for_factor(const DirectSettings& settings, Count nnz, Count bytes, Count free, bool gpu);
+
+/// What the CPU's sparse factorizations reach on large fronts.
+inline double cpu_flops_per_second(int threads) {
+    return 35e9 * std::sqrt(threads);
+}
+
+/// What those reach that have no dense kernels: CHOLMOD's LDL', and Eigen's.
+inline constexpr double simplicial_flops_per_second = 3e9;
+
+/// METIS takes ten times as long as AMD, and on a mesh it more than halves the flops. `seconds` is what
+/// factoring would take in AMD's order, if the matrix were real.
+inline bool does_dissection_pay(const Matrix& a, double seconds) {
+    return 0.55 * seconds * (a.is_complex() ? 4 : 1) > 6e-6 * a.rows() + 3e-8 * a.nnz();
+}
 
 } // namespace sparsescope

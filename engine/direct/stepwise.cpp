@@ -1,8 +1,5 @@
 #include "engine/direct/stepwise.hpp"
 
-#include <algorithm>
-#include <span>
-
 namespace sparsescope {
 namespace {
 

@@ -4,8 +4,6 @@
 #include "engine/core/matrix.hpp"
 #include "engine/core/monitor.hpp"
 
-#include <vector>
-
 // Elimination and QR of a small dense matrix, with a copy of the matrix after every step.
 
 namespace sparsescope {

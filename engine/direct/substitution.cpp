@@ -1,6 +1,4 @@
-#include "engine/direct/substitution.hpp"
-
-#include "engine/core/parallel.hpp"
+#include "engine/direct/decompose.hpp"
 
 namespace sparsescope {
 

@@ -1,7 +1,7 @@
 #include "engine/io/array_export.hpp"
 
 #include "engine/core/table.hpp"
-#include "engine/io/formats/numpy.hpp"
+#include "engine/io/formats/formats.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/storage/formats.hpp"
 

@@ -1,23 +1,11 @@
 #include "engine/io/file_formats.hpp"
 
-#include "engine/io/binary/elements.hpp"
-
 #include "engine/core/text.hpp"
-#include "engine/io/formats/harwell_boeing.hpp"
-#include "engine/io/formats/hypre.hpp"
-#include "engine/io/formats/libsvm.hpp"
-#include "engine/io/formats/matlab.hpp"
-#include "engine/io/formats/matlab4.hpp"
+#include "engine/io/formats/formats.hpp"
 #include "engine/io/formats/matlab_variables.hpp"
-#include "engine/io/formats/matrix_market.hpp"
-#include "engine/io/formats/numpy.hpp"
-#include "engine/io/formats/petsc.hpp"
-#include "engine/io/formats/table.hpp"
 #include "engine/io/packing/archive.hpp"
-#include "engine/io/packing/unpack.hpp"
 
 #include <list>
-#include <numeric>
 
 namespace sparsescope {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/io/contents.hpp"
 #include "engine/io/input.hpp"
 #include "engine/io/output_file.hpp"
 #include "engine/io/write_options.hpp"

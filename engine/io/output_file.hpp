@@ -4,7 +4,6 @@
 #include "engine/io/file_handle.hpp"
 
 #include <filesystem>
-#include <string_view>
 
 namespace sparsescope {
 

@@ -1,7 +1,6 @@
 #include "engine/io/raw_arrays.hpp"
 
 #include "engine/core/build_rows.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 
 namespace sparsescope {

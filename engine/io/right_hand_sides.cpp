@@ -1,13 +1,10 @@
 #include "engine/io/right_hand_sides.hpp"
 
 #include "engine/core/table.hpp"
-#include "engine/io/file_formats.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
 
 #include <fmt/ranges.h>
-
-#include <array>
 
 namespace sparsescope {
 namespace {

@@ -3,8 +3,6 @@
 #include "engine/io/candidates.hpp"
 #include "engine/io/file_formats.hpp"
 
-#include <filesystem>
-
 // A and b are one system: how b is found, read and written together with its matrix.
 namespace sparsescope {
 

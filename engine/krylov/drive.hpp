@@ -2,8 +2,6 @@
 
 #include "engine/krylov/table.hpp"
 
-#include <stop_token>
-
 namespace sparsescope::krylov {
 
 /// Looks at x come at intervals that grow with the run, and at the end of a period, when x is up to date.

@@ -2,8 +2,6 @@
 
 #include "engine/krylov/system.hpp"
 
-#include <array>
-
 // MINRES (Paige and Saunders, 1975), for a Hermitian A and a positive definite M. It minimises the residual
 // in the norm of M⁻¹. To report the 2-norm, it also carries the residual itself (Choi, 2006).
 namespace sparsescope::krylov {

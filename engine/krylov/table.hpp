@@ -4,7 +4,6 @@
 #include "engine/krylov/cg.hpp"
 #include "engine/krylov/cocg.hpp"
 #include "engine/krylov/fgmres.hpp"
-#include "engine/krylov/gmres.hpp"
 #include "engine/krylov/lsmr.hpp"
 #include "engine/krylov/minres.hpp"
 

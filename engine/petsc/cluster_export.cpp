@@ -1,12 +1,8 @@
-#include "engine/petsc/cluster_export.hpp"
 
 #include "engine/io/output_file.hpp"
-#include "engine/petsc/options.hpp"
-#include "engine/petsc/petsc_files.hpp"
-#include "engine/petsc/petsc_solver.hpp"
+#include "engine/petsc/launch.hpp"
+#include "engine/petsc/petsc.hpp"
 #include "engine/solve/attempts.hpp"
-
-#include <list>
 
 namespace sparsescope {
 namespace {

@@ -1,8 +1,7 @@
-#include "engine/petsc/file_solve.hpp"
+#include "engine/petsc/petsc.hpp"
 
-#include "engine/core/table.hpp"
-#include "engine/io/formats/petsc.hpp"
-#include "engine/petsc/ranks_answer.hpp"
+#include "engine/io/formats/formats.hpp"
+#include "engine/petsc/launch.hpp"
 #include "engine/solve/attempts.hpp"
 #include "engine/solve/refinement.hpp"
 

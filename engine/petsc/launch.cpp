@@ -1,9 +1,6 @@
 #include "engine/petsc/launch.hpp"
 
-#include "engine/core/text.hpp"
-#include "engine/device/mpi/child_process.hpp"
 #include "engine/io/output_file.hpp"
-#include "engine/petsc/launcher_output.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "engine/core/monitor.hpp"
-#include "engine/core/timings.hpp"
-#include "engine/device/device_info.hpp"
-#include "engine/device/mpi/cluster.hpp"
+#include "engine/device/mpi/child_process.hpp"
+#include "engine/petsc/options.hpp"
 
 // One start of sparsescope-petsc, from the launch to the last of its ranks.
 namespace sparsescope {
@@ -63,5 +61,45 @@ DeviceInfo describe_ranks(int ranks);
 
 /// A stop is a result, and so is a failure of the method. Bad input and a dead rank throw. No rank is left.
 RanksReport launch(const RanksJob& job, const JobFolder& folder, Timings& timings, const Monitor& monitor);
+
+// What the ranks report, in our own terms.
+
+/// `options` are those that the ranks were given.
+void note_launch(const RanksReport& report, const SolveRequest& request, const Snippet& options,
+                 RunRecord& run);
+
+/// Adds the iterations and PETSc's own account. `end` is null if the ranks did not get that far.
+void add_launch(Answer& answer, const RanksReport& report, const ColumnEnd* end, const SolveRequest& request,
+                const Snippet& options);
+
+/// The status and its reason, for an answer that the verdict does not accept.
+std::pair<Status, std::string> explain_ranks(const Answer& answer, double residual,
+                                             const RanksReport& report);
+
+/// What the launcher and the ranks wrote besides their events, up to a limit.
+class LauncherOutput {
+public:
+    void add(ChildProcess::Stream stream, std::string_view line);
+
+    /// Such as the output of -ksp_view, and warnings.
+    [[nodiscard]] std::string printed() const;
+    /// A message for ranks that did not come to their end. `ending` is the launcher's.
+    [[nodiscard]] std::string explain_death(ChildProcess::Ending ending, bool had_started) const;
+
+private:
+    std::string printed_;
+    std::int64_t lines_left_out_ = 0;
+    std::string complaints_;
+};
+
+// The files that the ranks read and write. PETSc has one scalar type, so `complex` widens what is real.
+
+class ByteSink;
+
+void write_petsc_matrix(ByteSink& file, const Matrix& matrix, bool complex, const Monitor& monitor);
+void write_petsc_vectors(ByteSink& file, const Columns& vectors, bool complex, const Monitor& monitor);
+
+/// Throws DeviceError unless the file holds just these.
+Columns read_petsc_vectors(const std::filesystem::path& path, std::size_t count, Index length, bool complex);
 
 } // namespace sparsescope

@@ -1,8 +1,5 @@
-#include "engine/petsc/launcher_output.hpp"
+#include "engine/petsc/launch.hpp"
 
-#include "engine/core/text.hpp"
-
-#include <algorithm>
 #include <csignal>
 
 namespace sparsescope {

@@ -1,8 +1,7 @@
-#include "engine/petsc/petsc_files.hpp"
+#include "engine/petsc/launch.hpp"
 
-#include "engine/core/text.hpp"
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/formats/petsc.hpp"
+#include "engine/io/formats/formats.hpp"
 
 namespace sparsescope {
 namespace {

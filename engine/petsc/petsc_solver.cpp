@@ -1,8 +1,7 @@
-#include "engine/petsc/petsc_solver.hpp"
+#include "engine/petsc/petsc.hpp"
 
 #include "engine/io/output_file.hpp"
-#include "engine/petsc/petsc_files.hpp"
-#include "engine/petsc/ranks_answer.hpp"
+#include "engine/petsc/launch.hpp"
 #include "engine/solve/refinement.hpp"
 
 #include <deque>

@@ -1,4 +1,4 @@
-#include "engine/petsc/ranks_answer.hpp"
+#include "engine/petsc/launch.hpp"
 
 #include "engine/solve/refinement.hpp"
 

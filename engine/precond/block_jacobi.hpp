@@ -3,8 +3,6 @@
 #include "engine/linalg/blocks.hpp"
 #include "engine/precond/set_up.hpp"
 
-#include <array>
-
 namespace sparsescope::precond {
 
 /// out = diag(blocks) in

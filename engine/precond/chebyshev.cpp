@@ -1,7 +1,5 @@
 #include "engine/precond/chebyshev.hpp"
 
-#include "engine/core/parallel.hpp"
-
 namespace sparsescope::precond {
 namespace {
 

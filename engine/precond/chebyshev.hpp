@@ -2,8 +2,6 @@
 
 #include "engine/precond/jacobi.hpp"
 
-#include <array>
-
 namespace sparsescope::precond {
 
 /// Gershgorin's bound on the eigenvalues of D⁻¹ A. An interval that ends there keeps the preconditioner

@@ -2,8 +2,6 @@
 
 #include "engine/precond/set_up.hpp"
 
-#include <array>
-
 namespace sparsescope::precond {
 
 /// (L U)⁻¹, by a forward and a backward sweep.

@@ -3,8 +3,6 @@
 #include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 
-#include <array>
-
 namespace sparsescope {
 namespace {
 

@@ -3,7 +3,6 @@
 #include "engine/precond/block_jacobi.hpp"
 #include "engine/precond/chebyshev.hpp"
 #include "engine/precond/incomplete.hpp"
-#include "engine/precond/jacobi.hpp"
 
 namespace sparsescope::precond {
 

@@ -1,6 +1,4 @@
-#include "engine/present/advice.hpp"
 
-#include "engine/analysis/naming.hpp"
 #include "engine/present/summary.hpp"
 #include "engine/storage/formats.hpp"
 

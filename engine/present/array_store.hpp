@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/matrix.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/packing/archive.hpp"
 

@@ -1,6 +1,4 @@
-#include "engine/present/diagnosis_summary.hpp"
-
-#include <numeric>
+#include "engine/present/summary.hpp"
 
 namespace sparsescope {
 

@@ -1,7 +1,11 @@
 #pragma once
 
+#include "engine/analysis/comparison.hpp"
 #include "engine/api/execute.hpp"
 #include "engine/api/files.hpp"
+#include "engine/diagnosis/diagnose.hpp"
+#include "engine/diagnosis/spectrum.hpp"
+#include "engine/present/snippets.hpp"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -19,5 +23,13 @@ Json to_json(const ExportResult& result);
 Json to_json(const CountResult& result);
 Json to_json(const std::vector<Step>& history);
 Json to_json(const Parameters& parameters);
+
+// The rules of engine/present/json.hpp hold here too.
+
+Json to_json(const Profile& profile);
+Json to_json(const Spectrum& spectrum);
+Json to_json(const Diagnosis& diagnosis, const Naming& naming);
+Json to_json(const Comparison& comparison);
+Json to_json(const RaceResult& result, const SystemSource& source);
 
 } // namespace sparsescope

@@ -1,7 +1,5 @@
 #include "engine/present/json_node.hpp"
 
-#include "engine/core/parallel.hpp"
-
 namespace sparsescope {
 namespace {
 

@@ -1,8 +1,7 @@
 #include "engine/present/results.hpp"
 
-#include "engine/present/advice.hpp"
 #include "engine/present/json.hpp"
-#include "engine/present/snippets.hpp"
+#include "engine/present/summary.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {

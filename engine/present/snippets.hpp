@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/api/race.hpp"
-#include "engine/io/contents.hpp"
 #include "engine/solve/snippet.hpp"
 
 // A run's settings in the words of other tools.

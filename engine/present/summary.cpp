@@ -1,6 +1,5 @@
 #include "engine/present/summary.hpp"
 
-#include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
 
 namespace sparsescope {

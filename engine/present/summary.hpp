@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/analysis/comparison.hpp"
 #include "engine/api/execute.hpp"
+#include "engine/diagnosis/diagnose.hpp"
+#include "engine/diagnosis/spectrum.hpp"
 
 // Results in words, the same in the window and on the command line.
 namespace sparsescope {
@@ -38,5 +41,33 @@ std::string describe_execution(const RunRecord& run);
 std::string describe_groups(const OrderingReport& report);
 /// "0%", "3.1%"
 std::string describe_share(double share);
+
+Summary summarise(const Profile& profile, const Facts& facts);
+Summary summarise(const Spectrum& spectrum);
+Summary summarise(const Comparison& comparison);
+
+/// "2 → 2.5", "added: 7" or "removed: 7"
+std::string describe_change(const ChangedEntry& entry, std::optional<int> digits = {});
+/// A sentence on how it finished, or why it did not.
+std::string describe_run(const RaceRun& run);
+
+/// The positions of the runs: those that finished by their time, and then the others by their residual.
+std::vector<std::size_t> standings(const RaceResult& result);
+
+// A survey of the formats, in words.
+
+/// The bytes, or why there are none to give: "unsuited".
+std::string describe_bytes(const FormatReport& format);
+std::string describe_padding(const FormatReport& format);
+/// The product's time, or in a word or two why there is none. Empty if it was not asked for.
+std::string describe_product(const FormatReport& format);
+/// A number of products, "never", or nothing for CSR itself.
+std::string describe_repayment(const FormatReport& format);
+
+/// Which product was timed, and where.
+std::string describe_timed_product(const SurveyResult& result);
+
+/// One sentence on what wins, and why.
+std::string describe_recommendation(const SurveyResult& result);
 
 } // namespace sparsescope

@@ -1,7 +1,6 @@
 #include "engine/solve/attempts.hpp"
 
 #include "engine/core/abandon.hpp"
-#include "engine/core/parallel.hpp"
 
 #include "engine/solve/refinement.hpp"
 

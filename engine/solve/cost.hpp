@@ -2,7 +2,7 @@
 
 #include "engine/analysis/facts.hpp"
 #include "engine/device/device_info.hpp"
-#include "engine/direct/speed.hpp"
+#include "engine/direct/decomposition.hpp"
 #include "engine/ordering/symbolic.hpp"
 
 namespace sparsescope {

@@ -1,4 +1,4 @@
-#include "engine/ordering/dense_rows.hpp"
+#include "engine/ordering/graph.hpp"
 #include "engine/solve/refinement.hpp"
 #include "engine/storage/formats.hpp"
 

@@ -1,7 +1,6 @@
 #include "engine/solve/factoring.hpp"
 
 #include "engine/core/abandon.hpp"
-#include "engine/core/parallel.hpp"
 
 namespace sparsescope {
 namespace {

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "engine/backend/methods.hpp"
-#include "engine/ordering/scaling.hpp"
 #include "engine/solve/cost.hpp"
-
-#include <vector>
 
 namespace sparsescope {
 

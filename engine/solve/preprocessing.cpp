@@ -1,7 +1,6 @@
 #include "engine/solve/preprocessing.hpp"
 
 #include "engine/core/abandon.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/ordering/graph.hpp"
 
 namespace sparsescope {

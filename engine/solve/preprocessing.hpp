@@ -2,7 +2,6 @@
 
 #include "engine/backend/engine.hpp"
 #include "engine/ordering/orderings.hpp"
-#include "engine/ordering/scaling.hpp"
 
 namespace sparsescope {
 

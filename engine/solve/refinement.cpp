@@ -1,5 +1,4 @@
 #include "engine/solve/refinement.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/core/random.hpp"
 
 namespace sparsescope {

@@ -2,7 +2,6 @@
 
 #include "engine/linalg/descriptor.hpp"
 
-#include <string>
 #include <vector>
 
 namespace sparsescope {

@@ -1,6 +1,5 @@
 #include "engine/solve/solver.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/solve/attempts.hpp"
 #include "engine/solve/refinement.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/solve/verdict.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/random.hpp"
 
 namespace sparsescope {

@@ -1,7 +1,5 @@
 #include "engine/storage/bsr.hpp"
 
-#include "engine/core/parallel.hpp"
-
 #include <iterator>
 
 namespace sparsescope {

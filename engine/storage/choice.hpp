@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/error.hpp"
 #include "engine/storage/stored_matrix.hpp"
 
 #include <optional>

@@ -3,8 +3,6 @@
 #include "engine/core/table.hpp"
 #include "engine/storage/stored_matrix.hpp"
 
-#include <array>
-
 namespace sparsescope {
 namespace {
 

@@ -3,9 +3,6 @@
 #include "engine/core/matrix.hpp"
 #include "engine/storage/storage.hpp"
 
-#include <span>
-#include <string>
-
 namespace sparsescope {
 
 struct FormatRow {

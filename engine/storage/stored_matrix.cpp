@@ -3,8 +3,6 @@
 #include "engine/storage/entries.hpp"
 #include "engine/storage/host_product.hpp"
 
-#include <numeric>
-
 namespace sparsescope {
 namespace {
 

@@ -9,8 +9,6 @@
 #include "engine/storage/product.hpp"
 #include "engine/storage/sell.hpp"
 
-#include <variant>
-
 namespace sparsescope {
 
 template <class T>

@@ -5,7 +5,6 @@
 
 #include <fmt/ranges.h>
 
-#include <ranges>
 #include <sstream>
 
 namespace sparsescope {

@@ -3,12 +3,7 @@
 #include "engine/analysis/facts.hpp"
 #include "engine/ordering/permutation.hpp"
 
-#include <optional>
-#include <string>
-#include <vector>
-
 // What a board shows, without sizes or colours.
-
 namespace sparsescope {
 
 enum class Look {
@@ -109,5 +104,8 @@ struct Figure {
 
 /// "2.5", "−0.333" or "1+2i"
 std::string short_number(Complex value, int digits = 3);
+
+/// A point for each node of a small graph, such as `adjacency` gives. An edge is about 1 long.
+std::vector<Complex> lay_out(const Pattern& graph);
 
 } // namespace sparsescope

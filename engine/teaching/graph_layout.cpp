@@ -1,8 +1,6 @@
-#include "engine/teaching/graph_layout.hpp"
+#include "engine/teaching/figure.hpp"
 
 #include "engine/core/random.hpp"
-
-#include <algorithm>
 
 // Stress majorization: points move until their distances are like the lengths of the shortest paths.
 

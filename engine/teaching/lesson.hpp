@@ -2,8 +2,6 @@
 
 #include "engine/teaching/walkthrough.hpp"
 
-#include <filesystem>
-
 // Lessons are JSON files. docs/lessons.md describes them.
 
 namespace sparsescope {

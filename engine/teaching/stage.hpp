@@ -3,8 +3,6 @@
 #include "engine/core/parameter.hpp"
 #include "engine/storage/storage.hpp"
 
-#include <optional>
-
 namespace sparsescope {
 
 enum class Topic { arrays, build, product, eliminate, incomplete, levels, rcm, givens };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/text.hpp"
 #include "engine/teaching/walkthrough.hpp"
 
 // One function for each topic, and what they share. Each refuses a matrix that does not suit it.

@@ -3,7 +3,6 @@
 #include "engine/storage/formats.hpp"
 #include "engine/teaching/array_figure.hpp"
 #include "engine/teaching/editing.hpp"
-#include "engine/teaching/graph_layout.hpp"
 #include "engine/teaching/topics.hpp"
 
 namespace sparsescope {

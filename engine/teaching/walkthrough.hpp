@@ -4,8 +4,6 @@
 #include "engine/teaching/anatomy.hpp"
 #include "engine/teaching/stage.hpp"
 
-#include <map>
-
 namespace sparsescope {
 
 struct Frame {

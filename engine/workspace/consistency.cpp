@@ -1,8 +1,4 @@
-#include "engine/workspace/consistency.hpp"
-
-#include "engine/analysis/comparison.hpp"
-#include "engine/api/race.hpp"
-#include "engine/core/text.hpp"
+#include "engine/workspace/schema.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "engine/workspace/folders.hpp"
+#include "engine/workspace/run.hpp"
 
 #include "engine/io/generators/generators.hpp"
 

@@ -1,7 +1,6 @@
 #include "engine/workspace/matrix_item.hpp"
 
 #include "engine/diagnosis/mend.hpp"
-#include "engine/present/diagnosis_summary.hpp"
 
 namespace sparsescope {
 

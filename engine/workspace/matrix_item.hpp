@@ -1,17 +1,12 @@
 #pragma once
 
-#include "engine/analysis/binning.hpp"
-#include "engine/analysis/naming.hpp"
 #include "engine/api/files.hpp"
 #include "engine/present/summary.hpp"
 #include "engine/workspace/source_file.hpp"
 
 namespace sparsescope {
 
-struct Comparison;
-struct Diagnosis;
 struct Mended;
-struct Spectrum;
 enum class FindingId;
 
 /// Sorts the entries of a factor, or of a difference, for the picture.

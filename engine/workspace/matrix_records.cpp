@@ -1,10 +1,7 @@
-#include "engine/workspace/matrix_records.hpp"
+#include "engine/workspace/schema.hpp"
 
-#include "engine/analysis/comparison.hpp"
-#include "engine/core/memory.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/storage/formats.hpp"
-#include "engine/workspace/folders.hpp"
 
 #include <fmt/ranges.h>
 

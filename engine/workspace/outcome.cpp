@@ -1,4 +1,3 @@
-#include "engine/core/parallel.hpp"
 #include "engine/storage/formats.hpp"
 #include "engine/workspace/run.hpp"
 

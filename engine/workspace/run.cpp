@@ -59,13 +59,6 @@ std::vector<std::string> Run::command() const {
     return words;
 }
 
-const SolveResult* Run::solved() const {
-    const auto* const standings = ended ? std::get_if<RaceResult>(result.get()) : nullptr;
-    return standings != nullptr && standings->winner && *standings->winner < standings->runs.size()
-               ? &standings->runs[*standings->winner].result
-               : std::get_if<SolveResult>(result.get());
-}
-
 Columns Run::rhs() const {
     return is<SolveRequest>()  ? std::get<SolveRequest>(request).rhs
            : is<RaceRequest>() ? std::get<RaceRequest>(request).rhs

@@ -10,6 +10,14 @@ struct RecordedText {
     Summary summary;
 };
 
+/// The result of a solve, or that of a race's winner. Null for any other.
+auto* solved_in(auto& result) {
+    auto* const standings = std::get_if<RaceResult>(&result);
+    return standings != nullptr && standings->winner && *standings->winner < standings->runs.size()
+               ? &standings->runs[*standings->winner].result
+               : std::get_if<SolveResult>(&result);
+}
+
 /// A request on a matrix, and what came of it.
 struct Run {
     Id id = no_id;
@@ -44,8 +52,7 @@ struct Run {
 
     // For a solve or a race. Other runs have none of these.
 
-    /// The solve's result, or that of the race's winner.
-    [[nodiscard]] const SolveResult* solved() const;
+    [[nodiscard]] const SolveResult* solved() const { return ended ? solved_in(*result) : nullptr; }
     [[nodiscard]] Columns solutions() const {
         return solved() != nullptr ? solved()->solutions() : Columns();
     }
@@ -74,5 +81,12 @@ RunOutcome outcome_of(Request request, Result result, const Monitor& monitor);
 
 /// All three steps, with the warnings about the files among the run's notes. Any thread may call it.
 RunOutcome perform(Engine& engine, const MatrixItem& system, Request request, const Monitor& monitor);
+
+// Folder names can reveal users and clients, so reports and embedded workspaces name their files without
+// them.
+
+/// It leaves `file`, which is needed to find the matrix.
+void remove_folders(MatrixItem& item);
+void remove_folders(Run& run);
 
 } // namespace sparsescope

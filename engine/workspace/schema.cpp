@@ -1,8 +1,5 @@
 #include "engine/workspace/schema.hpp"
 
-#include "engine/analysis/comparison.hpp"
-#include "engine/diagnosis/spectrum.hpp"
-
 #include <fmt/chrono.h>
 
 namespace sparsescope {
@@ -19,13 +16,6 @@ std::string kind_by_command(const std::string& family, const std::vector<std::st
     return !command.empty() && command.front() == "gram" ? "gram"
            : std::ranges::count(command, "--kernel") > 0 ? "multiply"
                                                          : "convert";
-}
-
-SolveResult* solved_in(Result& result) {
-    auto* const standings = std::get_if<RaceResult>(&result);
-    return standings != nullptr && standings->winner && *standings->winner < standings->runs.size()
-               ? &standings->runs[*standings->winner].result
-               : std::get_if<SolveResult>(&result);
 }
 
 void transfer_time(JsonNode node, const std::string& key, std::optional<std::time_t>& time) {

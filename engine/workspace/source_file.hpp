@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/core/monitor.hpp"
-#include "engine/core/scalar.hpp"
 
 #include <array>
 #include <filesystem>

@@ -3,8 +3,6 @@
 #include "engine/analysis/selection.hpp"
 #include "engine/workspace/run.hpp"
 
-#include <map>
-
 namespace sparsescope {
 
 /// Between the parts of a full name.

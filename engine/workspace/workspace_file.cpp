@@ -1,11 +1,8 @@
 #include "engine/workspace/workspace_file.hpp"
 
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/file_handle.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/workspace/consistency.hpp"
-#include "engine/workspace/folders.hpp"
-#include "engine/workspace/matrix_records.hpp"
+#include "engine/workspace/schema.hpp"
 
 #include <fcntl.h>
 #include <fstream>

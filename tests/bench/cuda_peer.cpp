@@ -1,7 +1,7 @@
 #include "engine/core/error.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/device/cuda/device_csr.hpp"
-#include "engine/device/cuda/library_factor.hpp"
+#include "engine/device/cuda/library.hpp"
 #include "engine/device/cuda/triangular_solve.hpp"
 #include "engine/direct/cuda/cudss_api.hpp"
 #include "tests/bench/peers.hpp"

@@ -1,6 +1,6 @@
 #include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
-#include "engine/present/advice.hpp"
+#include "engine/present/summary.hpp"
 #include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"
 #include "tests/support/dense.hpp"

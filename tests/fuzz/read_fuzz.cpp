@@ -2,9 +2,8 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/core/table.hpp"
-#include "engine/io/formats/hypre.hpp"
+#include "engine/io/formats/formats.hpp"
 #include "engine/io/packing/archive.hpp"
-#include "engine/io/packing/unpack.hpp"
 
 #include <cstdlib>
 #include <fstream>

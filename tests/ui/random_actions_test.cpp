@@ -5,7 +5,7 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
 #include "ui/board/board.hpp"
-#include "ui/window/message_bar.hpp"
+#include "ui/window/bars.hpp"
 
 #include <QAbstractButton>
 

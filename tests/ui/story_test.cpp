@@ -7,10 +7,9 @@
 #include "ui/views/matrix_tree.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
-#include "ui/views/residual_plot.hpp"
+#include "ui/views/run_plots.hpp"
 #include "ui/views/runs_table.hpp"
 #include "ui/views/summary_view.hpp"
-#include "ui/views/timing_plot.hpp"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>

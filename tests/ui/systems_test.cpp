@@ -3,7 +3,7 @@
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
-#include "ui/window/message_bar.hpp"
+#include "ui/window/bars.hpp"
 
 #include <QComboBox>
 

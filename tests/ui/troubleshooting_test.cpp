@@ -7,8 +7,8 @@
 #include "tests/ui/user.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/pattern_view.hpp"
-#include "ui/views/race_plot.hpp"
-#include "ui/window/message_bar.hpp"
+#include "ui/views/run_plots.hpp"
+#include "ui/window/bars.hpp"
 
 namespace sparsescope::test {
 

@@ -8,7 +8,7 @@
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/runs_table.hpp"
 #include "ui/views/summary_view.hpp"
-#include "ui/window/message_bar.hpp"
+#include "ui/window/bars.hpp"
 
 #include <QClipboard>
 #include <QComboBox>

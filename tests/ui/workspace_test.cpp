@@ -12,10 +12,10 @@
 #include "tests/support/suite.hpp"
 #include "tests/ui/user.hpp"
 #include "ui/board/stage_view.hpp"
+#include "ui/report/chapter_parts.hpp"
 #include "ui/report/report.hpp"
-#include "ui/report/tables.hpp"
 #include "ui/views/pattern_view.hpp"
-#include "ui/window/message_bar.hpp"
+#include "ui/window/bars.hpp"
 
 #include <QComboBox>
 #include <QDir>

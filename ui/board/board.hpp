@@ -2,6 +2,7 @@
 
 #include "ui/board/figure_layout.hpp"
 
+#include <QPushButton>
 #include <QWidget>
 
 class QLineEdit;
@@ -65,5 +66,14 @@ private:
     std::optional<Position> m_edited;
     bool m_enterClosedEditor = false;
 };
+
+/// A click leaves the focus on the board, so that the keys go on stepping.
+inline QPushButton* makeButton(const QString& text, const char* name, const QString& help = {}) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(help);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
 
 } // namespace sparsescope::ui

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/teaching/anatomy.hpp"
-#include "engine/teaching/figure.hpp"
 
 #include <QFont>
 #include <QRectF>

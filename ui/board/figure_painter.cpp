@@ -1,6 +1,5 @@
 #include "ui/board/figure_painter.hpp"
 
-#include "engine/core/text.hpp"
 #include "ui/board/tile_painter.hpp"
 #include "ui/document/qt_text.hpp"
 

@@ -1,10 +1,9 @@
 #include "ui/board/player.hpp"
 
-#include "ui/board/board_controls.hpp"
+#include "ui/board/board.hpp"
 
 #include <QHBoxLayout>
 #include <QLabel>
-#include <QPushButton>
 #include <QSlider>
 
 namespace sparsescope::ui {

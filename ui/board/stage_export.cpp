@@ -1,9 +1,7 @@
-#include "ui/board/stage_export.hpp"
+#include "ui/board/figure_painter.hpp"
 
-#include "engine/io/output_file.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
-#include "ui/panels/file_dialogs.hpp"
+#include "ui/panels/dialogs.hpp"
 
 #include <QDir>
 #include <QFileInfo>

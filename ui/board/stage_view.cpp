@@ -3,12 +3,9 @@
 #include "engine/teaching/array_figure.hpp"
 #include "engine/teaching/editing.hpp"
 #include "ui/board/board.hpp"
-#include "ui/board/board_controls.hpp"
 #include "ui/board/figure_painter.hpp"
 #include "ui/board/player.hpp"
 #include "ui/board/stage_bar.hpp"
-#include "ui/board/stage_export.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 
 #include <QKeyEvent>

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "engine/analysis/selection.hpp"
-
 #include "engine/workspace/workspace.hpp"
 #include "ui/document/preferences.hpp"
 #include <QObject>
-#include <map>
 
 namespace sparsescope::ui {
 

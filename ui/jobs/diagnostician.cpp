@@ -1,10 +1,5 @@
 #include "ui/jobs/diagnostician.hpp"
 
-#include "engine/diagnosis/diagnose.hpp"
-#include "engine/diagnosis/spectrum.hpp"
-#include "engine/workspace/run.hpp"
-#include "ui/document/qt_text.hpp"
-
 namespace sparsescope::ui {
 namespace {
 

@@ -1,10 +1,6 @@
 #include "ui/jobs/workbench.hpp"
 
-#include "engine/api/files.hpp"
-#include "engine/present/snippets.hpp"
 #include "engine/storage/formats.hpp"
-
-#include "engine/workspace/run.hpp"
 
 #include <QFileInfo>
 
@@ -26,10 +22,6 @@ void Workbench::findDevices() {
     m_lane.submit({tr("Looking for a GPU"), [this](const Monitor&) -> Job::Delivery {
                        return [this, list = m_engine.devices()] { emit devicesFound(list); };
                    }});
-}
-
-MatrixItem Workbench::examine(const Matrix& matrix, const Monitor& monitor) {
-    return item_for(matrix, m_engine.facts(matrix, monitor));
 }
 
 void Workbench::closeMatrix() {
@@ -145,24 +137,18 @@ void Workbench::findSimilarRows() {
     }
 }
 
-Job Workbench::engineJob(const QString& activity, const EngineWork<Job::Delivery>& work) {
-    return {activity, [this, work, execution = m_execution](const Monitor& monitor) {
-                return work(m_engine, execution, monitor);
-            }};
-}
-
 void Workbench::withEngine(const QString& activity, const EngineWork<Job::Delivery>& work,
                            const std::function<bool()>& wanted) {
-    Job job = engineJob(activity, work);
-    job.wanted = wanted;
     m_lane.dropUnwanted();
-    m_lane.submit(job);
+    m_lane.submit({.title = activity,
+                   .work = std::bind_front(work, std::ref(m_engine), m_execution),
+                   .wanted = wanted});
 }
 
 void Workbench::saveWithEngine(const QString& activity, const EngineWork<Job::Delivery>& work) {
-    Job job = engineJob(activity, work);
-    job.savesData = true;
-    m_lane.submit(job);
+    m_lane.submit({.title = activity,
+                   .work = std::bind_front(work, std::ref(m_engine), m_execution),
+                   .savesData = true});
 }
 
 void Workbench::exportWithEngine(const QString& path, const EngineWork<QByteArray>& make) {

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "engine/io/contents.hpp"
-#include "engine/present/diagnosis_summary.hpp"
-#include "ui/document/document.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/document/resources.hpp"
 #include "ui/jobs/diagnostician.hpp"
-#include "ui/jobs/job_lane.hpp"
 
 namespace sparsescope::ui {
 
@@ -110,10 +106,8 @@ private:
     Columns rhsFor(const MatrixItem& system, const std::optional<Preprocessing>& preprocessing,
                    const Columns& rhs, const Monitor& monitor);
     void releaseClosed();
-    [[nodiscard]] Job engineJob(const QString& activity, const EngineWork<Job::Delivery>& work);
+
     void derive(const QString& activity, Id parent, const std::function<MatrixItem(const Monitor&)>& make);
-    /// On the worker: what the views need to know about a new matrix.
-    MatrixItem examine(const Matrix& matrix, const Monitor& monitor);
     /// What the form leaves automatic comes from the selected matrix, if that is a reordered one.
     [[nodiscard]] Preprocessing inherit(Preprocessing preprocessing) const;
     /// With what the selected matrix and the window add to the form.

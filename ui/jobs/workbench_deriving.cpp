@@ -1,8 +1,5 @@
-#include "engine/analysis/comparison.hpp"
 #include "engine/diagnosis/mend.hpp"
 #include "engine/io/names.hpp"
-#include "engine/io/right_hand_sides.hpp"
-#include "engine/workspace/run.hpp"
 #include "ui/jobs/workbench.hpp"
 #include <QFileInfo>
 
@@ -54,7 +51,8 @@ void Workbench::cutOut(const Selection& selection) {
     }
     derive(tr("Cutting out"), parent->id, [this, selection, old = *parent](const Monitor& monitor) {
         Warnings warnings;
-        MatrixItem item = examine(submatrix(old.matrix, selection), monitor);
+        const Matrix part = submatrix(old.matrix, selection);
+        MatrixItem item = item_for(part, m_engine.facts(part, monitor));
         const auto describe = [&](Side side, const IndexSet& set, const char* all) {
             return set.empty() ? all : Naming(monitor.origin).describe(side, set);
         };

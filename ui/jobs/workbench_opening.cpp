@@ -1,4 +1,3 @@
-#include "engine/workspace/run.hpp"
 #include "engine/workspace/workspace_file.hpp"
 #include "ui/jobs/workbench.hpp"
 

@@ -1,7 +1,4 @@
-#include "engine/api/files.hpp"
-#include "engine/petsc/cluster_export.hpp"
-#include "engine/present/diagnosis_summary.hpp"
-#include "engine/workspace/run.hpp"
+#include "engine/petsc/petsc.hpp"
 #include "ui/jobs/workbench.hpp"
 
 // The workbench's jobs that reorder, factor, solve and race.

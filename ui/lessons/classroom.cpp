@@ -1,20 +1,16 @@
 #include "ui/lessons/classroom.hpp"
 
-#include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/lessons/lesson_view.hpp"
 #include "ui/lessons/sketch_view.hpp"
 
-#include "engine/workspace/workspace_file.hpp"
 #include "ui/board/stage_view.hpp"
-#include "ui/document/resources.hpp"
 #include "ui/views/sections.hpp"
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QMenu>
-#include <QTabWidget>
 
 namespace sparsescope::ui {
 

@@ -1,8 +1,7 @@
 #include "ui/lessons/sketch_view.hpp"
 
-#include "ui/board/board_controls.hpp"
+#include "ui/board/board.hpp"
 #include "ui/board/stage_view.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/lessons/sketchpad.hpp"
 #include "ui/views/pattern_view.hpp"

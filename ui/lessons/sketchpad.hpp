@@ -4,8 +4,6 @@
 
 #include <QUndoStack>
 
-#include <map>
-
 namespace sparsescope::ui {
 
 /// Undoing and redoing it hands `before` or `after` to `apply`.

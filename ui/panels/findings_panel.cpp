@@ -1,6 +1,5 @@
 #include "ui/panels/findings_panel.hpp"
 
-#include "engine/diagnosis/diagnose.hpp"
 #include "ui/theme/theme.hpp"
 
 #include <QBoxLayout>

@@ -1,6 +1,5 @@
 #include "ui/panels/operation_panel.hpp"
 
-#include "ui/document/qt_text.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/summary_view.hpp"
 

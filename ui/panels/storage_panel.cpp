@@ -1,8 +1,6 @@
 #include "ui/panels/storage_panel.hpp"
 
-#include "engine/present/advice.hpp"
 #include "engine/storage/formats.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/block_map.hpp"
 

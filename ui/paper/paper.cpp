@@ -2,7 +2,6 @@
 
 #include "engine/core/text.hpp"
 #include "ui/paper/markdown.hpp"
-#include "ui/paper/paper_pdf.hpp"
 
 #include "ui/document/resources.hpp"
 #include <QFileInfo>

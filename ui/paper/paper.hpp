@@ -2,7 +2,6 @@
 
 #include "ui/views/picture_export.hpp"
 
-#include <QStringList>
 #include <vector>
 
 namespace sparsescope::ui {
@@ -57,5 +56,9 @@ private:
 QStringList paperFilters();
 /// Refuses a name that does not end in .pdf or .html.
 void checkPaperName(const QString& path);
+
+/// Numbered A4 pages, with text as text and pictures as vectors.
+QByteArray renderPdf(const QString& title, const std::vector<Paper::Block>& blocks,
+                     const QString& styleSheet);
 
 } // namespace sparsescope::ui

@@ -1,4 +1,4 @@
-#include "ui/paper/paper_pdf.hpp"
+#include "ui/paper/paper.hpp"
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>

@@ -1,10 +1,6 @@
-#include "ui/report/conclusions.hpp"
+#include "ui/report/chapter_parts.hpp"
 
-#include "engine/present/advice.hpp"
-#include "engine/present/diagnosis_summary.hpp"
-#include "engine/present/snippets.hpp"
 #include "ui/document/qt_text.hpp"
-#include <QFileInfo>
 namespace sparsescope::ui {
 namespace {
 

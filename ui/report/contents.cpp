@@ -1,7 +1,5 @@
 #include "ui/report/contents.hpp"
 
-#include "engine/workspace/folders.hpp"
-#include "engine/workspace/run.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/views/ordering_gallery.hpp"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/diagnosis/diagnose.hpp"
 #include "engine/workspace/workspace.hpp"
 
 #include <QString>

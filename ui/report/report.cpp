@@ -1,13 +1,9 @@
 #include "ui/report/report.hpp"
 
-#include "engine/direct/cpu/library_versions.hpp"
-#include "engine/present/advice.hpp"
-#include "engine/present/diagnosis_summary.hpp"
+#include "engine/direct/cpu/host_direct.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/paper/paper.hpp"
-#include "ui/report/conclusions.hpp"
-#include "ui/report/report_plots.hpp"
-#include "ui/report/tables.hpp"
+#include "ui/report/chapter_parts.hpp"
 #include "ui/views/plot.hpp"
 
 #include <QDateTime>

@@ -1,12 +1,10 @@
-#include "ui/report/report_plots.hpp"
+#include "ui/report/chapter_parts.hpp"
 
 #include "ui/document/qt_text.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
-#include "ui/views/race_plot.hpp"
-#include "ui/views/residual_plot.hpp"
-#include "ui/views/timing_plot.hpp"
+#include "ui/views/run_plots.hpp"
 
 namespace sparsescope::ui {
 namespace {

@@ -1,9 +1,6 @@
-#include "ui/report/tables.hpp"
+#include "ui/report/chapter_parts.hpp"
 
 #include "engine/io/text/escape.hpp"
-#include "engine/present/advice.hpp"
-#include "engine/present/diagnosis_json.hpp"
-#include "engine/present/diagnosis_summary.hpp"
 #include "engine/present/json_node.hpp"
 #include "engine/storage/formats.hpp"
 

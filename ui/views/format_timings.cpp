@@ -1,6 +1,6 @@
 #include "ui/views/format_timings.hpp"
 
-#include "engine/present/advice.hpp"
+#include "engine/present/summary.hpp"
 #include "engine/storage/formats.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/theme/theme.hpp"

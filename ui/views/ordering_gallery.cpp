@@ -2,7 +2,6 @@
 
 #include "engine/present/summary.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/theme/theme.hpp"
 
 #include "ui/views/picture_card.hpp"
 #include <QButtonGroup>

@@ -1,6 +1,5 @@
 #include "ui/views/pattern_picture.hpp"
 
-#include "engine/core/text.hpp"
 #include "ui/document/qt_text.hpp"
 
 namespace sparsescope::ui {

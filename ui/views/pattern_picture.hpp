@@ -1,10 +1,7 @@
 #pragma once
 
-#include "engine/analysis/naming.hpp"
 #include "engine/analysis/overview.hpp"
 #include "engine/analysis/range_extents.hpp"
-#include "engine/ordering/permutation.hpp"
-#include "engine/storage/storage.hpp"
 #include "ui/views/picture_colours.hpp"
 #include "ui/views/viewport.hpp"
 

@@ -1,7 +1,5 @@
 #include "ui/views/pattern_view.hpp"
 
-#include "engine/core/text.hpp"
-#include "engine/core/timings.hpp"
 #include "ui/document/qt_text.hpp"
 #include "ui/views/margin_layers.hpp"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/workspace/matrix_item.hpp"
 #include "ui/jobs/job_lane.hpp"
 #include "ui/views/pattern_layers.hpp"
 

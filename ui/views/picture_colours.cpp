@@ -1,6 +1,5 @@
 #include "ui/views/picture_colours.hpp"
 
-#include "engine/core/text.hpp"
 #include "ui/document/qt_text.hpp"
 
 namespace sparsescope::ui {

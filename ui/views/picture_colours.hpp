@@ -1,14 +1,9 @@
 #pragma once
 
-#include "engine/analysis/facts.hpp"
-#include "engine/analysis/shade.hpp"
 #include "engine/workspace/matrix_item.hpp"
 #include "ui/theme/theme.hpp"
 
 #include <QCoreApplication>
-#include <QList>
-
-#include <array>
 
 namespace sparsescope::ui {
 

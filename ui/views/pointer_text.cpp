@@ -1,10 +1,6 @@
 #include "ui/views/pointer_text.hpp"
 
-#include "engine/analysis/facts.hpp"
-#include "engine/core/text.hpp"
 #include "ui/document/qt_text.hpp"
-
-#include <ranges>
 
 namespace sparsescope::ui {
 namespace {

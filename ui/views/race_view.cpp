@@ -1,8 +1,7 @@
 #include "ui/views/race_view.hpp"
 
-#include "engine/present/diagnosis_summary.hpp"
 #include "ui/document/qt_text.hpp"
-#include "ui/views/race_plot.hpp"
+#include "ui/views/run_plots.hpp"
 
 namespace sparsescope::ui {
 namespace {

@@ -1,7 +1,6 @@
 #include "ui/window/draft.hpp"
 
 #include "engine/core/locations.hpp"
-#include "engine/core/text.hpp"
 #include "ui/document/qt_text.hpp"
 
 #include <QDir>

@@ -4,7 +4,6 @@
 #include <QString>
 
 #include "engine/workspace/workspace_file.hpp"
-#include <memory>
 
 namespace sparsescope::ui {
 

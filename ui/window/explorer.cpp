@@ -1,8 +1,5 @@
 #include "ui/window/explorer.hpp"
 
-#include "engine/diagnosis/diagnose.hpp"
-#include "engine/linalg/residual.hpp"
-#include "engine/workspace/workspace_file.hpp"
 #include "ui/panels/parameter_form.hpp"
 #include "ui/views/pattern_view.hpp"
 #include "ui/views/pointer_text.hpp"
@@ -92,7 +89,8 @@ void Explorer::addNumbering(QMenu& menu) {
     fromZero->setCheckable(true);
     fromZero->setChecked(indexOrigin().first == 0);
     connect(fromZero, &QAction::toggled, this, [this](bool on) {
-        setIndexOrigin({on ? 0 : 1});
+        indexOrigin() = {on ? 0 : 1};
+        QSettings().setValue(firstIndexKey, indexOrigin().first);
         emit m_document.namingChanged();
     });
 }

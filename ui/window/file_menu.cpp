@@ -2,21 +2,19 @@
 
 #include "engine/io/generators/generators.hpp"
 #include "engine/storage/formats.hpp"
-#include "ui/board/stage_export.hpp"
+#include "ui/board/figure_painter.hpp"
 #include "ui/board/stage_view.hpp"
-#include "ui/document/qt_text.hpp"
 #include "ui/jobs/workbench.hpp"
-#include "ui/panels/file_dialogs.hpp"
-#include "ui/window/import_dialog.hpp"
+#include "ui/panels/dialogs.hpp"
+#include "ui/window/matrix_dialogs.hpp"
 
-#include "ui/window/examples.hpp"
+#include "ui/window/welcome.hpp"
 #include <QClipboard>
 #include <QDir>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QInputDialog>
 #include <QSettings>
-#include <QTabWidget>
 
 namespace sparsescope::ui {
 namespace {

@@ -4,11 +4,6 @@
 #include <QMenu>
 #include <QTabWidget>
 
-namespace sparsescope {
-struct MultiplyRequest;
-struct Storage;
-} // namespace sparsescope
-
 namespace sparsescope::ui {
 
 class Workbench;

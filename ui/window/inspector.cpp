@@ -1,6 +1,5 @@
 #include "ui/window/inspector.hpp"
 
-#include "engine/present/diagnosis_summary.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/row_panel.hpp"
 #include "ui/theme/theme.hpp"

@@ -1,34 +1,27 @@
 #include "ui/window/main_window.hpp"
 
-#include "ui/document/qt_text.hpp"
 #include "ui/lessons/classroom.hpp"
-#include "ui/panels/factor_panel.hpp"
 #include "ui/panels/findings_panel.hpp"
 #include "ui/panels/parameter_form.hpp"
-#include "ui/panels/race_panel.hpp"
-#include "ui/panels/reorder_panel.hpp"
-#include "ui/panels/solve_panel.hpp"
+#include "ui/panels/run_panels.hpp"
 #include "ui/panels/storage_panel.hpp"
 #include "ui/views/histogram_plot.hpp"
 #include "ui/views/matrix_tree.hpp"
 #include "ui/views/ordering_gallery.hpp"
 #include "ui/views/pattern_view.hpp"
-#include "ui/views/residual_plot.hpp"
+#include "ui/views/run_plots.hpp"
 #include "ui/views/runs_table.hpp"
 #include "ui/views/sections.hpp"
-#include "ui/views/timing_plot.hpp"
+#include "ui/window/bars.hpp"
 #include "ui/window/explorer.hpp"
 #include "ui/window/file_menu.hpp"
 #include "ui/window/inspector.hpp"
 #include "ui/window/matrix_menu.hpp"
-#include "ui/window/message_bar.hpp"
-#include "ui/window/status_bar.hpp"
 #include "ui/window/view_tabs.hpp"
 
 #include "engine/io/generators/generators.hpp"
 #include "ui/lessons/lesson_view.hpp"
-#include "ui/panels/cluster_dialog.hpp"
-#include "ui/window/examples.hpp"
+#include "ui/panels/dialogs.hpp"
 #include "ui/window/manual_window.hpp"
 #include "ui/window/report_actions.hpp"
 #include "ui/window/welcome.hpp"
@@ -37,13 +30,11 @@
 #include <QComboBox>
 #include <QFileInfo>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 

@@ -1,8 +1,8 @@
 #include "ui/window/matrix_menu.hpp"
 
 #include "ui/jobs/workbench.hpp"
-#include "ui/panels/file_dialogs.hpp"
-#include "ui/window/compare_dialog.hpp"
+#include "ui/panels/dialogs.hpp"
+#include "ui/window/matrix_dialogs.hpp"
 
 #include <QInputDialog>
 

@@ -1,8 +1,7 @@
 #include "ui/window/report_actions.hpp"
 
-#include "engine/io/output_file.hpp"
 #include "ui/jobs/workbench.hpp"
-#include "ui/panels/file_dialogs.hpp"
+#include "ui/panels/dialogs.hpp"
 #include "ui/report/report.hpp"
 
 #include <QFileInfo>

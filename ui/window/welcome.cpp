@@ -3,10 +3,11 @@
 #include "engine/io/generators/generators.hpp"
 #include "ui/jobs/workbench.hpp"
 #include "ui/views/picture_card.hpp"
-#include "ui/window/examples.hpp"
 #include "ui/window/file_menu.hpp"
 
 #include <QBoxLayout>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QLabel>
 #include <QPushButton>
 
@@ -68,6 +69,16 @@ Welcome::Welcome(Workbench& workbench, FileMenu& files, QWidget* parent) : QWidg
             layout->addWidget(card, 1);
         }
     }
+}
+
+std::vector<Example> examples() {
+    std::vector<Example> all;
+    const QJsonArray listed = QJsonDocument::fromJson(readResource("examples.json")).array();
+    for (const QJsonValue example : listed) {
+        all.push_back({example[u"title"].toString(), example[u"source"].toString(),
+                       example[u"brief"].toString(), example[u"preview"].toString()});
+    }
+    return all;
 }
 
 } // namespace sparsescope::ui

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <QString>
 #include <QWidget>
+#include <vector>
 
 namespace sparsescope::ui {
 
@@ -17,5 +19,16 @@ public:
 signals:
     void lessonsWanted();
 };
+
+struct Example {
+    QString title;
+    QString source;
+    /// Set for those that the welcome shows: a short title, and a small matrix of the same kind.
+    QString brief;
+    QString preview;
+};
+
+/// An empty start opens the first.
+std::vector<Example> examples();
 
 } // namespace sparsescope::ui

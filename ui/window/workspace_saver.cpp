@@ -1,8 +1,7 @@
 #include "ui/window/workspace_saver.hpp"
 
 #include "ui/jobs/workbench.hpp"
-#include "ui/panels/file_dialogs.hpp"
-#include "ui/panels/questions.hpp"
+#include "ui/panels/dialogs.hpp"
 #include "ui/window/draft.hpp"
 
 #include <QAction>

@@ -1,6 +1,5 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 #include "engine/device/cpu/host_matrices.hpp"
 #include "engine/direct/cpu/blas.hpp"

@@ -1,9 +1,7 @@
 #include "engine/backend/cpu/cpu_backend.hpp"
 #include "engine/core/abandon.hpp"
-#include "engine/core/parallel.hpp"
 #include "engine/device/cpu/eigen_product.hpp"
 #include "engine/device/cpu/host_matrices.hpp"
-#include "engine/device/sampling.hpp"
 
 namespace sparsescope {
 namespace {

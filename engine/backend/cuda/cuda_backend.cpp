@@ -4,7 +4,6 @@
 #include "engine/core/text.hpp"
 #include "engine/direct/cuda/cudss_api.hpp"
 #include "engine/direct/cuda/device_direct.hpp"
-#include "engine/direct/cuda/device_tableau.hpp"
 
 namespace sparsescope::gpu {
 namespace {

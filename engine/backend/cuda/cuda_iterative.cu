@@ -2,7 +2,6 @@
 
 #include "engine/backend/iterate.hpp"
 #include "engine/device/cuda/device_executor.cuh"
-#include "engine/device/cuda/device_sweep.hpp"
 #include "engine/krylov/cuda/library_krylov.hpp"
 
 namespace sparsescope::gpu {

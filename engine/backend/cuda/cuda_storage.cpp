@@ -1,9 +1,8 @@
 #include "engine/backend/cuda/cuda_backend.hpp"
-#include "engine/device/cuda/dense_gram.hpp"
+#include "engine/device/cuda/dense_api.hpp"
 #include "engine/device/cuda/device_product.hpp"
 #include "engine/device/cuda/kernels.hpp"
-#include "engine/device/cuda/library_convert.hpp"
-#include "engine/device/sampling.hpp"
+#include "engine/device/cuda/library.hpp"
 
 namespace sparsescope::gpu {
 namespace {

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "engine/core/parallel.hpp"
 #include "engine/device/cpu/host_matrices.hpp"
 #include "engine/device/cpu/incomplete_factor.hpp"
 #include "engine/linalg/blocks.hpp"
 #include "engine/linalg/operator.hpp"
 #include "engine/linalg/passes.hpp"
 #include "engine/storage/host_product.hpp"
-
-#include <array>
 
 namespace sparsescope {
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "engine/core/cache.hpp"
-#include "engine/core/memory.hpp"
-#include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/storage/choice.hpp"
 #include "engine/storage/formats.hpp"

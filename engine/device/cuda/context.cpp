@@ -1,6 +1,5 @@
 #include "engine/device/cuda/context.hpp"
 
-#include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
 #include "engine/device/cuda/dense_api.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/device/cuda/dense_api.hpp"
 
-#include "engine/core/vector.hpp"
+#include "engine/core/build_rows.hpp"
 
 namespace sparsescope::gpu {
 namespace {
@@ -134,5 +134,76 @@ DeviceArray<T> Blas<T>::identity(Index rows, Index cols) const {
 }
 
 SPARSESCOPE_INSTANTIATE(Blas)
+
+template <class T>
+Matrix dense_gram(Context& context, const DenseView<T>& a, Operation operation, Timings& timings) {
+    const DeviceArray<T> gram =
+        context.zeros<T>(require_index(Count{a.cols} * a.cols, "values of the Gram matrix"));
+    require_memory(gram.bytes(), "The Gram matrix");
+    timings.measure(Phase::solve, [&] {
+        if (a.rows > 0 && a.cols > 0) {
+            Blas<T>{context}.gram(1, {const_cast<T*>(a.values), a.rows, a.cols}, operation, 0,
+                                  {gram.data(), a.cols, a.cols});
+        }
+        context.synchronize();
+    });
+    return timings.measure(Phase::download, [&] {
+        const Buffer<T> lower = context.download(gram);
+        return build_rows<Wide<T>>(a.cols, a.cols, [&](Index i, const auto& emit) {
+            for (Index j = 0; j < a.cols; ++j) {
+                if (const T value = lower[std::min(i, j) * a.cols + std::max(i, j)]; value != T{}) {
+                    emit(j, Wide<T>(j > i && operation == Operation::adjoint ? conjugate(value) : value));
+                }
+            }
+        });
+    });
+}
+
+#define INSTANTIATE(T) template Matrix dense_gram(Context&, const DenseView<T>&, Operation, Timings&);
+SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
+
+template <class T>
+DeviceArray<T> invert_on_device(Context& context, DiagonalBlocks<T>& blocks) {
+    constexpr const char* doing = "inverting the diagonal blocks";
+    Buffer<T>& host = blocks.values;
+    const Index block = blocks.block;
+    const Index count = blocks.count();
+    const DeviceArray<T> factors = context.upload(host);
+    parallel_for(count * block, [&](Index j) {
+        std::fill_n(host.begin() + Count{j} * block, block, T{});
+        host[Count{j} * block + j % block] = 1;
+    });
+    DeviceArray<T> inverses = context.upload(host);
+    struct Start {
+        VendorScalar<T>* of_block;
+    };
+    const auto list_blocks = [&](const DeviceArray<T>& all) {
+        Buffer<Start> starts(count);
+        parallel_for(count, [&](Index k) { starts[k] = {vendor(all.data() + Count{k} * block * block)}; });
+        return context.upload(starts);
+    };
+    const auto factor_list = list_blocks(factors);
+    const auto inverse_list = list_blocks(inverses);
+    const DeviceArray<int> statuses(count); // The pivots themselves are examined by the caller.
+    check(BLAS(getrfBatched)(context.blas(), block, &factor_list.data()->of_block, block, nullptr,
+                             statuses.data(), count),
+          doing);
+    for (const DenseTriangle triangle :
+         {DenseTriangle{CUBLAS_FILL_MODE_LOWER, CUBLAS_DIAG_UNIT}, {CUBLAS_FILL_MODE_UPPER}}) {
+        check(BLAS(trsmBatched)(context.blas(), CUBLAS_SIDE_LEFT, triangle.part, CUBLAS_OP_N,
+                                triangle.diagonal, block, block, vendor(&one<T>),
+                                &factor_list.data()->of_block, block, &inverse_list.data()->of_block, block,
+                                count),
+              doing);
+    }
+    host = context.download(factors);
+    return inverses;
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type.
+#define INSTANTIATE(T) template DeviceArray<T> invert_on_device(Context&, DiagonalBlocks<T>&);
+SPARSESCOPE_FOR_EACH_SCALAR(INSTANTIATE)
+#undef INSTANTIATE
 
 } // namespace sparsescope::gpu

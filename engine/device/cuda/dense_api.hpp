@@ -1,7 +1,10 @@
 #pragma once
 
+#include "engine/core/timings.hpp"
 #include "engine/device/cuda/context.hpp"
 #include "engine/device/cuda/sparse_api.hpp"
+#include "engine/linalg/blocks.hpp"
+#include "engine/storage/dense.hpp"
 #include "engine/storage/product.hpp"
 
 #include <cublas_v2.h>
@@ -62,5 +65,13 @@ struct Blas {
 
     [[nodiscard]] DeviceArray<T> identity(Index rows, Index cols) const;
 };
+
+/// A'A by herk, or AᵀA by syrk if the operation is `transpose`. It keeps the values that are not zero.
+template <class T>
+Matrix dense_gram(Context& context, const DenseView<T>& a, Operation operation, Timings& timings);
+
+/// Returns the inverses, on the device, and leaves the factors in `blocks`.
+template <class T>
+DeviceArray<T> invert_on_device(Context& context, DiagonalBlocks<T>& blocks);
 
 } // namespace sparsescope::gpu

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "engine/device/cuda/dense_api.hpp"
 #include "engine/device/cuda/device_matrices.hpp"
 #include "engine/device/cuda/device_product.hpp"
 #include "engine/device/cuda/graph.hpp"
 #include "engine/device/cuda/incomplete_factor.hpp"
-#include "engine/device/cuda/invert_blocks.hpp"
-#include "engine/device/cuda/own_products.hpp"
-#include "engine/device/cuda/pacing.hpp"
+#include "engine/device/cuda/kernels.hpp"
 #include "engine/device/cuda/pass_kernel.cuh"
 #include "engine/linalg/operator.hpp"
 #include "engine/linalg/passes.hpp"

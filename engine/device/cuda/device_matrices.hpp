@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/core/cache.hpp"
-#include "engine/core/monitor.hpp"
 #include "engine/core/timings.hpp"
 #include "engine/device/cuda/device_storage.hpp"
 #include "engine/storage/choice.hpp"

@@ -1,9 +1,8 @@
 #include "engine/device/cuda/device_product.hpp"
 
 #include "engine/device/cuda/dense_api.hpp"
-#include "engine/device/cuda/library_blocks.hpp"
-#include "engine/device/cuda/library_product.hpp"
-#include "engine/device/cuda/own_products.hpp"
+#include "engine/device/cuda/kernels.hpp"
+#include "engine/device/cuda/library.hpp"
 #include "engine/storage/choice.hpp"
 
 namespace sparsescope::gpu {

@@ -2,8 +2,7 @@
 
 #include "engine/core/build_rows.hpp"
 #include "engine/device/cuda/kernels.hpp"
-#include "engine/device/cuda/library_blocks.hpp"
-#include "engine/device/cuda/library_factor.hpp"
+#include "engine/device/cuda/library.hpp"
 
 namespace sparsescope::gpu {
 

@@ -6,8 +6,6 @@
 #include "engine/device/cuda/triangular_solve.hpp"
 #include "engine/linalg/factors.hpp"
 
-#include <variant>
-
 namespace sparsescope::gpu {
 
 /// IC(0) or ILU(0) on the GPU, on CSR or on blocks.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/device/cuda/device_space.hpp"
+#include "engine/device/cuda/device_storage.hpp"
 #include "engine/device/cuda/launch.cuh"
 
 namespace sparsescope::gpu {

@@ -1,7 +1,6 @@
-#include "engine/device/cuda/library_blocks.hpp"
+#include "engine/device/cuda/library.hpp"
 
-#include "engine/core/error.hpp"
-#include "engine/device/cuda/own_products.hpp"
+#include "engine/device/cuda/kernels.hpp"
 #include "engine/device/cuda/sparse_api.hpp"
 
 namespace sparsescope::gpu {

@@ -1,6 +1,5 @@
-#include "engine/device/cuda/library_factor.hpp"
+#include "engine/device/cuda/library.hpp"
 
-#include "engine/core/error.hpp"
 #include "engine/device/cuda/sparse_api.hpp"
 
 namespace sparsescope::gpu {

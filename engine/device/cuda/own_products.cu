@@ -1,5 +1,5 @@
 #include "engine/device/cuda/kernel_space.cuh"
-#include "engine/device/cuda/own_products.hpp"
+#include "engine/device/cuda/kernels.hpp"
 #include "engine/device/cuda/row_products.cuh"
 
 namespace sparsescope::gpu {

@@ -2,7 +2,6 @@
 #include "engine/direct/cpu/blas.hpp"
 #include "engine/direct/cpu/host_direct.hpp"
 #include "engine/direct/cpu/suitesparse.hpp"
-#include "engine/direct/speed.hpp"
 
 namespace sparsescope {
 namespace {

@@ -22,4 +22,7 @@ std::shared_ptr<Decomposition> factor_densely(const Matrix& a, const DirectSetti
 std::shared_ptr<Decomposition> prepare_substitution(const Matrix& a, const DirectSettings& settings,
                                                     const Monitor& monitor);
 
+/// The names and versions of the numeric libraries behind the CPU back end.
+std::vector<std::pair<std::string, std::string>> library_versions();
+
 } // namespace sparsescope

@@ -1,6 +1,4 @@
-#include "engine/core/parallel.hpp"
 #include "engine/direct/cpu/host_direct.hpp"
-#include "engine/direct/substitution.hpp"
 #include "engine/linalg/eigen_view.hpp"
 
 namespace sparsescope {

@@ -2,10 +2,13 @@
 
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
+#include "engine/direct/cpu/blas.hpp"
+#include "engine/direct/cpu/host_direct.hpp"
 
+#include <Eigen/src/Core/util/Macros.h>
+#include <SuiteSparse_config.h>
 #include <malloc.h>
-
-#include <mutex>
+#include <metis.h>
 
 namespace sparsescope {
 namespace {
@@ -64,6 +67,15 @@ void Cholmod::check() const {
     if (common_.status < CHOLMOD_OK) {
         throw std::runtime_error(fmt::format("CHOLMOD failed with status {}.", common_.status));
     }
+}
+
+std::vector<std::pair<std::string, std::string>> library_versions() {
+    std::array<int, 3> suite{};
+    SuiteSparse_version(suite.data());
+    return {{"SuiteSparse", fmt::format("{}.{}.{}", suite[0], suite[1], suite[2])},
+            {"METIS", fmt::format("{}.{}.{}", METIS_VER_MAJOR, METIS_VER_MINOR, METIS_VER_SUBMINOR)},
+            {"Eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION)},
+            {"BLAS", describe_blas()}};
 }
 
 } // namespace sparsescope

@@ -3,12 +3,9 @@
 #include "engine/direct/cpu/blas.hpp"
 #include "engine/direct/cpu/host_direct.hpp"
 #include "engine/direct/cpu/suitesparse.hpp"
-#include "engine/direct/speed.hpp"
-#include "engine/ordering/dense_rows.hpp"
+#include "engine/ordering/graph.hpp"
 
 #include <umfpack.h>
-
-#include <array>
 
 namespace sparsescope {
 namespace {

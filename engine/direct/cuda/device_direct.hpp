@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/device/cuda/context.hpp"
 #include "engine/direct/decompose.hpp"
+#include "engine/direct/stepwise.hpp"
+#include "engine/storage/dense.hpp"
 
 // The GPU's direct solvers. Each of these is a Decomposer, and works on a stream of its own.
 namespace sparsescope::gpu {
@@ -14,5 +17,9 @@ std::shared_ptr<Decomposition> factor_by_cusolver(const Matrix& a, const DirectS
 /// Substitution.
 std::shared_ptr<Decomposition> prepare_sweeps(const Matrix& a, const DirectSettings& settings,
                                               const Monitor& monitor);
+
+/// A copy of `a`, which is on the device, that cuBLAS works on.
+template <class T>
+std::unique_ptr<DenseTableau<T>> make_tableau(Context& context, const DenseView<T>& a);
 
 } // namespace sparsescope::gpu

@@ -1,8 +1,6 @@
-#include "engine/device/cuda/device_csr.hpp"
-#include "engine/device/cuda/library_blocks.hpp"
+#include "engine/device/cuda/library.hpp"
 #include "engine/device/cuda/triangular_solve.hpp"
 #include "engine/direct/cuda/device_direct.hpp"
-#include "engine/direct/substitution.hpp"
 #include "engine/linalg/blocks.hpp"
 
 namespace sparsescope::gpu {

@@ -1,4 +1,4 @@
-#include "engine/direct/cuda/device_tableau.hpp"
+#include "engine/direct/cuda/device_direct.hpp"
 
 #include "engine/device/cuda/dense_api.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/io/formats/hypre.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/raw_arrays.hpp"

@@ -1,4 +1,4 @@
-#include "engine/io/formats/libsvm.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"

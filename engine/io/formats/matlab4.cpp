@@ -1,8 +1,7 @@
-#include "engine/io/formats/matlab4.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/candidates.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/right_hand_sides.hpp"
 

@@ -1,9 +1,8 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/table.hpp"
-#include "engine/io/formats/matrix_market.hpp"
-#include "engine/io/text/entry_reader.hpp"
-#include "engine/io/text/number.hpp"
+#include "engine/io/formats/formats.hpp"
+#include "engine/io/text/entry_parser.hpp"
 
 namespace sparsescope {
 namespace {

@@ -1,6 +1,5 @@
-#include "engine/core/memory.hpp"
 #include "engine/core/table.hpp"
-#include "engine/io/formats/matrix_market.hpp"
+#include "engine/io/formats/formats.hpp"
 #include "engine/io/text/line_writer.hpp"
 #include "engine/storage/formats.hpp"
 #include "engine/storage/stored_matrix.hpp"

@@ -1,14 +1,12 @@
-#include "engine/io/formats/numpy.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/candidates.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/right_hand_sides.hpp"
 
-#include <array>
 #include <map>
 
 namespace sparsescope {

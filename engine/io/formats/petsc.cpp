@@ -1,9 +1,8 @@
-#include "engine/io/formats/petsc.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/table.hpp"
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/candidates.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/right_hand_sides.hpp"
 

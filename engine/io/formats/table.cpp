@@ -1,9 +1,8 @@
-#include "engine/io/formats/table.hpp"
+#include "engine/io/formats/formats.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/formats/triplet_table.hpp"
-#include "engine/io/formats/vector_table.hpp"
+#include "engine/io/formats/tables.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/text/line_writer.hpp"
 

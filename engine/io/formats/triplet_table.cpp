@@ -1,4 +1,4 @@
-#include "engine/io/formats/triplet_table.hpp"
+#include "engine/io/formats/tables.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/raw_arrays.hpp"

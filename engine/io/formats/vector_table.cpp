@@ -1,4 +1,4 @@
-#include "engine/io/formats/vector_table.hpp"
+#include "engine/io/formats/tables.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/text/fields.hpp"

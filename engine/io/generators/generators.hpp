@@ -3,8 +3,6 @@
 #include "engine/core/matrix.hpp"
 #include "engine/core/monitor.hpp"
 
-#include <string_view>
-
 namespace sparsescope {
 
 inline constexpr std::string_view generator_prefix = "gen:";

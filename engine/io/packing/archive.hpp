@@ -1,11 +1,6 @@
 #pragma once
 
-#include "engine/core/monitor.hpp"
-#include "engine/io/input.hpp"
-#include "engine/io/output_file.hpp"
-
-#include <functional>
-#include <vector>
+#include "engine/io/file_formats.hpp"
 
 namespace sparsescope {
 
@@ -36,5 +31,8 @@ struct ZipMember {
 enum class ZipMethod { deflate, store };
 
 void write_zip(ByteSink& sink, const std::vector<ZipMember>& members, ZipMethod method = ZipMethod::deflate);
+
+/// Reads an input in any format, inside any compression or archive.
+Contents read_any(Input& input, const ReadOptions& options, const Monitor& monitor, int depth = 0);
 
 } // namespace sparsescope

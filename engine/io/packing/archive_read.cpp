@@ -6,8 +6,6 @@
 #include <archive_entry.h>
 #include <zlib.h>
 
-#include <array>
-
 namespace sparsescope {
 
 namespace {

@@ -4,9 +4,6 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include <algorithm>
-#include <array>
-
 namespace sparsescope {
 
 namespace {

@@ -1,16 +1,11 @@
-#include "engine/io/packing/unpack.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/io/binary/elements.hpp"
-#include "engine/io/candidates.hpp"
-#include "engine/io/formats/numpy.hpp"
-#include "engine/io/formats/triplet_table.hpp"
+#include "engine/io/formats/formats.hpp"
+#include "engine/io/formats/tables.hpp"
 #include "engine/io/packing/archive.hpp"
 #include "engine/io/raw_arrays.hpp"
 #include "engine/io/right_hand_sides.hpp"
-#include "engine/io/text/text_reader.hpp"
-
-#include <map>
 
 namespace sparsescope {
 

@@ -1,4 +1,4 @@
-#include "engine/io/text/entry_reader.hpp"
+#include "engine/io/text/entry_parser.hpp"
 
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"

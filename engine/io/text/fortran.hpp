@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/monitor.hpp"
 #include "engine/io/text/text_reader.hpp"
 
 namespace sparsescope {

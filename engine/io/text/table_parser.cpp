@@ -1,7 +1,6 @@
 #include "engine/core/memory.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/text/entry_reader.hpp"
-#include "engine/io/text/number.hpp"
+#include "engine/io/text/entry_parser.hpp"
 #include "engine/io/text/number_table.hpp"
 
 #include <utility>
