@@ -3,6 +3,7 @@
 #include "engine/precond/block_jacobi.hpp"
 #include "engine/precond/chebyshev.hpp"
 #include "engine/precond/incomplete.hpp"
+#include "engine/precond/ssor.hpp"
 
 namespace sparsescope::precond {
 
@@ -11,6 +12,7 @@ using Table = DescriptorTable<Identity,    //
                               Jacobi,      //
                               BlockJacobi, //
                               Chebyshev,   //
+                              Ssor,        //
                               Ic0,         //
                               Ilu0,        //
                               BlockIc0,    //
