@@ -4,6 +4,7 @@
 #include "engine/krylov/cg.hpp"
 #include "engine/krylov/cocg.hpp"
 #include "engine/krylov/fgmres.hpp"
+#include "engine/krylov/idr.hpp"
 #include "engine/krylov/lsmr.hpp"
 #include "engine/krylov/minres.hpp"
 
@@ -14,6 +15,7 @@ using Table = DescriptorTable<Cg,       //
                               Minres,   //
                               Cocg,     //
                               Bicgstab, //
+                              Idr,      //
                               Gmres,    //
                               Fgmres,   //
                               Lsmr>;
