@@ -3,12 +3,17 @@
 #include "engine/core/text.hpp"
 #include "engine/device/cuda/dense_api.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <cstring>
 
 namespace sparsescope::gpu {
 namespace {
 
-constexpr Count stage_bytes = Count{16} << 20;
+constexpr Count piece_bytes = Count{1} << 20;
+constexpr int lanes = 16;
+/// Below this, the driver's own staging is as quick.
+constexpr Count least_for_lanes = Count{6} << 20;
 
 void require_a_gpu() {
     int count = 0;
@@ -20,16 +25,6 @@ void require_a_gpu() {
         throw DeviceError(fmt::format("The NVIDIA driver is too old for CUDA {}.", CUDART_VERSION / 1000));
     }
     check(status, "starting");
-}
-
-void copy_in_parallel(void* to, const void* from, Count bytes) {
-    parallel_ranges(Ranges(static_cast<Index>(bytes), 512 << 10), [&](Index begin, Index end) {
-        std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
-    });
-}
-
-Count piece_length(Count piece, Count bytes) {
-    return std::min(stage_bytes, bytes - piece * stage_bytes);
 }
 
 } // namespace
@@ -73,55 +68,54 @@ void Context::synchronize() const {
     check(cudaStreamSynchronize(stream()), "computing");
 }
 
-Context::Stage& Context::stage(Count piece) {
-    Stage& found = stages_[piece % 2];
-    if (!found.memory) {
-        found = {allocate_pinned(stage_bytes), make_event()};
+void Context::copy_in_lanes(Count bytes, const std::function<void(char*, Count, Count, cudaEvent_t)>& move) {
+    if (!buffers_) {
+        crossed_.resize(lanes);
+        std::ranges::generate(crossed_, [] { return make_event(); });
+        buffers_ = allocate_pinned(lanes * piece_bytes);
     }
-    return found;
+    synchronize(); // Otherwise every lane would spin until the earlier work has ended.
+    std::atomic<Count> next = 0;
+    parallel_tasks(lanes, [&](int lane) {
+        for (Count offset = 0; (offset = next.fetch_add(piece_bytes)) < bytes;) {
+            move(static_cast<char*>(buffers_.get()) + lane * piece_bytes, offset,
+                 std::min(piece_bytes, bytes - offset), crossed_[lane].get());
+        }
+    });
 }
 
 void Context::copy_to_device(void* device, const void* host, Count bytes) {
     constexpr const char* doing = "receiving data";
-    if (bytes <= stage_bytes) {
+    if (bytes < least_for_lanes) {
         check(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, stream()), doing);
-    }
-    for (Count piece = 0; bytes > stage_bytes && piece * stage_bytes < bytes; ++piece) {
-        const Stage& through = stage(piece);
-        const Count length = piece_length(piece, bytes);
-        check(cudaEventSynchronize(through.crossed.get()), doing);
-        copy_in_parallel(through.memory.get(), static_cast<const char*>(host) + piece * stage_bytes, length);
-        check(cudaMemcpyAsync(static_cast<char*>(device) + piece * stage_bytes, through.memory.get(), length,
-                              cudaMemcpyHostToDevice, stream()),
-              doing);
-        check(cudaEventRecord(through.crossed.get(), stream()), doing);
+    } else {
+        copy_in_lanes(bytes, [&](char* buffer, Count offset, Count length, cudaEvent_t crossed) {
+            check(cudaEventSynchronize(crossed), doing);
+            std::memcpy(buffer, static_cast<const char*>(host) + offset, length);
+            check(cudaMemcpyAsync(static_cast<char*>(device) + offset, buffer, length, cudaMemcpyHostToDevice,
+                                  stream()),
+                  doing);
+            check(cudaEventRecord(crossed, stream()), doing);
+        });
     }
     synchronize();
 }
 
 void Context::copy_to_host(void* host, const void* device, Count bytes) {
     constexpr const char* doing = "sending data";
-    if (bytes <= stage_bytes) {
+    if (bytes < least_for_lanes) {
         check(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, stream()), doing);
         synchronize();
         return;
     }
-    const auto request = [&](Count piece) {
-        if (piece * stage_bytes < bytes) {
-            check(cudaMemcpyAsync(stage(piece).memory.get(),
-                                  static_cast<const char*>(device) + piece * stage_bytes,
-                                  piece_length(piece, bytes), cudaMemcpyDeviceToHost, stream()),
-                  doing);
-            check(cudaEventRecord(stage(piece).crossed.get(), stream()), doing);
-        }
-    };
-    request(0);
-    for (Count piece = 0; piece * stage_bytes < bytes; ++piece) {
-        request(piece + 1);
-        check(cudaEventSynchronize(stage(piece).crossed.get()), doing);
-        copy_in_parallel(static_cast<char*>(host) + piece * stage_bytes, stage(piece).memory.get(),
-                         piece_length(piece, bytes));
-    }
+    copy_in_lanes(bytes, [&](char* buffer, Count offset, Count length, cudaEvent_t crossed) {
+        check(cudaMemcpyAsync(buffer, static_cast<const char*>(device) + offset, length,
+                              cudaMemcpyDeviceToHost, stream()),
+              doing);
+        check(cudaEventRecord(crossed, stream()), doing);
+        check(cudaEventSynchronize(crossed), doing);
+        std::memcpy(static_cast<char*>(host) + offset, buffer, length);
+    });
 }
 
 } // namespace sparsescope::gpu

@@ -4,6 +4,7 @@
 #include "engine/device/cuda/runtime.hpp"
 
 #include <array>
+#include <functional>
 
 struct cublasContext;
 struct cusparseContext;
@@ -61,20 +62,18 @@ public:
     }
 
 private:
-    /// Large copies pass through two pinned buffers: threads fill or empty one while the other crosses the
-    /// bus.
-    struct Stage {
-        PinnedMemory memory;
-        Event crossed;
-    };
-
-    Stage& stage(Count piece);
+    /// Large copies pass through pinned memory in pieces. Each lane has a thread and a buffer, so some lanes
+    /// copy
+    /// on the host while the pieces of others cross the bus. `move(buffer, offset, length, crossed)` moves
+    /// one piece.
+    void copy_in_lanes(Count bytes, const std::function<void(char*, Count, Count, cudaEvent_t)>& move);
 
     cudaDeviceProp properties_{};
     Stream stream_;
     std::shared_ptr<cusparseContext> sparse_;
     std::shared_ptr<cublasContext> blas_;
-    std::array<Stage, 2> stages_;
+    PinnedMemory buffers_;
+    std::vector<Event> crossed_; ///< For each lane, the end of its last transfer.
 };
 
 } // namespace sparsescope::gpu

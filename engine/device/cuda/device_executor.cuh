@@ -38,7 +38,7 @@ public:
           })),
           state_(reinterpret_cast<State*>(scratch_.data())),
           grid_sums_{reinterpret_cast<double*>(scratch_.data() + sums_offset),
-                     reinterpret_cast<unsigned*>(state_ + 1)} {
+                     reinterpret_cast<unsigned*>(scratch_.data() + arrivals_offset)} {
         write_state({});
     }
 
@@ -202,9 +202,12 @@ private:
         Multiplier<Host> multiply_;
     };
 
-    /// The state and the count of arrivals come first in the scratch memory, and then the partial sums.
-    static constexpr Count sums_offset = 512;
-    static_assert(sizeof(State) + sizeof(unsigned) <= sums_offset);
+    /// The scratch memory holds the state, the count of arrivals and the partial sums. The count is apart, so
+    /// that
+    /// its atomic updates do not hold up the blocks that are still reading the state.
+    static constexpr Count arrivals_offset = 1024;
+    static constexpr Count sums_offset = 2048;
+    static_assert(sizeof(State) <= arrivals_offset);
     static constexpr int steps_worth_a_graph = 8;
 
     struct KernelFacts {
