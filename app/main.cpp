@@ -179,6 +179,7 @@ ExitStatus run_program(int argc, char** argv) {
 } // namespace
 } // namespace sparsescope::app
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory before the session exists can throw.
 int main(int argc, char** argv) {
     sparsescope::app::choose_blas_kernels();
     sparsescope::app::leave(static_cast<int>(sparsescope::app::run_program(argc, argv)));

@@ -12,6 +12,7 @@ find_package(Boost 1.74 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(lapacke REQUIRED IMPORTED_TARGET lapacke)
 # On Debian, PETSc's packages make plain hdf5 the MPI build, which is not the one that matio loads.
 pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(nlohmann_json 3.11 REQUIRED)

@@ -11,7 +11,7 @@ sparsescope_layer(device FOLDERS device device/cpu device/mpi PUBLIC sparsescope
                   PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX BLAS::BLAS Boost::headers)
 sparsescope_layer(iterative FOLDERS krylov precond PUBLIC sparsescope-linalg)
 sparsescope_layer(direct FOLDERS direct direct/cpu PUBLIC sparsescope-linalg sparsescope-ordering
-                  PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS)
+                  PRIVATE ${CMAKE_DL_LIBS} Eigen3::Eigen OpenMP::OpenMP_CXX SuiteSparse::Solvers BLAS::BLAS PkgConfig::lapacke)
 target_compile_definitions(sparsescope-device PRIVATE EIGEN_USE_BLAS)
 # Boost.Process does not notice that glibc has vfork.
 set_source_files_properties(device/mpi/child_process.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_POSIX_HAS_VFORK=1)
@@ -28,7 +28,7 @@ sparsescope_layer(workspace FOLDERS workspace PUBLIC sparsescope-present sparses
 target_compile_definitions(sparsescope-workspace PUBLIC SPARSESCOPE_VERSION="${PROJECT_VERSION}")
 
 sparsescope_optimise_lightly(sparsescope-teaching sparsescope-present sparsescope-workspace)
-# Each of these takes long by itself, and should not be compiled again for a change to its neighbours.
+# LAPACKE's declarations clash with Eigen's of the BLAS, and the Krylov methods take long by themselves.
 set_source_files_properties(direct/cpu/dense_factor.cpp backend/cpu/cpu_iterative.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(backend/gpu_module.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPARSESCOPE_HAS_CUDA=$<IF:$<BOOL:${SPARSESCOPE_HAS_CUDA}>,true,false>)

@@ -8,7 +8,7 @@ build_packages=(
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
     libqcustomplot-dev libqcustomplot2.1-qt6
     libeigen3-dev libfmt-dev libfast-float-dev nlohmann-json3-dev libcli11-dev
-    libsuitesparse-dev libtbb-dev libmetis-dev libopenblas-dev
+    libsuitesparse-dev libtbb-dev libmetis-dev libopenblas-dev liblapacke-dev
     pkgconf libarchive-dev zlib1g-dev libmatio-dev libhdf5-dev libssl-dev libcmark-dev libboost-dev
 )
 

@@ -15,7 +15,7 @@ add_executable(sparsescope-tests ${sources})
 sparsescope_unite(sparsescope-tests)
 sparsescope_optimise_lightly(sparsescope-tests)
 set_target_properties(sparsescope-tests PROPERTIES AUTOMOC ON)
-target_link_libraries(sparsescope-tests PRIVATE sparsescope-workspace sparsescope-process Qt6::Test Eigen3::Eigen)
+target_link_libraries(sparsescope-tests PRIVATE sparsescope-present sparsescope-teaching sparsescope-process Qt6::Test Eigen3::Eigen)
 target_compile_definitions(sparsescope-tests PRIVATE SPARSESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" QT_NO_EMIT)
 add_custom_command(TARGET sparsescope-tests POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/data $<TARGET_FILE_DIR:sparsescope-tests>/test-data)

@@ -18,6 +18,24 @@ std::string kind_by_command(const std::string& family, const std::vector<std::st
                                                          : "convert";
 }
 
+void recover_rhs(Run& run, const MatrixItem& item, const VectorSource& source, RhsOrigin& origin,
+                 Columns& rhs) {
+    const VectorPlace place{source.path, source.reading.variable};
+    const bool named = source.is_given() && (place.file != "b.mtx" || !item.source.empty());
+    const bool made_up = !named && item.rhs.own.columns.empty();
+    origin = {made_up              ? "A × ones"
+              : !named             ? "its own"
+              : place.file.empty() ? place.variable
+                                   : name_of(place),
+              made_up};
+    run.recorded->summary.push_back({"Right-hand side", origin.describe()});
+    const Columns& kept = item.rhs.kept;
+    if (named && place.file == item.rhs.chosen.file && !kept.empty() &&
+        kept.size() == run.solutions().size() && kept.front().size() == item.facts.rows) {
+        rhs = kept;
+    }
+}
+
 void transfer_time(JsonNode node, const std::string& key, std::optional<std::time_t>& time) {
     std::string text = time ? fmt::format("{:%FT%T}Z", fmt::gmtime(*time)) : "";
     node(key, text);
@@ -226,21 +244,7 @@ void recover_right_hand_sides(Workspace& workspace) {
                               request.rhs_source;
                               typed.rhs.name;
                           }) {
-                const VectorPlace place{request.rhs_source.path, request.rhs_source.reading.variable};
-                const bool named =
-                    request.rhs_source.is_given() && (place.file != "b.mtx" || !item.source.empty());
-                const bool made_up = !named && item.rhs.own.columns.empty();
-                typed.rhs = {made_up              ? "A × ones"
-                             : !named             ? "its own"
-                             : place.file.empty() ? place.variable
-                                                  : name_of(place),
-                             made_up};
-                run.recorded->summary.push_back({"Right-hand side", typed.rhs.describe()});
-                const Columns& kept = item.rhs.kept;
-                if (named && place.file == item.rhs.chosen.file && !kept.empty() &&
-                    kept.size() == run.solutions().size() && kept.front().size() == item.facts.rows) {
-                    request.rhs = kept;
-                }
+                recover_rhs(run, item, request.rhs_source, typed.rhs, request.rhs);
             }
         };
         if (run.recorded && run.describe_rhs().empty()) {

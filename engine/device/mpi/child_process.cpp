@@ -76,7 +76,11 @@ ChildProcess::~ChildProcess() {
     constexpr double patience = 5;
     const Stopwatch watch;
     kill(-running_->child.id(), SIGTERM);
-    while (listen({}) && watch.seconds() < patience) {
+    try {
+        // Its output is still read, so that it cannot block while it ends.
+        while (listen({}) && watch.seconds() < patience) {
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it is killed next in any case.
     }
     kill(-running_->child.id(), SIGKILL);
     std::error_code ignored;
