@@ -170,17 +170,18 @@ std::vector<std::string> rhs_flags(VectorSource source) {
 
 Parameters rhs_parameters(VectorSource& source, std::string_view help) {
     ReadOptions& options = source.reading;
-    return {path_parameter({"rhs", "Right-hand side", help}, source.path),
-            text_parameter({"rhs-variable", "Variable", "Which vector is b, in a file that holds several."},
-                           options.variable),
-            choice_parameter({"rhs-index-base", "Index base", "As --index-base, for the file of b."},
-                             options.index_base, index_bases),
-            choice_parameter({"rhs-decimal-mark", "Decimal mark", "As --decimal-mark, for the file of b."},
-                             options.decimal_mark, decimal_marks),
-            choice_parameter({"rhs-layout", "Layout", "As --layout, for the file of b."}, options.layout,
-                             layouts),
-            choice_parameter({"rhs-labels", "Labels", "As --labels, for the file of b."}, options.labels,
-                             label_choices)};
+    return {
+        path_parameter({"rhs", "Right-hand side", help}, source.path),
+        text_parameter({"rhs-variable", "Variable of b", "Which vector is b, in a file that holds several."},
+                       options.variable),
+        choice_parameter({"rhs-index-base", "Index base", "As --index-base, for the file of b."},
+                         options.index_base, index_bases),
+        choice_parameter({"rhs-decimal-mark", "Decimal mark", "As --decimal-mark, for the file of b."},
+                         options.decimal_mark, decimal_marks),
+        choice_parameter({"rhs-layout", "Layout", "As --layout, for the file of b."}, options.layout,
+                         layouts),
+        choice_parameter({"rhs-labels", "Labels", "As --labels, for the file of b."}, options.labels,
+                         label_choices)};
 }
 
 Parameters parameters(WriteOptions& options) {

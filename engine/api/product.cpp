@@ -190,6 +190,7 @@ Parameters inputs(MultiplyRequest& request) {
 void settle(MultiplyRequest& request, const MultiplyResult& result) {
     request.storage = result.storage;
     request.kernel = result.time.kernel;
+    request.settings.vectors = result.vectors;
     request.x.reset();
 }
 

@@ -99,7 +99,7 @@ Parameters inputs(SolveRequest& request) {
            Parameters{path_parameter({"guess", "Guess",
                                       "A file with the x to start from. Without it, x starts as zero."},
                                      request.guess_source.path),
-                      text_parameter({"guess-variable", "Variable",
+                      text_parameter({"guess-variable", "Variable of the guess",
                                       "Which vector is the guess, in a file that holds several."},
                                      request.guess_source.reading.variable),
                       permutation_parameter(request.preprocessing)};

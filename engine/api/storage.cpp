@@ -126,12 +126,12 @@ void settle(ConvertRequest& request, const ConvertResult& result) {
 }
 
 Parameters inputs(SurveyRequest& request) {
-    return {
-        flag_parameter({"bench", "Time", "Also build each format that fits, check its product, and time it."},
-                       request.bench),
-        rows_parameter(request.product),
-        flag_parameter({"complex", "Complex", "Hold and multiply a real matrix in complex numbers too."},
-                       request.complex)};
+    return {flag_parameter(
+                {"bench", "Timed", "Also build each format that fits, check its product, and time it."},
+                request.bench),
+            rows_parameter(request.product),
+            flag_parameter({"complex", "Complex", "Hold and multiply a real matrix in complex numbers too."},
+                           request.complex)};
 }
 
 Parameters parameters(SurveyRequest& request) {

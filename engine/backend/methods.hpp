@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/index_origin.hpp"
 #include "engine/core/matrix.hpp"
 #include "engine/linalg/descriptor.hpp"
 

@@ -65,10 +65,11 @@ const Candidate& choose_candidate(const std::vector<Candidate>& candidates, cons
         refuse("The variable {} has more than two dimensions.", quote(best->name));
     }
     if (options.variable.empty() && std::ranges::count(candidates, order(*best), order) > 1) {
-        throw AmbiguousInput(
-            fmt::format("The file holds several that could be meant: {}. Name the variable to read ({}).",
-                        list_names(candidates),
-                        options.wants_vector ? "`rhs-variable` or `guess-variable`" : "`variable`"));
+        throw AmbiguousInput(fmt::format(
+            "The file holds several that could be meant: {}. {}", list_names(candidates),
+            !options.wants_vector ? "Name the variable to read (`variable`)."
+            : options.length > 0  ? "Name the variable to read (`rhs-variable` or `guess-variable`)."
+                                  : "Save the one that you mean in a file of its own."));
     }
     return *best;
 }

@@ -46,8 +46,8 @@ IterationEnd drive(System<Executor>& system) {
         iteration.weights ? system.executor.upload(*iteration.weights) : Array<double>();
     system.executor.begin({.limit = iteration.limit,
                            .target = iteration.target,
-                           .history = system.template allocate<double>(iteration.limit),
-                           .weights = weights.data()});
+                           .weights = weights.data(),
+                           .history = system.template allocate<double>(iteration.limit)});
     IterationEnd end;
     Table::with_row(iteration.method->name, [&]<class Row>() {
         end = run_to_end(system, typename Row::template Solver<Executor>(system));

@@ -16,14 +16,14 @@ namespace sparsescope::krylov {
 /// An executor takes steps for about this long before the host looks at the state.
 inline constexpr double seconds_between_reports = 0.025;
 
-/// Every scalar that a method carries from pass to pass. On a GPU it stays in device memory.
+/// Every scalar that a method carries from pass to pass. On a GPU it stays in device memory. What a pass
+/// needs before it can start lies in the first 32 bytes, which the GPU fetches at once.
 template <class T>
 struct State {
     StopReason outcome = StopReason::running;
     int iteration = 0;
     int limit = 0;
     double target = 0;               ///< The residual norm at which to stop.
-    double* history = nullptr;       ///< The residual norm after each iteration; room for `limit` of them.
     const double* weights = nullptr; ///< The rows' weights in every norm of a residual. Null means ones.
 
     Wide<T> rho{};
@@ -33,6 +33,7 @@ struct State {
     bool step_pending = false; ///< The residual already has the last step, and x does not.
     int columns = 0;           ///< GMRES: basis vectors whose share x does not have yet.
     int solved_columns = 0;
+    double* history = nullptr; ///< The residual norm after each iteration; room for `limit` of them.
 
     [[nodiscard]] SPARSESCOPE_PORTABLE bool running() const { return outcome == StopReason::running; }
 

@@ -64,6 +64,10 @@ Permutation column_minimum_degree(const Pattern& columns) {
 /// Block upper triangular, by the Dulmage-Mendelsohn decomposition.
 ComputedOrdering block_triangular(const Pattern& pattern) {
     const std::shared_ptr<cs_did> found = dulmage_mendelsohn(transposed(pattern));
+    if (pattern.rows == pattern.cols) {
+        // Columns without a partner come first, and would push every matched entry off the diagonal.
+        std::rotate(found->q, found->q + found->cc[1], found->q + pattern.cols);
+    }
     return {{{found->p, found->p + pattern.rows}, {found->q, found->q + pattern.cols}}, found->nb};
 }
 

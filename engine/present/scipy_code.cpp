@@ -95,6 +95,7 @@ private:
             method = method::gmres;
         }
         const int restart = settings_.options.whole(method::gmres->options.front());
+        explain(*method);
         const bool restarts = method->restarts;
         const std::string_view name = method->scipy.code;
         line(fmt::format("rtol = \"rtol\" if \"rtol\" in inspect.signature(sla.{}).parameters else \"tol\"  "

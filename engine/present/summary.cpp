@@ -262,7 +262,8 @@ Summary summarise(const SolveResult& result) {
          "and b."});
     add(true, {"Right-hand side", result.rhs.describe()});
     add(!result.why.empty(), {"Why", result.why});
-    add(!preprocessing.empty(), {"Ordering", preprocessing, "x comes back in your own numbering and scale."});
+    add(!preprocessing.empty(),
+        {"Preprocessing", preprocessing, "x comes back in your own numbering and scale."});
     add(result.answers.size() > 1, {"Columns", format_count(std::ssize(result.answers)),
                                     "Right-hand sides. The figures below are those of the worst."});
     add(result.iterates(), {"Iterations", format_count(result.iterations)});

@@ -72,7 +72,9 @@ Summary facts_of(const MatrixItem& item) {
 VectorSource rhs_source_of(const MatrixItem& item) {
     const RightHandSide& rhs = item.rhs;
     if (rhs.made_up || !rhs.is_chosen()) {
-        return {rhs.made_up ? "ones" : rhs.own.columns.empty() || !item.source.empty() ? "" : "b.mtx"};
+        return {rhs.made_up                                       ? "ones"
+                : rhs.own.columns.empty() || !item.source.empty() ? ""
+                                                                  : "exported_b.mtx"};
     }
     VectorSource source{rhs.chosen.file, rhs.reading};
     source.reading.variable = rhs.chosen.variable;

@@ -39,11 +39,14 @@ Summary Run::settings() const {
     Summary lines;
     for (std::size_t k = 0; k < all.size(); ++k) {
         const std::string value = all[k].get();
+        const bool is_flag = all[k].kind == Parameter::Kind::flag;
         const auto option = std::ranges::find(all[k].options, value, &Parameter::Option::name);
         if ((!all[k].applies || all[k].applies()) && !value.empty() && all[k].kind != Parameter::Kind::path &&
-            (k < in_form || value != usual[k].get())) {
-            lines.push_back({std::string(all[k].about.label),
-                             option != all[k].options.end() ? std::string(option->title) : value});
+            ((k < in_form && !is_flag) || value != usual[k].get())) {
+            lines.push_back({std::string(all[k].about.label), option != all[k].options.end()
+                                                                  ? std::string(option->title)
+                                                              : is_flag ? "yes"
+                                                                        : value});
         }
     }
     return lines;

@@ -8,6 +8,7 @@ namespace sparsescope {
 struct RecordedText {
     std::string title;
     Summary summary;
+    bool has_result = true; ///< It saved none for a factorization that had failed.
 };
 
 /// The result of a solve, or that of a race's winner. Null for any other.

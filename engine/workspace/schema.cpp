@@ -190,7 +190,9 @@ void transfer(JsonNode node, Run& value) {
     const Parameters settings = parameters(execution_of(value.request)) + all_parameters(value.request);
     has_request ? node("request", Parameters(settings))
                 : apply_flags(settings, std::span(command).subspan(command.empty() ? 0 : 1));
-    transfer(node, result, value.kind().key);
+    const std::string key(value.kind().key);
+    text.has_result = node.loads() ? node.has(key) : !recorded || value.recorded->has_result;
+    transfer(node, result, key);
     transfer_vectors(node, value.request, result);
     transfer_time(node, "ended", value.ended);
     node("product", value.product);
@@ -198,6 +200,7 @@ void transfer(JsonNode node, Run& value) {
     value.recorded = recorded ? std::optional(text) : std::nullopt;
     if (recorded && !node.loads()) {
         node.json.erase("scaled_residual"); // The first release did not take it.
+        node.json.erase(text.has_result ? "" : key);
     }
 }
 

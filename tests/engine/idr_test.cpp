@@ -1,6 +1,7 @@
 #include "engine/api/race.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "engine/krylov/idr.hpp"
+#include "engine/present/snippets.hpp"
 #include "tests/support/dense.hpp"
 #include "tests/support/suite.hpp"
 
@@ -76,6 +77,12 @@ private slots:
             QCOMPARE(result.status, Status::solved);
             QCOMPARE_LE(result.iterations, size + size / 4);
         }
+    }
+
+    void codeForOtherToolsSaysWhatStandsIn() {
+        const RaceRun run{request(4)};
+        VERIFY_CONTAINS(as_scipy_code(run).text(), "SciPy has no IDR(s)");
+        VERIFY_CONTAINS(as_petsc_options(run).text(), "PETSc has no IDR(s)");
     }
 
     void itJoinsTheRace() {

@@ -38,6 +38,17 @@ class OrderingTest : public Suite {
     }
 
 private slots:
+    void anEmptyColumnDoesNotShiftTheDiagonalOfTheBlockForm() {
+        Dense a = Dense::Identity(9, 9);
+        a.diagonal(1).setOnes();
+        a.diagonal(-1).setOnes();
+        a.row(4).setZero();
+        a.col(4).setZero();
+        const ReorderResult result = reordered(sparse(a, false), Ordering::btf);
+        QCOMPARE(result.preprocessed.facts.zero_diagonals, 1);
+        QVERIFY(result.preprocessed.order->rows.back() == 4 && result.preprocessed.order->cols.back() == 4);
+    }
+
     void everyOrderingMovesEntriesAndForecastsTheFill() {
         const Matrix a = sparse(randomDense(70, 70, 0.03, true, 1), true);
         for (const OrderingReport& report : compare_orderings(engine(), a, {.execution = {Device::cpu}})) {

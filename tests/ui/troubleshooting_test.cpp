@@ -93,7 +93,7 @@ class TroubleshootingTest : public Suite {
         user.press(Qt::CTRL | Qt::Key_E);
         user.answerFileDialog(scratch("A.mtx"));
         user.window().findChild<QAction*>("exportRhs")->trigger();
-        user.answerFileDialog(scratch("b.mtx"));
+        user.answerFileDialog(scratch("exported_b.mtx"));
         user.waitUntilIdle();
         QProcess shell;
         shell.setWorkingDirectory(scratch("").c_str());

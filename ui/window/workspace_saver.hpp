@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/workspace/workspace_file.hpp"
+#include "ui/document/document.hpp"
 #include "ui/jobs/job_lane.hpp"
 
 #include <QTimer>
