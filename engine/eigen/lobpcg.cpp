@@ -1,5 +1,3 @@
-#include "engine/core/parallel.hpp"
-#include "engine/core/random.hpp"
 #include "engine/eigen/rayleigh_ritz.hpp"
 #include "engine/eigen/search.hpp"
 
@@ -98,11 +96,9 @@ private:
     bool start() {
         const Index size = pencil_.size();
         Buffer<T> forces(Count{size} * width_);
-        for (Count first = 0; first < std::ssize(forces); first += size) {
-            parallel_for(size, [&](Index i) {
-                forces[first + i] = std::sqrt(pencil_.m_sizes[i]) * (2 * uniform(1, first + i) - 1);
-            });
-        }
+        Eigen::Map<Block>(forces.data(), size, width_) =
+            Eigen::Map<const Eigen::VectorXd>(pencil_.m_sizes.data(), size).cwiseSqrt().asDiagonal() *
+            D::random(size, width_, 1);
         const Array<T> there = device_.upload(forces);
         std::vector<Index> all(width_);
         std::iota(all.begin(), all.end(), 0);
@@ -192,7 +188,10 @@ private:
             if (figure > aim()) {
                 active_.push_back(k);
             }
-            worst = k < wanted ? std::max(worst, figure) : worst;
+            if (k < wanted) {
+                worst =
+                    std::isnan(figure) ? std::numeric_limits<double>::infinity() : std::max(worst, figure);
+            }
         }
         return worst;
     }

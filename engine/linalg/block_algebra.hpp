@@ -2,29 +2,11 @@
 
 #include "engine/core/interface.hpp"
 #include "engine/linalg/operator.hpp"
+#include "engine/linalg/vector_block.hpp"
 
 #include <functional>
 
 namespace sparsescope {
-
-/// Vectors side by side, in the memory of the host or of a device. It owns nothing.
-template <class T>
-struct VectorBlock {
-    T* values = nullptr;
-    Index rows = 0;
-    Index cols = 0;
-    Index stride = rows;
-
-    [[nodiscard]] T* col(Index k) const { return values + Count{k} * stride; }
-    [[nodiscard]] VectorBlock middle_cols(Index first, Index count) const {
-        return {col(first), rows, count, stride};
-    }
-    [[nodiscard]] VectorBlock left_cols(Index count) const { return middle_cols(0, count); }
-    [[nodiscard]] VectorBlock middle_rows(Index first, Index count) const {
-        return {values + first, count, cols, stride};
-    }
-    [[nodiscard]] bool empty() const { return rows == 0 || cols == 0; }
-};
 
 /// The residuals r = A x - λ M x of a block of approximate modes. All but `values` lie on the device.
 template <class T>

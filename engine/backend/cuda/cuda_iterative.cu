@@ -68,9 +68,8 @@ private:
     Context& context() { return this->executor().context(); }
 
     void multiply(Vectors a, Operation operation, Vectors b, T kept, Vectors c) {
-        const auto block = [](Vectors of) { return Block<T>{of.values, of.rows, of.cols, of.stride}; };
         this->executor().cache().with_room([&] { return context().blas(); });
-        Blas<T>{context()}.multiply(T(1), block(a), operation, block(b), kept, block(c));
+        Blas<T>{context()}.multiply(T(1), a, operation, b, kept, c);
         this->executor().follow_foreign_work();
     }
 };

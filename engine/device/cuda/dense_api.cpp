@@ -55,8 +55,8 @@ T Blas<T>::dot(Index size, const T* x, const T* y) const {
 }
 
 template <class T>
-void Blas<T>::multiply(T alpha, Block<T> a, Operation operation, Block<T> x, T beta, Block<T> y,
-                       Mirror mirror) const {
+void Blas<T>::multiply(T alpha, VectorBlock<T> a, Operation operation, VectorBlock<T> x, T beta,
+                       VectorBlock<T> y, Mirror mirror) const {
     const VendorScalar<T> times_a = aligned(alpha);
     const VendorScalar<T> times_y = aligned(beta);
     const auto call = [&](auto routine, Index x_step, Index y_step, auto... shape) {
@@ -77,7 +77,7 @@ void Blas<T>::multiply(T alpha, Block<T> a, Operation operation, Block<T> x, T b
 }
 
 template <class T>
-void Blas<T>::solve(Block<T> a, DenseTriangle triangle, Operation operation, Block<T> x) const {
+void Blas<T>::solve(VectorBlock<T> a, DenseTriangle triangle, Operation operation, VectorBlock<T> x) const {
     if (x.cols == 1) {
         check(BLAS(trsv)(context.blas(), triangle.part, operation_for<T>(operation), triangle.diagonal,
                          x.rows, vendor(a.values), a.stride, vendor(x.values), 1),
@@ -91,8 +91,8 @@ void Blas<T>::solve(Block<T> a, DenseTriangle triangle, Operation operation, Blo
 }
 
 template <class T>
-void Blas<T>::multiply_triangle(cublasSideMode_t side, Block<T> a, DenseTriangle triangle, Block<T> x,
-                                Block<T> y) const {
+void Blas<T>::multiply_triangle(cublasSideMode_t side, VectorBlock<T> a, DenseTriangle triangle,
+                                VectorBlock<T> x, VectorBlock<T> y) const {
     check(BLAS(trmm)(context.blas(), side, triangle.part, CUBLAS_OP_N, triangle.diagonal, x.rows, x.cols,
                      vendor(&one<T>), vendor(a.values), a.stride, vendor(x.values), x.stride,
                      vendor(y.values), y.stride),
@@ -100,7 +100,7 @@ void Blas<T>::multiply_triangle(cublasSideMode_t side, Block<T> a, DenseTriangle
 }
 
 template <class T>
-void Blas<T>::gram(double alpha, Block<T> a, Operation operation, double beta, Block<T> c) const {
+void Blas<T>::gram(double alpha, VectorBlock<T> a, Operation operation, double beta, VectorBlock<T> c) const {
     const auto call = [&](auto routine, const auto times_a, const auto times_c) {
         check(routine(context.blas(), CUBLAS_FILL_MODE_LOWER, operation_for<T>(operation), c.rows,
                       operation == Operation::plain ? a.cols : a.rows, &times_a, vendor(a.values), a.stride,
@@ -116,7 +116,7 @@ void Blas<T>::gram(double alpha, Block<T> a, Operation operation, double beta, B
 }
 
 template <class T>
-void Blas<T>::scale_lines(cublasSideMode_t side, const Buffer<double>& scales, Block<T> a) const {
+void Blas<T>::scale_lines(cublasSideMode_t side, const Buffer<double>& scales, VectorBlock<T> a) const {
     const DeviceArray<T> diagonal = context.upload(*Vector(scales).as<T>());
     check(BLAS(dgmm)(context.blas(), side, a.rows, a.cols, vendor(a.values), a.stride,
                      vendor(diagonal.data()), 1, vendor(a.values), a.stride),

@@ -4,6 +4,7 @@
 #include "engine/device/cuda/context.hpp"
 #include "engine/device/cuda/sparse_api.hpp"
 #include "engine/linalg/blocks.hpp"
+#include "engine/linalg/vector_block.hpp"
 #include "engine/storage/dense.hpp"
 #include "engine/storage/product.hpp"
 
@@ -15,18 +16,6 @@ namespace sparsescope::gpu {
 void check(cublasStatus_t status, const char* doing);
 
 #define BLAS(routine) pick<T>(cublasS##routine, cublasD##routine, cublasC##routine, cublasZ##routine)
-
-/// A matrix on the device, column by column.
-template <class T>
-struct Block {
-    T* values;
-    Index rows;
-    Index cols;
-    Index stride = rows;
-
-    [[nodiscard]] Index size() const { return stride * cols; }
-    [[nodiscard]] Block top(Index count) const { return {values, count, cols, stride}; }
-};
 
 /// What the routines may assume of a square matrix, and so read only its lower triangle.
 enum class Mirror { none, symmetric, hermitian };
@@ -50,18 +39,18 @@ struct Blas {
     [[nodiscard]] T dot(Index size, const T* x, const T* y) const;
 
     /// y = alpha op(a) x + beta y, by gemv, gemm, symm or hemm.
-    void multiply(T alpha, Block<T> a, Operation operation, Block<T> x, T beta, Block<T> y,
+    void multiply(T alpha, VectorBlock<T> a, Operation operation, VectorBlock<T> x, T beta, VectorBlock<T> y,
                   Mirror mirror = Mirror::none) const;
     /// x = op(triangle)⁻¹ x, by trsv or trsm.
-    void solve(Block<T> a, DenseTriangle triangle, Operation operation, Block<T> x) const;
+    void solve(VectorBlock<T> a, DenseTriangle triangle, Operation operation, VectorBlock<T> x) const;
     /// y = triangle x, or x triangle; by trmm.
-    void multiply_triangle(cublasSideMode_t side, Block<T> a, DenseTriangle triangle, Block<T> x,
-                           Block<T> y) const;
+    void multiply_triangle(cublasSideMode_t side, VectorBlock<T> a, DenseTriangle triangle, VectorBlock<T> x,
+                           VectorBlock<T> y) const;
     /// The lower triangle of c = alpha op(a) a + beta c, or of alpha a a' + beta c if the operation is
     /// plain; by syrk or herk.
-    void gram(double alpha, Block<T> a, Operation operation, double beta, Block<T> c) const;
+    void gram(double alpha, VectorBlock<T> a, Operation operation, double beta, VectorBlock<T> c) const;
     /// a = diag(scales) a, or a diag(scales); by dgmm.
-    void scale_lines(cublasSideMode_t side, const Buffer<double>& scales, Block<T> a) const;
+    void scale_lines(cublasSideMode_t side, const Buffer<double>& scales, VectorBlock<T> a) const;
 
     [[nodiscard]] DeviceArray<T> identity(Index rows, Index cols) const;
 };

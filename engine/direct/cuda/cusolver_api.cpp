@@ -54,7 +54,7 @@ Index Lapack<T>::finish() {
 }
 
 template <class T>
-Index Lapack<T>::cholesky(Block<T> a) {
+Index Lapack<T>::cholesky(VectorBlock<T> a) {
     constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
     const auto work =
         workspace<T>(SOLVER(potrf_bufferSize), handle_.get(), lower, a.rows, vendor(a.values), a.stride);
@@ -64,7 +64,7 @@ Index Lapack<T>::cholesky(Block<T> a) {
 }
 
 template <class T>
-void Lapack<T>::lu(Block<T> a, Index* swaps) {
+void Lapack<T>::lu(VectorBlock<T> a, Index* swaps) {
     const auto work =
         workspace<T>(SOLVER(getrf_bufferSize), handle_.get(), a.rows, a.cols, vendor(a.values), a.stride);
     require(SOLVER(getrf)(handle_.get(), a.rows, a.cols, vendor(a.values), a.stride, vendor(work.data()),
@@ -73,20 +73,20 @@ void Lapack<T>::lu(Block<T> a, Index* swaps) {
 }
 
 template <class T>
-void Lapack<T>::solve_lu(Block<T> a, const Index* swaps, bool adjoint, Block<T> x) {
+void Lapack<T>::solve_lu(VectorBlock<T> a, const Index* swaps, bool adjoint, VectorBlock<T> x) {
     require(SOLVER(getrs)(handle_.get(), operation_for<T>(adjoint), a.rows, x.cols, vendor(a.values),
                           a.stride, swaps, vendor(x.values), x.stride, status_.data()));
     finish();
 }
 
 template <class T>
-void Lapack<T>::swap_rows(const Index* swaps, Block<T> x) {
+void Lapack<T>::swap_rows(const Index* swaps, VectorBlock<T> x) {
     require(SOLVER(laswp)(handle_.get(), x.cols, vendor(x.values), x.stride, 1, x.rows, swaps, 1));
     context_.synchronize();
 }
 
 template <class T>
-void Lapack<T>::qr(Block<T> a, T* scalars) {
+void Lapack<T>::qr(VectorBlock<T> a, T* scalars) {
     const auto work =
         workspace<T>(SOLVER(geqrf_bufferSize), handle_.get(), a.rows, a.cols, vendor(a.values), a.stride);
     require(SOLVER(geqrf)(handle_.get(), a.rows, a.cols, vendor(a.values), a.stride, vendor(scalars),
@@ -95,7 +95,7 @@ void Lapack<T>::qr(Block<T> a, T* scalars) {
 }
 
 template <class T>
-void Lapack<T>::rotate(Block<T> a, const T* scalars, bool adjoint, Block<T> x) {
+void Lapack<T>::rotate(VectorBlock<T> a, const T* scalars, bool adjoint, VectorBlock<T> x) {
     const auto with_arguments = [&](auto call) {
         return call(handle_.get(), CUBLAS_SIDE_LEFT, operation_for<T>(adjoint), x.rows, x.cols, a.cols,
                     vendor(a.values), a.stride, vendor(scalars), vendor(x.values), x.stride);

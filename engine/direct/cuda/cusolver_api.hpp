@@ -12,17 +12,17 @@ struct Lapack {
     explicit Lapack(Context& context);
 
     /// potrf on the lower triangle. Returns the row, from 1, of a pivot that is not positive; or 0.
-    Index cholesky(Block<T> a);
+    Index cholesky(VectorBlock<T> a);
     /// getrf. Row i was swapped with row `swaps[i]`, counted from 1.
-    void lu(Block<T> a, Index* swaps);
+    void lu(VectorBlock<T> a, Index* swaps);
     /// getrs
-    void solve_lu(Block<T> a, const Index* swaps, bool adjoint, Block<T> x);
+    void solve_lu(VectorBlock<T> a, const Index* swaps, bool adjoint, VectorBlock<T> x);
     /// laswp
-    void swap_rows(const Index* swaps, Block<T> x);
+    void swap_rows(const Index* swaps, VectorBlock<T> x);
     /// geqrf
-    void qr(Block<T> a, T* scalars);
+    void qr(VectorBlock<T> a, T* scalars);
     /// x = Q x or Q'x, by ormqr or unmqr.
-    void rotate(Block<T> a, const T* scalars, bool adjoint, Block<T> x);
+    void rotate(VectorBlock<T> a, const T* scalars, bool adjoint, VectorBlock<T> x);
 
 private:
     /// Waits for the last routine, and returns its status if that is not negative.

@@ -31,13 +31,13 @@ public:
     [[nodiscard]] bool solves_adjoint() const override { return true; }
 
 private:
-    [[nodiscard]] Block<T> whole(T* values) const { return {values, layout_.rows, layout_.cols}; }
-    [[nodiscard]] Block<T> a() const {
+    [[nodiscard]] VectorBlock<T> whole(T* values) const { return {values, layout_.rows, layout_.cols}; }
+    [[nodiscard]] VectorBlock<T> a() const {
         return whole(const_cast<T*>(std::get<DenseView<T>>(form_->view).values));
     }
-    [[nodiscard]] Block<T> packed() const { return whole(packed_.data()); }
+    [[nodiscard]] VectorBlock<T> packed() const { return whole(packed_.data()); }
 
-    DeviceArray<T> copy_of(Block<T> block) {
+    DeviceArray<T> copy_of(VectorBlock<T> block) {
         DeviceArray<T> copy(block.size());
         blas_.copy(block.size(), block.values, copy.data());
         return copy;
@@ -66,7 +66,7 @@ private:
         }
     }
 
-    void substitute(Block<T> x, bool adjoint) {
+    void substitute(VectorBlock<T> x, bool adjoint) {
         if (layout_.method->factorization == Factorization::lu) {
             lapack_.solve_lu(packed(), swaps_.data(), adjoint, x);
         } else {
@@ -76,7 +76,7 @@ private:
     }
 
     /// One step of refinement in the working precision, where the residual costs no transfer. `r` holds b.
-    void refine(Block<T> x, Block<T> r) {
+    void refine(VectorBlock<T> x, VectorBlock<T> r) {
         // Scaling the rows apart from the columns would have undone a symmetry.
         const bool mirrored = settings_.scales.rows == settings_.scales.cols;
         blas_.multiply(T(-1), a(), Operation::plain, x, T(1), r,
@@ -101,13 +101,13 @@ private:
             return to;
         };
         const DeviceArray<T> values = context_.upload(resized(b, layout_.rows));
-        const Block<T> x{values.data(), layout_.rows, count};
+        const VectorBlock<T> x{values.data(), layout_.rows, count};
         if (least_norm) {
-            blas_.solve(packed(), upper, Operation::adjoint, x.top(layout_.cols));
+            blas_.solve(packed(), upper, Operation::adjoint, x.middle_rows(0, layout_.cols));
         }
         lapack_.rotate(packed(), scalars_.data(), !least_norm, x);
         if (!least_norm) {
-            blas_.solve(packed(), upper, Operation::plain, x.top(layout_.cols));
+            blas_.solve(packed(), upper, Operation::plain, x.middle_rows(0, layout_.cols));
         }
         return Vector(resized(context_.download(values), least_norm ? layout_.rows : layout_.cols));
     }
@@ -117,7 +117,7 @@ private:
             return solve_by_qr(*b.as<T>(), count, adjoint != layout_.flipped);
         }
         const DeviceArray<T> right = context_.upload(*b.as<T>());
-        const Block<T> r{right.data(), layout_.rows, count};
+        const VectorBlock<T> r{right.data(), layout_.rows, count};
         const DeviceArray<T> x = copy_of(r);
         substitute({x.data(), r.rows, count}, adjoint);
         if (!adjoint) {
@@ -128,7 +128,7 @@ private:
 
     /// The Frobenius norm of a Hermitian matrix, from its lower triangle. `ones` is an identity, and is
     /// spent.
-    double hermitian_norm(Block<T> matrix, Block<T> ones) {
+    double hermitian_norm(VectorBlock<T> matrix, VectorBlock<T> ones) {
         blas_.multiply_triangle(CUBLAS_SIDE_LEFT, matrix, lower, ones, ones);
         const double triangle = blas_.norm(ones.size(), ones.values);
         const DeviceArray<T> diagonal(matrix.rows);
@@ -140,7 +140,7 @@ private:
     }
 
     /// |A - L L'|
-    double check_cholesky(Block<T> ones, Block<T> difference) {
+    double check_cholesky(VectorBlock<T> ones, VectorBlock<T> difference) {
         const DeviceArray<T> l(ones.size());
         blas_.multiply_triangle(CUBLAS_SIDE_LEFT, packed(), lower, ones, whole(l.data()));
         blas_.gram(-1, whole(l.data()), Operation::plain, 1, difference);
@@ -148,7 +148,7 @@ private:
     }
 
     /// |P A - L U|
-    double check_lu(Block<T> ones, Block<T> difference, FactorSet& set) {
+    double check_lu(VectorBlock<T> ones, VectorBlock<T> difference, FactorSet& set) {
         blas_.multiply_triangle(CUBLAS_SIDE_LEFT, packed(), upper, ones, ones);
         blas_.multiply_triangle(CUBLAS_SIDE_LEFT, packed(), unit_lower, ones, ones);
         lapack_.swap_rows(swaps_.data(), difference);
@@ -161,7 +161,7 @@ private:
     }
 
     /// |A - Q R|. `q` turns from an identity into Q.
-    double check_qr(Block<T> q, Block<T> difference, FactorSet& set) {
+    double check_qr(VectorBlock<T> q, VectorBlock<T> difference, FactorSet& set) {
         lapack_.rotate(packed(), scalars_.data(), false, q);
         const DeviceArray<T> gram = blas_.identity(q.cols, q.cols);
         blas_.gram(1, q, Operation::adjoint, -1, {gram.data(), q.cols, q.cols});

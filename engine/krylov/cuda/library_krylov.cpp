@@ -98,10 +98,10 @@ private:
     }
 
     /// Classical Gram-Schmidt, twice, which is as stable as the modified form.
-    void orthogonalise(Block<T> basis, Wide<T>* h) {
-        const Block<T> w{w_.data(), size_, 1};
+    void orthogonalise(VectorBlock<T> basis, Wide<T>* h) {
+        const VectorBlock<T> w{w_.data(), size_, 1};
         for (const Index first : {0, basis.cols}) {
-            const Block<T> shares{coefficients_.data() + first, basis.cols, 1};
+            const VectorBlock<T> shares{coefficients_.data() + first, basis.cols, 1};
             blas_.multiply(T(1), basis, Operation::adjoint, w, T(0), shares);
             blas_.multiply(T(-1), basis, Operation::plain, shares, T(1), w);
         }
@@ -111,7 +111,7 @@ private:
     }
 
     /// x += M⁻¹ V R⁻¹ g
-    void update_solution(Block<T> basis, const Buffer<Wide<T>>& packed, const Buffer<Wide<T>>& g) {
+    void update_solution(VectorBlock<T> basis, const Buffer<Wide<T>>& packed, const Buffer<Wide<T>>& g) {
         const auto upload = [&](const Buffer<Wide<T>>& values, Index count) {
             Buffer<T> narrowed(count);
             std::transform(values.begin(), values.begin() + count, narrowed.begin(), scalar_cast<T, Wide<T>>);
