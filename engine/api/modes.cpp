@@ -108,11 +108,9 @@ public:
             aim_at_the_top();
         }
         ModesOutcome outcome{.turned = turned_};
-        const Device device = device_for(engine_, request_.execution.device, method::cholesky, result_.run);
-        engine_.run_on(device, result_.run, [&](Backend& backend) {
-            const eigen::Search search = search_on(backend, *pencil_, aim_);
-            outcome.found = find(search);
-            outcome.disagreement = !pencil_->hermitian && search.accepts(outcome.found.modes)
+        engine_.run_on(request_.execution.device, result_.run, [&](Backend& backend) {
+            outcome.found = find(backend);
+            outcome.disagreement = !pencil_->hermitian && search_on(backend).accepts(outcome.found.modes)
                                        ? disagreement(backend, outcome.found.modes)
                                        : 0;
         });
@@ -138,7 +136,7 @@ private:
 
     /// The highest modes of K are the lowest of -K.
     void aim_at_the_top() {
-        const eigen::Search search = search_on(engine_.backend(Device::cpu), *pencil_, aim_);
+        const eigen::Search search = search_on(engine_.backend(Device::cpu));
         turned_ = pencil_->hermitian && eigen::has_definite_mass(search);
         if (std::ranges::count(pencil_->m_sizes, 0.0) > 0 ||
             (pencil_->hermitian && !turned_ && eigen::has_semidefinite_mass(search))) {
@@ -154,15 +152,6 @@ private:
     [[nodiscard]] bool suits_lobpcg() const {
         return aim_.kind == eigen::Aim::Kind::lowest && !turned_ && pencil_->hermitian &&
                facts_.positive_diagonal && !pencil_->has_negative_mass;
-    }
-
-    /// LOBPCG takes about 40 cycles and products for each mode. A factor has to be made twice, and used
-    /// often.
-    bool is_factoring_affordable(Backend& backend) {
-        const Device device = backend.info().gpu ? Device::gpu : Device::cpu;
-        const double seconds = std::max(30.0, 1.5e-7 * facts_.nnz * (request_.count + 5));
-        return CostModel(facts_, usual_resources(engine_, stiffness_, {device}, monitor_))
-            .can_factor_within(seconds);
     }
 
     void record(double residual) {
@@ -187,6 +176,8 @@ private:
                 [this](double residual) { record(residual); }};
     }
 
+    eigen::Search search_on(Backend& backend) { return search_on(backend, *pencil_, aim_); }
+
     /// A small residual does not make an unsymmetric matrix's eigenvalue right. Its adjoint has the same
     /// ones, and meets other roundings. This is the largest relative difference between the two.
     double disagreement(Backend& backend, const Modes& modes) {
@@ -208,34 +199,64 @@ private:
         return worst;
     }
 
-    eigen::Found find(const eigen::Search& search) {
+    static Device device_of(const Backend& backend) { return backend.info().gpu ? Device::gpu : Device::cpu; }
+
+    /// A GPU without cuDSS leaves the factors to the CPU, and a note says so.
+    Backend& backend_for(Method factors, const Backend& wanted) {
+        return engine_.backend(device_for(engine_, device_of(wanted), factors, result_.run));
+    }
+
+    /// Nothing if the factors do not fit, and LOBPCG may serve instead.
+    std::optional<eigen::Found> by_factors(const Backend& wanted) {
+        try {
+            Backend& backend = backend_for(method::cholesky, wanted);
+            eigen::Found found = eigen::by_shift_and_invert(search_on(backend));
+            result_.method = ModeMethod::shift_invert;
+            result_.run.device = backend.info();
+            return found;
+        } catch (const MemoryError&) {
+            if (!suits_lobpcg() || request_.method != ModeMethod::automatic) {
+                throw;
+            }
+            return std::nullopt;
+        }
+    }
+
+    eigen::Found find(Backend& backend) {
         if (request_.method == ModeMethod::lobpcg && !suits_lobpcg()) {
             refuse("LOBPCG finds only the lowest modes of a symmetric matrix with a positive diagonal, and "
                    "no buckling loads.");
         }
-        const bool factors = !suits_lobpcg() || request_.method == ModeMethod::shift_invert ||
-                             result_.run.timings.measure(
-                                 Phase::analysis, [&] { return is_factoring_affordable(search.backend); });
-        if (factors && request_.method != ModeMethod::lobpcg) {
-            try {
-                result_.method = ModeMethod::shift_invert;
-                return eigen::by_shift_and_invert(search);
-            } catch (const MemoryError&) {
-                if (!suits_lobpcg() || request_.method != ModeMethod::automatic) {
-                    throw;
-                }
-            }
+        if (!suits_lobpcg() || request_.method == ModeMethod::shift_invert) {
+            return by_factors(backend).value();
         }
+        Resources resources = usual_resources(engine_, stiffness_, {device_of(backend)}, monitor_);
+        resources.right_hand_sides = eigen::lobpcg_width(request_.count);
+        CostModel costs(facts_, resources);
+        const bool affordable = result_.run.timings.measure(
+            Phase::analysis, [&] { return costs.is_factoring_worth_it_for_modes(); });
+        const bool automatic = request_.method == ModeMethod::automatic;
+        if (auto found = affordable && automatic ? by_factors(backend) : std::nullopt) {
+            return *std::move(found);
+        }
+
+        eigen::Search search = search_on(backend);
+        const bool may_factor = automatic && !affordable;
+        search.gives_up = [&, first = result_.history.size()] {
+            const auto steps = std::span(result_.history).subspan(first);
+            return may_factor && steps.size() % 16 == 0 &&
+                   costs.should_give_up(steps, request_.tolerance, {method::cg, precond::multigrid});
+        };
         result_.method = ModeMethod::lobpcg;
         eigen::Found found = eigen::by_lobpcg(search, request_.multigrid);
         const bool good = search.accepts(found.modes) && std::ssize(found.modes) >= search.count;
-        if (factors && good) {
-            found.missing = eigen::count_missing(search, aim_, found.modes, false);
+        if (good && affordable) {
+            found.missing =
+                eigen::count_missing(search_on(backend_for(method::ldl, backend)), aim_, found.modes, false);
         }
-        if (!factors && !good && request_.method == ModeMethod::automatic) {
-            result_.run.add_note("LOBPCG did not converge, so the matrix was factored after all.");
-            result_.method = ModeMethod::shift_invert;
-            return eigen::by_shift_and_invert(search);
+        if (auto second = !good && may_factor ? by_factors(backend) : std::nullopt) {
+            result_.run.add_note("LOBPCG converged too slowly, so the matrix was factored after all.");
+            return *std::move(second);
         }
         return found;
     }

@@ -1,5 +1,7 @@
 #include "engine/api/modes_verdict.hpp"
 
+#include "engine/core/parallel.hpp"
+
 #include <utility>
 
 namespace sparsescope {
@@ -108,8 +110,9 @@ void conclude(ModesResult& result, const ModesRequest& request, const Pencil& pe
     if (result.has_frequencies) {
         round_rigid_modes(modes, found.modes);
     }
+    parallel_tasks(static_cast<int>(modes.size()),
+                   [&](int k) { normalise(modes[k], pencil, result.has_frequencies); });
     for (Mode& mode : modes) {
-        normalise(mode, pencil, result.has_frequencies);
         mode.value = outcome.turned ? 0 - mode.value.real() : mode.value;
     }
     std::ranges::stable_sort(

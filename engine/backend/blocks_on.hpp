@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/random.hpp"
 #include "engine/linalg/block_algebra.hpp"
 #include "engine/linalg/passes.hpp"
 #include "engine/linalg/residual_sweep.hpp"
@@ -34,6 +35,18 @@ struct Rescale {
     SPARSESCOPE_PORTABLE void operator()(const State<T>& state, Index i, double* /*sums*/) const {
         const double size = real_part(state.alpha);
         x[i] = times((scales != nullptr ? scales[i] : 1) * (divides ? 1 / size : size), x[i]);
+    }
+};
+
+template <class T>
+struct Draw {
+    static constexpr int sum_count = 0;
+    const double* sizes;
+    Count first_number;
+    T* x;
+
+    SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* /*sums*/) const {
+        x[i] = make_scalar<T>(std::sqrt(sizes[i]) * (2 * uniform(1, first_number + i) - 1));
     }
 };
 
@@ -80,6 +93,13 @@ public:
     Array<T> upload(const Buffer<T>& values) final { return upload_with_room(values); }
     Array<double> upload_real(const Buffer<double>& values) final { return upload_with_room(values); }
     Buffer<T> download(const Array<T>& array) final { return executor_.download(array); }
+
+    void draw(const double* sizes, VectorBlock<T> block) final {
+        for (Index k = 0; k < block.cols; ++k) {
+            executor_.run(krylov::Draw<Scalar>{sizes, Count{k} * block.rows, in_passes(block.col(k))},
+                          block.rows);
+        }
+    }
 
     std::vector<ResidualNorms> find_residuals(const BlockResiduals<T>& block) final {
         using Pass = krylov::ModeResidual<Scalar>;

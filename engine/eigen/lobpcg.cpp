@@ -22,17 +22,15 @@ public:
           pencil_(search.pencil),
           device_(device),
           shift_(shift),
-          width_(std::min(search.count + std::max(4, search.count / 4), pencil_.size())),
+          width_(std::min(lobpcg_width(search.count), pencil_.size())),
           by_mass_(!pencil_.has_massless()),
           times_a_(device.product_with(a)),
           times_m_(device.product_with(pencil_.m)),
           sizes_(device.upload_real(pencil_.k_sizes)),
           row_scales_(scales.rows ? device.upload_real(*scales.rows) : Array<double>()),
           column_scales_(scales.cols ? device.upload_real(*scales.cols) : Array<double>()),
-          // Some versions of cuSPARSE need each column to start at a multiple of 16 bytes.
-          stride_(pencil_.size() + pencil_.size() % 2),
-          memory_(device.zeros(12 * Count{width_} * stride_)) {
-        const Vectors all{memory_.data(), pencil_.size(), 12 * width_, stride_};
+          memory_(device.zeros(12 * Count{width_} * pencil_.size())) {
+        const Vectors all{memory_.data(), pencil_.size(), 12 * width_};
         for (Index first = 0; Vectors* const block : {&basis_, &a_basis_, &m_basis_, &spare_}) {
             *block = all.middle_cols(first, 3 * width_);
             first += 3 * width_;
@@ -55,12 +53,11 @@ public:
                 best = worst;
                 idle = 0;
             }
-            extended = worst > aim() && idle < patience && extend(spare_, active_);
+            extended = worst > aim() && idle < patience && !search_.gives_up() && extend(active_);
         }
-        const Buffer<T> x = device_.download({{memory_.memory, basis_.values}, Count{modes_} * stride_});
+        const Buffer<T> x = device_.download({{memory_.memory, basis_.values}, Count{modes_} * basis_.rows});
         memory_ = {};
-        return rayleigh_ritz<T>(pencil_,
-                                Eigen::Map<const Block>(x.data(), stride_, modes_).topRows(basis_.rows))
+        return rayleigh_ritz<T>(pencil_, Eigen::Map<const Block>(x.data(), basis_.rows, modes_))
             .value_or(Modes());
     }
 
@@ -94,26 +91,22 @@ private:
 
     /// The first residuals are random forces.
     bool start() {
-        const Index size = pencil_.size();
-        Buffer<T> forces(Count{size} * width_);
-        Eigen::Map<Block>(forces.data(), size, width_) =
-            Eigen::Map<const Eigen::VectorXd>(pencil_.m_sizes.data(), size).cwiseSqrt().asDiagonal() *
-            D::random(size, width_, 1);
-        const Array<T> there = device_.upload(forces);
+        const Array<double> masses = device_.upload_real(pencil_.m_sizes);
+        device_.draw(masses.data(), spare_.left_cols(width_));
         std::vector<Index> all(width_);
         std::iota(all.begin(), all.end(), 0);
-        return extend({there.data(), size, width_}, all);
+        return extend(all);
     }
 
-    /// Adds the `chosen` residuals to the basis, preconditioned. The basis is orthonormal in M, or in A if
-    /// that is singular.
-    bool extend(Vectors residuals, std::span<const Index> chosen) {
+    /// Adds the `chosen` residuals of the spare block to the basis, preconditioned. The basis is orthonormal
+    /// in M, or in A if that is singular.
+    bool extend(std::span<const Index> chosen) {
         const Vectors old = basis_.left_cols(used_);
         const Vectors end =
             basis_.middle_cols(used_, std::min(static_cast<Index>(chosen.size()), basis_.rows - used_));
         for (Index k = 0; k < end.cols; ++k) {
             search_.monitor.check();
-            device_.precondition(row_scales_.data(), residuals.col(chosen[k]), column_scales_.data(),
+            device_.precondition(row_scales_.data(), spare_.col(chosen[k]), column_scales_.data(),
                                  end.col(k));
         }
         const auto& [times_metric, times_other] =
@@ -207,7 +200,6 @@ private:
     Array<double> sizes_;
     Array<double> row_scales_;
     Array<double> column_scales_;
-    Index stride_;
     Array<T> memory_; ///< Of the next four.
     Vectors basis_;
     Vectors a_basis_;

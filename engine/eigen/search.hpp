@@ -34,6 +34,8 @@ struct Search {
     RunRecord& run;
     const Monitor& monitor;
     std::function<void(double residual)> on_step;
+    /// LOBPCG asks after each step.
+    std::function<bool()> gives_up = [] { return false; };
 
     /// Whether the wanted modes are good. `modes` is sorted, and may hold more.
     [[nodiscard]] bool accepts(const Modes& modes) const {
@@ -56,6 +58,11 @@ struct Found {
 
 /// The Krylov-Schur method on (K - σ M)⁻¹ M, or on M⁻¹ K for the largest eigenvalues.
 Found by_shift_and_invert(const Search& search);
+
+/// The modes in LOBPCG's block. The spare ones speed up the last that are wanted.
+inline Index lobpcg_width(Index count) {
+    return count + std::max(4, count / 4);
+}
 
 /// LOBPCG with multigrid, for the lowest modes of a Hermitian pencil.
 Found by_lobpcg(const Search& search, const MultigridInputs& inputs);

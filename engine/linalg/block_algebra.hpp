@@ -40,6 +40,8 @@ public:
     virtual Array<double> upload_real(const Buffer<double>& values) = 0;
     virtual Buffer<T> download(const Array<T>& array) = 0;
 
+    /// Fills the block with seeded values, where those of row i lie within ±√sizes[i].
+    virtual void draw(const double* sizes, Vectors block) = 0;
     /// c = a' b, where c lies on the host and has no gaps.
     virtual void inner(Vectors a, Vectors b, Vectors c) = 0;
     /// c = a mixture + kept c, where the mixture lies on the host and has no gaps.

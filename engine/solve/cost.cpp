@@ -26,6 +26,11 @@ double CostModel::ordering_seconds() const {
     return 3e-8 * facts_.nnz + 4e-7 * facts_.rows;
 }
 
+double CostModel::analysis_seconds() const {
+    const bool on_gpu = resources_.sparse_factors_on_gpu && facts_.square();
+    return (!on_gpu ? 3 : facts_.looks_definite() ? 2 : 6) * ordering_seconds();
+}
+
 double CostModel::direct_seconds() {
     constexpr double with_workspace = 1.5;
     if (with_workspace * static_cast<double>(forecast().bytes({resources_.precision, facts_.complex})) >
@@ -42,11 +47,11 @@ double CostModel::direct_seconds() {
             resources_.precision == Precision::float32 ? speed.single_flops : speed.double_flops;
         return host_bytes > static_cast<double>(resources_.free_host_bytes)
                    ? std::numeric_limits<double>::infinity()
-                   : (facts_.looks_definite() ? 2 : 6) * ordering_seconds() + flops / (0.3 * peak);
+                   : analysis_seconds() + flops / (0.3 * peak);
     }
     // Eigen, which serves for single precision, has no dense kernels.
     const bool simplicial = resources_.precision == Precision::float32 && facts_.square();
-    return 3 * ordering_seconds() +
+    return analysis_seconds() +
            flops / (simplicial ? simplicial_flops_per_second : cpu_flops_per_second(resources_.threads));
 }
 
@@ -59,8 +64,14 @@ bool CostModel::is_factoring_cheap(bool beside_multigrid) {
     return 3 * ordering_seconds() <= seconds && can_factor_within(seconds);
 }
 
+bool CostModel::is_factoring_worth_it_for_modes() {
+    // Only factors prove that no mode was missed, which is worth a short wait.
+    const double short_wait = resources_.gpu ? 3 : 30;
+    return can_factor_within(std::max(short_wait, 150 * iteration_seconds()));
+}
+
 bool CostModel::can_factor_within(double seconds) {
-    return ordering_seconds() <= seconds && direct_seconds() <= seconds;
+    return analysis_seconds() <= seconds && direct_seconds() <= seconds;
 }
 
 bool CostModel::should_give_up(std::span<const Step> history, double tolerance, const SolverType& solver) {

@@ -38,6 +38,9 @@ public:
     /// Whether factoring takes no time to speak of, or no more than a short iteration would.
     bool is_factoring_cheap(bool beside_multigrid = false);
 
+    /// Whether shift and invert is worth its time beside LOBPCG, whose block holds the right-hand sides.
+    bool is_factoring_worth_it_for_modes();
+
     /// Whether a sparse factorization fits, and should take no longer.
     bool can_factor_within(double seconds);
 
@@ -49,6 +52,8 @@ public:
 private:
     [[nodiscard]] double iteration_seconds() const;
     [[nodiscard]] double ordering_seconds() const;
+    /// What a factorization takes apart from its arithmetic.
+    [[nodiscard]] double analysis_seconds() const;
     /// Infinite if the factors would not fit.
     double direct_seconds();
 

@@ -102,6 +102,25 @@ private slots:
         QVERIFY(!CostModel(facts, smallHost).can_factor_within(1e9));
     }
 
+    void modesOfALargeSolidSpareEvenTheForecastOfAFactor() {
+        int forecasts = 0;
+        const auto factors = [&](Index rows, bool gpu) {
+            const Facts facts{.rows = rows, .cols = rows, .nnz = 43 * rows};
+            const auto forecast = [&] {
+                ++forecasts;
+                return FactorForecast{Count{300} * rows, 1e5 * rows};
+            };
+            return CostModel(facts, {.gpu = gpu,
+                                     .sparse_factors_on_gpu = gpu,
+                                     .free_bytes = Count{1} << 40,
+                                     .right_hand_sides = 25,
+                                     .forecast = forecast})
+                .is_factoring_worth_it_for_modes();
+        };
+        QVERIFY(!factors(1'800'000, true) && forecasts == 0);
+        QVERIFY(factors(100'000, true) && factors(1'800'000, false));
+    }
+
     void aSquareSystemWithoutASolutionIsSingular() {
         const SolveResult result = solved(real(Dense{{1, 2}, {2, 4}}), {.rhs = values({1, 0})});
         QCOMPARE(result.status, Status::singular);

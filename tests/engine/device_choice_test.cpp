@@ -1,3 +1,4 @@
+#include "engine/api/modes.hpp"
 #include "engine/api/solve.hpp"
 #include "engine/io/generators/generators.hpp"
 #include "tests/support/suite.hpp"
@@ -85,6 +86,18 @@ private slots:
         const SolveResult result = solveOn(chooser, Device::gpu, method::lu);
         QVERIFY(result.status == Status::solved && !result.run.device.gpu);
         QCOMPARE(result.run.notes.at(0), "cuDSS is not installed. So LU ran on the CPU.");
+    }
+
+    void withoutCudssOnlyTheFactorsForModesMoveToTheCpu() {
+        Engine chooser([] { return std::make_unique<TroubledDevice>(Trouble::NoCudss); });
+        const auto modesBy = [&](ModeMethod method) {
+            return find_modes(chooser, generate("gen:grid5:20"),
+                              {.method = method, .execution = {Device::gpu}});
+        };
+        const ModesResult result = modesBy(ModeMethod::shift_invert);
+        QVERIFY(result.complete && !result.run.device.gpu);
+        QVERIFY(result.run.notes.at(0).ends_with("ran on the CPU."));
+        QVERIFY_THROWS_EXCEPTION(MemoryError, modesBy(ModeMethod::lobpcg)); // It has reached the stand-in.
     }
 
     void theCpuAloneNeverStartsTheGpu() {

@@ -64,6 +64,9 @@ class EigenTest : public Suite {
         device.precondition(there.data(), block(11, 1).values, there.data(), block(0, 1).values);
         all.col(0) = scales.cwiseAbs2().asDiagonal() * all.col(11).cwiseQuotient(a.diagonal());
 
+        device.draw(there.data(), block(1, 2));
+        all.middleCols(1, 2) = scales.cwiseSqrt().asDiagonal() * eigen::Dense<Complex>::random(size, 2, 1);
+
         const Buffer<T> end = device.download(memory);
         const Eigen::Map<const typename Host::Block> found(end.data(), size, 11);
         QCOMPARE_LE(difference(found.template cast<Complex>(), all.leftCols(11)), 1e-13);
@@ -92,7 +95,9 @@ private slots:
             request.execution.device = device();
             const ModesResult result = find_modes(engine(), chain(), request);
             QVERIFY(result.complete && result.modes.size() == 5);
-            QCOMPARE(result.run.device.gpu, device() == Device::gpu);
+            const bool factors_there = engine().backend(device()).direct().why_not(method::cholesky).empty();
+            QCOMPARE(result.run.device.gpu,
+                     device() == Device::gpu && (factors_there || request.method == ModeMethod::lobpcg));
             for (const Mode& mode : result.modes) {
                 QCOMPARE_LE(std::abs(mode.value - 2.0 + 2 * std::cos(std::numbers::pi * number++ / size)),
                             1e-12);

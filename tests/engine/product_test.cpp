@@ -88,6 +88,9 @@ private slots:
         for (const Matrix& a : matrices) {
             if (suits(a) && forecast(a, storageFor(a)).slot_count < 10'000'000) {
                 checkKernels(a, {});
+                if (storageFor(a).format == Format::csr) {
+                    checkKernels(a, {.vectors = 19});
+                }
                 ++tried;
             }
         }
@@ -102,7 +105,11 @@ private slots:
     }
 
     /// The error of a long sum grows with the root of its length.
-    void aHugeRowIsRight() { checkKernels(generate("gen:arrow:50000"), {}, std::sqrt(50000)); }
+    void aHugeRowIsRight() {
+        for (const Index vectors : {1, 9}) {
+            checkKernels(generate("gen:arrow:50000"), {.vectors = vectors}, std::sqrt(50000));
+        }
+    }
 
     void paddingDoesNotSpreadANanOrAnInfinity_data() { addStorageRows(); }
 

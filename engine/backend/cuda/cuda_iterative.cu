@@ -56,11 +56,10 @@ public:
     }
 
     typename Base::Product product_with(const Matrix& a) override {
-        DeviceExecutor<T>& executor = this->executor();
-        return [&executor, matrix = executor.matrix(a, {}, Products::many)](Vectors x, Vectors y) {
-            for (Index k = 0; k < x.cols; ++k) {
-                matrix->apply(executor, native(x.col(k)), native(y.col(k)));
-            }
+        return [this, csr = this->executor().resident(a)](Vectors x, Vectors y) {
+            OwnProducts<T>::multiply_block(
+                context(), csr->view(), {x.values, y.values, Operation::plain, x.cols, x.stride, y.stride});
+            this->executor().follow_foreign_work();
         };
     }
 

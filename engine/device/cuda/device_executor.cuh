@@ -80,11 +80,15 @@ public:
         });
     }
 
-    std::shared_ptr<const CsrView<T>> csr(const Matrix& a) {
+    SharedCsr<Host> resident(const Matrix& a) {
         follow_foreign_work();
-        const SharedCsr<Host> resident = matrices_.resident<Host>(a, timings, monitor);
+        return matrices_.resident<Host>(a, timings, monitor);
+    }
+
+    std::shared_ptr<const CsrView<T>> csr(const Matrix& a) {
+        const SharedCsr<Host> copy = resident(a);
         const auto both =
-            std::make_shared<std::pair<SharedCsr<Host>, CsrView<T>>>(resident, native(resident->view()));
+            std::make_shared<std::pair<SharedCsr<Host>, CsrView<T>>>(copy, native(copy->view()));
         return {both, &both->second};
     }
 
@@ -94,9 +98,7 @@ public:
 
     std::shared_ptr<Factor> incomplete_factor(const Matrix& a, Elimination elimination, Index block) {
         const Matrix padded = block > 0 ? pad_to_whole_blocks(a, block) : a;
-        after_own_kernel_ = false;
-        return std::make_shared<Factor>(context_, matrices_.resident<Host>(padded, timings, monitor),
-                                        a.rows(), elimination, block);
+        return std::make_shared<Factor>(context_, resident(padded), a.rows(), elimination, block);
     }
 
     template <class Pass>

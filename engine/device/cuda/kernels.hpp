@@ -27,6 +27,9 @@ template <class T>
 struct OwnProducts {
     static void run(Context& context, const StoredMatrix<T>& form, const Product<T>& product);
 
+    /// The plain product of all rows, with any number of vectors.
+    static void multiply_block(const Context& context, const CsrView<T>& a, const Product<T>& product);
+
     /// Fills `piece_sums`, which the product of a long row needs.
     static void sum_pieces(const Context& context, const PackedView<T>& a, const T* x);
 

@@ -36,36 +36,56 @@ __global__ void __launch_bounds__(block_threads, wanted_blocks<View, T>)
     }
 }
 
+/// The vectors that share one reading of a CSR matrix. More take so many registers that fewer warps fit.
 template <class T>
-__device__ T sum_across(const CsrView<T>& a, unsigned first, unsigned end, unsigned lanes, const T* x) {
-    T sum{};
+constexpr int csr_tile = sizeof(T) > 8 ? 4 : 8;
+
+/// One row of the product, for the first `Width` vectors or as many as there are.
+template <int Width, class T>
+__device__ void sum_across(const CsrView<T>& a, unsigned first, unsigned end, unsigned lanes,
+                           const Product<T>& p, Count row, bool stores) {
+    T sums[Width]{};
 #pragma unroll 2
     for (unsigned k = first + (threadIdx.x & (lanes - 1)); k < end; k += lanes) {
-        sum += a.values[k] * x[a.columns[k]];
+        const T value = a.values[k];
+        const T* const x = p.x + a.columns[k];
+#pragma unroll
+        for (int v = 0; v < Width; ++v) {
+            if (v == 0 || v < p.vectors) {
+                sums[v] += value * x[v * p.x_stride];
+            }
+        }
     }
-    return sum_over_lanes(sum, lanes);
+#pragma unroll
+    for (int v = 0; v < Width; ++v) {
+        if (v == 0 || v < p.vectors) {
+            if (const T total = sum_over_lanes(sums[v], lanes); stores) {
+                p.y[v * p.y_stride + row] = total;
+            }
+        }
+    }
 }
 
 /// A group of lanes takes a row. A row that is far too long for its group is left to the whole warp.
-template <class T>
-__global__ void lanes_for_each_row(CsrView<T> a, int lanes_log2, const T* x, T* y) {
-    const Count i = thread_index() >> lanes_log2;
+/// Neighbouring blocks take the same rows for different tiles, so that they find the matrix in the cache.
+template <int Width, class T>
+__global__ void lanes_for_each_row(CsrView<T> a, int lanes_log2, Product<T> p) {
+    const unsigned tiles = Width > 1 ? divide_up(p.vectors, Width) : 1;
+    const Index first_vector = blockIdx.x % tiles * Width;
+    p.x += first_vector * p.x_stride;
+    p.y += first_vector * p.y_stride;
+    p.vectors -= first_vector;
+    const Count i = (Count{blockIdx.x / tiles} * block_threads + threadIdx.x) >> lanes_log2;
     const unsigned lanes = 1U << lanes_log2;
     const bool leads = i < a.rows && (threadIdx.x & (lanes - 1)) == 0;
     const unsigned first = i < a.rows ? a.row_start[i] : 0;
     const unsigned end = i < a.rows ? a.row_start[i + 1] : 0;
-    const bool waits = end - first > 16 * lanes;
-    const T sum = sum_across(a, first, waits ? first : end, lanes, x);
-    if (leads && !waits) {
-        y[i] = sum;
-    }
+    const bool waits = end - first > (Width > 1 ? 64 : 16) * lanes;
+    sum_across<Width>(a, first, waits ? first : end, lanes, p, i, leads && !waits);
     for (unsigned waiting = __ballot_sync(~0U, leads && waits); waiting != 0; waiting &= waiting - 1) {
         const int leader = __ffs(waiting) - 1;
-        const T total =
-            sum_across(a, __shfl_sync(~0U, first, leader), __shfl_sync(~0U, end, leader), warp_threads, x);
-        if (threadIdx.x % warp_threads == 0) {
-            y[i + (leader >> lanes_log2)] = total;
-        }
+        sum_across<Width>(a, __shfl_sync(~0U, first, leader), __shfl_sync(~0U, end, leader), warp_threads, p,
+                          i + (leader >> lanes_log2), threadIdx.x % warp_threads == 0);
     }
 }
 
@@ -180,7 +200,8 @@ void multiply(KernelSpace& space, const View& a, const T* x, T* y) {
 template <class T>
 void multiply(KernelSpace& space, const CsrView<T>& a, const T* x, T* y) {
     const int lanes_log2 = lanes_log2_for(a.nnz, a.rows, 3, 2);
-    launch(space.context(), Count{a.rows} << lanes_log2, lanes_for_each_row<T>, a, lanes_log2, x, y);
+    launch(space.context(), Count{a.rows} << lanes_log2, lanes_for_each_row<1, T>, a, lanes_log2,
+           Product<T>{x, y});
 }
 
 template <class T>
@@ -222,6 +243,11 @@ void multiply(KernelSpace& space, const BsrView<T>& a, const T* x, T* y) {
 
 template <class T>
 void OwnProducts<T>::run(Context& context, const StoredMatrix<T>& form, const Product<T>& product) {
+    if (const auto* csr = std::get_if<CsrView<T>>(&form.view);
+        csr != nullptr && product.vectors > 1 && product.operation == Operation::plain && !product.selected) {
+        multiply_block(context, *csr, product);
+        return;
+    }
     KernelSpace space(context);
     if (const auto* slices = std::get_if<PackedView<T>>(&form.view);
         slices != nullptr && is_simple(form, product)) {
@@ -235,6 +261,14 @@ void OwnProducts<T>::run(Context& context, const StoredMatrix<T>& form, const Pr
         }
     };
     std::visit(on_view, form.view);
+}
+
+template <class T>
+void OwnProducts<T>::multiply_block(const Context& context, const CsrView<T>& a, const Product<T>& product) {
+    const int lanes_log2 = lanes_log2_for(a.nnz, a.rows, 6, 1);
+    const Count blocks_for_a_tile = divide_up(a.rows, block_threads >> lanes_log2);
+    launch(context, blocks_for_a_tile * divide_up(product.vectors, csr_tile<T>) * block_threads,
+           lanes_for_each_row<csr_tile<T>, Native<T>>, native(a), lanes_log2, native(product));
 }
 
 template <class T>
