@@ -7,17 +7,21 @@
 
 namespace sparsescope {
 
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+    if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+        madvise(memory, bytes, MADV_HUGEPAGE); // Only a hint, so a failure does not matter.
+    }
+}
+
 void* allocate_buffer(std::size_t bytes) {
     constexpr std::size_t cache_line = 64;
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
     const bool large = bytes >= 2 * huge_page;
     void* memory = nullptr;
     if (posix_memalign(&memory, large ? huge_page : cache_line, bytes) != 0) {
         throw std::bad_alloc();
     }
     if (large) {
-        // Only a hint. Page faults otherwise cost as much as filling the array.
-        madvise(memory, bytes, MADV_HUGEPAGE);
+        prefer_huge_pages(memory, bytes);
     }
     return memory;
 }

@@ -7,6 +7,11 @@
 
 namespace sparsescope {
 
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+/// For a large array that is not yet filled. Page faults otherwise cost as much as filling it.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 void* allocate_buffer(std::size_t bytes);
 void release_buffer(void* memory) noexcept;
 

@@ -35,8 +35,15 @@ void require_success(int status) {
 } // namespace
 
 template <class T>
+auto Dense<T>::room(Eigen::Index rows, Eigen::Index cols) -> Block {
+    Block block(rows, cols);
+    prefer_huge_pages(block.data(), block.size() * sizeof(T));
+    return block;
+}
+
+template <class T>
 auto Dense<T>::from(const Columns& columns) -> Block {
-    Block block(columns.empty() ? 0 : columns.front().size(), std::ssize(columns));
+    Block block = room(columns.empty() ? 0 : columns.front().size(), std::ssize(columns));
     parallel_tasks(static_cast<int>(columns.size()),
                    [&](int k) { std::ranges::copy(*columns[k].as<T>(), block.col(k).data()); });
     return block;
@@ -53,7 +60,7 @@ Columns Dense<T>::columns(View block) {
 
 template <class T>
 auto Dense<T>::random(Index rows, Eigen::Index cols, std::uint64_t seed) -> Block {
-    Block block(rows, cols);
+    Block block = room(rows, cols);
     for (Eigen::Index k = 0; k < cols; ++k) {
         parallel_for(rows, [&](Index i) { block(i, k) = 2 * uniform(seed, k * rows + i) - 1; });
     }
@@ -75,14 +82,14 @@ auto Dense<T>::inner(View a, View b) -> Block {
 
 template <class T>
 auto Dense<T>::times(View a, View b) -> Block {
-    Block c = b.rows() > 0 ? Block(a.rows(), b.cols()) : Block::Zero(a.rows(), b.cols());
+    Block c = b.rows() > 0 ? room(a.rows(), b.cols()) : Block::Zero(a.rows(), b.cols());
     BlockProducts<T>::combine(1, vectors(a), vectors(b), 0, vectors(c));
     return c;
 }
 
 template <class T>
 auto Dense<T>::times(const Matrix& a, View b) -> Block {
-    Block c(a.rows(), b.cols());
+    Block c = room(a.rows(), b.cols());
     BlockProducts<T>::multiply(a.as<T>(), vectors(b), vectors(c));
     return c;
 }

@@ -19,6 +19,8 @@ struct Dense {
     using Block = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
     using View = const Eigen::Ref<const Block>&;
 
+    /// Not yet filled.
+    static Block room(Eigen::Index rows, Eigen::Index cols);
     static Block from(const Columns& columns);
     static Columns columns(View block);
     /// The same memory, so `block` must not be an expression.

@@ -22,7 +22,7 @@ public:
                     : std::min<Count>({search.size, std::max(3 * search.wanted + 8 * search.width, 24),
                                        search.wanted + 2 * search.width + search.most_products})) {
         require_memory(2 * room_ * search.size * Count{sizeof(T)}, "The Krylov vectors");
-        basis_.resize(search.size, room_);
+        basis_ = D::room(search.size, room_);
         projection_.setZero(room_, room_);
     }
 

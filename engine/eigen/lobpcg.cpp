@@ -166,10 +166,13 @@ private:
         constexpr double epsilon = std::numeric_limits<double>::epsilon();
         const Index wanted = std::min(search_.count, modes_);
         const double largest = std::abs(values_[wanted - 1] + shift_);
-        const Array<double> weights = device_.upload_real(pencil_.weights(largest));
+        if (!(std::abs(largest - weighed_at_) <= 0.01 * largest)) {
+            weighed_at_ = largest;
+            weights_ = device_.upload_real(pencil_.weights(largest));
+        }
         const std::vector<ResidualNorms> norms = device_.find_residuals(
             {basis_.left_cols(modes_), a_basis_, m_basis_, std::span(values_.data(), modes_), sizes_.data(),
-             weights.data(), spare_});
+             weights_.data(), spare_});
         double worst = 0;
         active_.clear();
         for (Index k = 0; k < modes_; ++k) {
@@ -198,6 +201,8 @@ private:
     typename BlockAlgebra<T>::Product times_a_;
     typename BlockAlgebra<T>::Product times_m_;
     Array<double> sizes_;
+    Array<double> weights_;
+    double weighed_at_ = -1; ///< The eigenvalue that they are for.
     Array<double> row_scales_;
     Array<double> column_scales_;
     Array<T> memory_; ///< Of the next four.

@@ -106,13 +106,13 @@ Pencil::Pencil(const Matrix& stiffness, const std::optional<Matrix>& mass, bool 
     m_sizes = sizes_of(m, m_diagonal);
     for (Index i = 0; i < size(); ++i) {
         if (m_diagonal[i].real() > 0) {
-            ratios.push_back(k_diagonal[i].real() / m_diagonal[i].real());
+            const double ratio = k_diagonal[i].real() / m_diagonal[i].real();
+            least_ratio = masses++ == 0 ? ratio : std::min(least_ratio, ratio);
         } else {
             has_negative_mass |= m_sizes[i] > 0;
             constraints += m_sizes[i] == 0 && k_diagonal[i].real() <= 0 ? 1 : 0;
         }
     }
-    std::ranges::sort(ratios);
 }
 
 double Pencil::scale() const {

@@ -43,12 +43,13 @@ struct Pencil {
     bool hermitian;
     Buffer<double> k_sizes; ///< The magnitudes on the diagonal, or the sum of a row that has a zero there.
     Buffer<double> m_sizes;
-    std::vector<double> ratios;     ///< K(i, i) / M(i, i) where M(i, i) is positive, ascending.
+    Index masses = 0;               ///< The rows where M(i, i) is positive.
+    double least_ratio = 0;         ///< Of K(i, i) / M(i, i) among those. The lowest eigenvalue is no higher.
     bool has_negative_mass = false; ///< The diagonal of M shows that it is not semi-definite.
     Index constraints = 0;          ///< The rows with no mass, and no positive stiffness on the diagonal.
 
     [[nodiscard]] Index size() const { return k.rows(); }
-    [[nodiscard]] bool has_massless() const { return std::ssize(ratios) < size(); }
+    [[nodiscard]] bool has_massless() const { return masses < size(); }
     /// The size of an eigenvalue in the middle of the spectrum.
     [[nodiscard]] double scale() const;
     /// K - shift M

@@ -1,3 +1,4 @@
+#include "engine/core/parallel.hpp"
 #include "engine/eigen/krylov_schur.hpp"
 #include "engine/eigen/rayleigh_ritz.hpp"
 #include "engine/eigen/shifted_factor.hpp"
@@ -45,10 +46,13 @@ private:
     static constexpr Index spare = 2; ///< They show whether a gap follows the last wanted mode.
 
     [[nodiscard]] bool inverts() const { return aim_.kind != Aim::Kind::largest; }
-    [[nodiscard]] Block to_units(const Block& x) const { return units_.asDiagonal() * x; }
-    [[nodiscard]] Block from_units(typename D::View y) const {
-        return units_.cwiseInverse().asDiagonal() * y;
+    [[nodiscard]] static Block scaled(const Eigen::VectorXd& scales, typename D::View x) {
+        Block y = D::room(x.rows(), x.cols());
+        parallel_tasks(static_cast<int>(x.cols()), [&](int k) { y.col(k) = scales.asDiagonal() * x.col(k); });
+        return y;
     }
+    [[nodiscard]] Block to_units(const Block& x) const { return scaled(units_, x); }
+    [[nodiscard]] Block from_units(typename D::View y) const { return scaled(units_.cwiseInverse(), y); }
 
     [[nodiscard]] Block apply(const Block& x) const {
         return D::from(factor_->solve(D::columns(D::times(inverts() ? pencil_.m : pencil_.k, x))));
@@ -65,8 +69,7 @@ private:
     /// least.
     bool factor_below() {
         const double share = std::min(1.0, (search_.count + 6.0) / pencil_.size());
-        const double least =
-            pencil_.ratios.empty() ? 0 : pencil_.ratios.front(); // The lowest eigenvalue is no higher.
+        const double least = pencil_.least_ratio;
         const double small = std::clamp(1e-2 * std::pow(share, 4), 1e-11, 1e-3) * pencil_.scale();
         double step = least > 0 ? std::min(small, least / 10) : std::max(small, -least / 2);
         constexpr int most_tries = 12;
@@ -161,7 +164,7 @@ private:
         };
         auto finite = std::ranges::count_if(space.values, is_finite_mode);
         // A constraint takes one away, and rounding leaves the root of itself in its place.
-        const auto free = std::ssize(pencil_.ratios) - pencil_.constraints;
+        const auto free = pencil_.masses - pencil_.constraints;
         if (inverts() && pencil_.constraints > 0 && free > 0 && free < finite &&
             std::abs(space.values[free]) < 1e-2 * std::abs(space.values[free - 1])) {
             finite = free;

@@ -53,13 +53,15 @@ struct CompensatedSum {
 template <class T>
 Vector exact_residual(const Matrix& a, const Vector& x, const Vector& b) {
     const Pattern& pattern = a.pattern();
+    const SharedBuffer<T> entries = a.values().as<T>();
+    const SharedBuffer<T> factors = x.as<T>();
     Buffer<T> residual(a.rows());
     parallel_for(a.rows(), [&](Index i) {
         CompensatedSum real{b[i].real()};
         CompensatedSum imaginary{b[i].imag()};
         for (Index k = pattern.row_start[i]; k < pattern.row_start[i + 1]; ++k) {
-            const Complex entry = -a.values()[k];
-            const Complex factor = x[pattern.columns[k]];
+            const Complex entry = -(*entries)[k];
+            const Complex factor = (*factors)[pattern.columns[k]];
             real.add(entry.real(), factor.real());
             if constexpr (is_complex<T>) {
                 real.add(-entry.imag(), factor.imag());

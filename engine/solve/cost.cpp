@@ -67,7 +67,9 @@ bool CostModel::is_factoring_cheap(bool beside_multigrid) {
 bool CostModel::is_factoring_worth_it_for_modes() {
     // Only factors prove that no mode was missed, which is worth a short wait.
     const double short_wait = resources_.gpu ? 3 : 30;
-    return can_factor_within(std::max(short_wait, 150 * iteration_seconds()));
+    const double seconds = std::max(short_wait, 150 * iteration_seconds());
+    // The forecast is itself slow, so it is spared unless a third of the time is left for the arithmetic.
+    return 1.5 * analysis_seconds() <= seconds && can_factor_within(seconds);
 }
 
 bool CostModel::can_factor_within(double seconds) {

@@ -42,7 +42,7 @@ def beside_eigsh(words: list[str | Path], k: Any, m: Any) -> None:
 
 
 def beside_cupy(k: Any, m: Any, expected: Any, limit: float) -> None:
-    """Gives each preconditioner as many iterations as fit into `limit` seconds."""
+    """Gives Jacobi, and Chebyshev polynomials of it, as many iterations as fit into `limit` seconds."""
     import cupy as cp
     import cupyx.scipy.sparse as csp
     import cupyx.scipy.sparse.linalg as cla
@@ -56,7 +56,7 @@ def beside_cupy(k: Any, m: Any, expected: Any, limit: float) -> None:
     start = cp.random.default_rng(1).standard_normal((k.shape[0], COUNT + COUNT // 4))
     update = cp.ElementwiseKernel("T r, T kz, T a, T b", "T step, T z", "step = a * step + b * (r - kz); z += step")
 
-    def run(degree: int, iterations: int) -> tuple[float, float]:
+    def run(degree: int, iterations: int) -> tuple[float, Any]:
         def chebyshev(r: Any) -> Any:
             centre, radius = (top + top / degree**2) / 2, (top - top / degree**2) / 2
             r = cp.asfortranarray(r)
@@ -68,15 +68,16 @@ def beside_cupy(k: Any, m: Any, expected: Any, limit: float) -> None:
 
         inverse = cla.LinearOperator(k.shape, chebyshev, matmat=chebyshev, dtype=float) if degree else None
         began = time.perf_counter()
-        values = cla.lobpcg(k, start.copy(), m, inverse, tol=1e-5 * expected[0], maxiter=iterations, largest=False)[0]
-        error = abs(np.sort(values.get())[:COUNT] / expected - 1).max()
-        return time.perf_counter() - began, error
+        settings = {"tol": 1e-5 * expected[0], "maxiter": iterations, "largest": False, "retLambdaHistory": True}
+        history = cp.stack(cla.lobpcg(k, start.copy(), m, inverse, **settings)[2]).get()
+        return time.perf_counter() - began, abs(np.sort(history)[:, :COUNT] / expected - 1).max(axis=1)
 
-    run(1, 2)  # It compiles the kernels.
-    for degree in (0, 16, 64):
-        iterations = int(4 * limit / (run(degree, 5)[0] - run(degree, 1)[0]))
-        seconds, error = run(degree, iterations)
-        print(f"CuPy, degree {degree}: an eigenvalue is off by {error:.1e} after {seconds:.1f} s, or {iterations} iterations.")
+    run(2, 2)  # It compiles the kernels.
+    for degree in (32, 128, 0):
+        seconds, errors = run(degree, int(2 * limit / (run(degree, 2)[0] - run(degree, 0)[0])))
+        if (right := np.flatnonzero(errors <= 1e-8)).size > 0:
+            seconds, errors = seconds * right[0] / (len(errors) - 1), errors[: right[0] + 1]
+        print(f"CuPy, degree {degree}: off by {np.nanmin(errors):.1e} after {seconds:.1f} s and {len(errors) - 1} iterations.")
 
 
 def main() -> None:
@@ -100,8 +101,9 @@ def main() -> None:
         for name, more in (("With", ["--coordinates", stiffness.with_name("bracket_xyz.npy")]), ("Without", [])):
             times, results = zip(*(whole_command([*words, *more]) for _ in range(3)), strict=True)
             mine = statistics.median(times)
-            print(f"{name} coordinates, the whole command takes {mine:.2f} s, by {results[0]['method']}.")
-        beside_cupy(k, m, results[0]["eigenvalues"], 6 * mine)
+            timings = statistics.median(result["timings"]["total"] for result in results)
+            print(f"{name} coordinates, the whole command takes {mine:.2f} s, and its timed phases {timings:.2f} s.")
+        beside_cupy(k, m, results[0]["eigenvalues"], 5.5 * mine)
 
 
 if __name__ == "__main__":

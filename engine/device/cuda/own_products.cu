@@ -44,8 +44,9 @@ constexpr int csr_tile = sizeof(T) > 8 ? 4 : 8;
 template <int Width, class T>
 __device__ void sum_across(const CsrView<T>& a, unsigned first, unsigned end, unsigned lanes,
                            const Product<T>& p, Count row, bool stores) {
+    constexpr int unrolled = Width > 1 ? 1 : 2;
     T sums[Width]{};
-#pragma unroll 2
+#pragma unroll unrolled
     for (unsigned k = first + (threadIdx.x & (lanes - 1)); k < end; k += lanes) {
         const T value = a.values[k];
         const T* const x = p.x + a.columns[k];

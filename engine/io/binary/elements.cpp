@@ -49,6 +49,11 @@ Buffer<T> room_for(Bytes bytes, ElementType type) {
     return Buffer<T>(count);
 }
 
+/// The system clears a page when it is first written to, which takes one thread longer than reading into it.
+void claim_pages(std::span<char> room) {
+    parallel_tasks(static_cast<int>(room.size() / huge_page), [&](int page) { room[page * huge_page] = 0; });
+}
+
 } // namespace
 
 Vector decode_values(Bytes bytes, ElementType type) {
@@ -101,6 +106,10 @@ Buffer<char> read_all(Input& input, const Monitor& monitor) {
                 std::max<std::size_t>(2 * start, start == 0 ? input.size().value_or(0) : 0) + piece;
             require_memory(static_cast<Count>(capacity), "The file's contents");
             bytes.reserve(capacity);
+        }
+        if (constexpr std::size_t stretch = 32 * huge_page; start > 0 && start % stretch == 0) {
+            bytes.resize(std::min(start + stretch, bytes.capacity()));
+            claim_pages(std::span(bytes).subspan(start));
         }
         monitor.report("Reading", input.fraction());
         bytes.resize(start + piece);
