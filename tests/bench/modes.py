@@ -19,6 +19,7 @@ import scipy.sparse.linalg as sla
 from multigrid import make
 
 COUNT = 20
+ROUNDING = 1e-14  # Of a residual, where K has a unit diagonal and x a norm of about 1.
 
 
 def whole_command(words: list[str | Path]) -> tuple[float, dict[str, Any]]:
@@ -56,7 +57,7 @@ def beside_cupy(k: Any, m: Any, expected: Any, limit: float) -> None:
     start = cp.random.default_rng(1).standard_normal((k.shape[0], COUNT + COUNT // 4))
     update = cp.ElementwiseKernel("T r, T kz, T a, T b", "T step, T z", "step = a * step + b * (r - kz); z += step")
 
-    def run(degree: int, iterations: int) -> tuple[float, Any]:
+    def run(degree: int, iterations: int) -> tuple[float, Any, Any]:
         def chebyshev(r: Any) -> Any:
             centre, radius = (top + top / degree**2) / 2, (top - top / degree**2) / 2
             r = cp.asfortranarray(r)
@@ -68,16 +69,18 @@ def beside_cupy(k: Any, m: Any, expected: Any, limit: float) -> None:
 
         inverse = cla.LinearOperator(k.shape, chebyshev, matmat=chebyshev, dtype=float) if degree else None
         began = time.perf_counter()
-        settings = {"tol": 1e-5 * expected[0], "maxiter": iterations, "largest": False, "retLambdaHistory": True}
-        history = cp.stack(cla.lobpcg(k, start.copy(), m, inverse, **settings)[2]).get()
-        return time.perf_counter() - began, abs(np.sort(history)[:, :COUNT] / expected - 1).max(axis=1)
+        histories = {"retLambdaHistory": True, "retResidualNormsHistory": True}
+        found = cla.lobpcg(k, start.copy(), m, inverse, tol=ROUNDING, maxiter=iterations, largest=False, **histories)
+        values, residuals = (cp.stack(history).get()[:, :COUNT] for history in found[2:])
+        return time.perf_counter() - began, abs(values / expected - 1), residuals / np.maximum(expected, ROUNDING / 1e-8)
 
     run(2, 2)  # It compiles the kernels.
-    for degree in (32, 128, 0):
-        seconds, errors = run(degree, int(2 * limit / (run(degree, 2)[0] - run(degree, 0)[0])))
-        if (right := np.flatnonzero(errors <= 1e-8)).size > 0:
-            seconds, errors = seconds * right[0] / (len(errors) - 1), errors[: right[0] + 1]
-        print(f"CuPy, degree {degree}: off by {np.nanmin(errors):.1e} after {seconds:.1f} s and {len(errors) - 1} iterations.")
+    for degree in (128, 32, 0):
+        seconds, *errors = run(degree, int(2 * limit / (run(degree, 2)[0] - run(degree, 0)[0])))
+        for name, worst in zip(("eigenvalues", "residuals"), (error.max(axis=1) for error in errors), strict=True):
+            steps = next(iter(np.flatnonzero(worst <= 1e-8)), len(worst) - 1)
+            taken = seconds * steps / (len(errors[0]) - 1)
+            print(f"CuPy, degree {degree}: the {name} reach {worst[steps]:.1e} in {taken:.1f} s and {steps} iterations.")
 
 
 def main() -> None:
@@ -103,7 +106,7 @@ def main() -> None:
             mine = statistics.median(times)
             timings = statistics.median(result["timings"]["total"] for result in results)
             print(f"{name} coordinates, the whole command takes {mine:.2f} s, and its timed phases {timings:.2f} s.")
-        beside_cupy(k, m, results[0]["eigenvalues"], 5.5 * mine)
+        beside_cupy(k, m, results[0]["eigenvalues"], 5.2 * mine)
 
 
 if __name__ == "__main__":

@@ -95,7 +95,9 @@ private slots:
         user.waitUntilIdle();
         QVERIFY(user.lastRun().status() == Status::solved && !user.lastRun().record().device.gpu);
         QVERIFY(user.document().runs().size() == 2 && !user.document().runs().front().solutions().empty());
-        user.waitUntil([&] { return user.find<QLabel>("deviceStatus").text().contains("The GPU failed"); });
+        const auto& status = user.find<QLabel>("deviceStatus");
+        user.waitUntil([&] { return status.text() == u"No GPU"; });
+        VERIFY_CONTAINS(status.toolTip().toStdString(), "The GPU failed");
     }
 };
 
