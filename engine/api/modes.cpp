@@ -194,7 +194,8 @@ private:
             for (const Mode& other : others) {
                 nearest = std::min(nearest, std::abs(std::conj(other.value) - mode.value));
             }
-            worst = std::max(worst, nearest > 10 * mode.rounding ? nearest / mode.reference(largest) : 0);
+            worst = std::max(worst,
+                             nearest > 10 * mode.rounding ? nearest / pencil_->reference(mode, largest) : 0);
         }
         return worst;
     }
@@ -206,20 +207,12 @@ private:
         return engine_.backend(device_for(engine_, device_of(wanted), factors, result_.run));
     }
 
-    /// Nothing if the factors do not fit, and LOBPCG may serve instead.
-    std::optional<eigen::Found> by_factors(const Backend& wanted) {
-        try {
-            Backend& backend = backend_for(method::cholesky, wanted);
-            eigen::Found found = eigen::by_shift_and_invert(search_on(backend));
-            result_.method = ModeMethod::shift_invert;
-            result_.run.device = backend.info();
-            return found;
-        } catch (const MemoryError&) {
-            if (!suits_lobpcg() || request_.method != ModeMethod::automatic) {
-                throw;
-            }
-            return std::nullopt;
-        }
+    eigen::Found by_factors(const Backend& wanted) {
+        Backend& backend = backend_for(method::cholesky, wanted);
+        eigen::Found found = eigen::by_shift_and_invert(search_on(backend));
+        result_.method = ModeMethod::shift_invert;
+        result_.run.device = backend.info();
+        return found;
     }
 
     eigen::Found find(Backend& backend) {
@@ -228,7 +221,7 @@ private:
                    "no buckling loads.");
         }
         if (!suits_lobpcg() || request_.method == ModeMethod::shift_invert) {
-            return by_factors(backend).value();
+            return by_factors(backend);
         }
         Resources resources = usual_resources(engine_, stiffness_, {device_of(backend)}, monitor_);
         resources.right_hand_sides = eigen::lobpcg_width(request_.count);
@@ -236,8 +229,12 @@ private:
         const bool affordable = result_.run.timings.measure(
             Phase::analysis, [&] { return costs.is_factoring_worth_it_for_modes(); });
         const bool automatic = request_.method == ModeMethod::automatic;
-        if (auto found = affordable && automatic ? by_factors(backend) : std::nullopt) {
-            return *std::move(found);
+        if (affordable && automatic) {
+            try {
+                return by_factors(backend);
+            } catch (const MemoryError&) {
+                result_.run.add_note("The factors did not fit, so LOBPCG ran instead.");
+            }
         }
 
         eigen::Search search = search_on(backend);
@@ -249,14 +246,15 @@ private:
         };
         result_.method = ModeMethod::lobpcg;
         eigen::Found found = eigen::by_lobpcg(search, request_.multigrid);
-        const bool good = search.accepts(found.modes) && std::ssize(found.modes) >= search.count;
+        const bool good =
+            search.accepts(found.modes) && (found.exhausted || std::ssize(found.modes) >= search.count);
         if (good && affordable) {
             found.missing =
                 eigen::count_missing(search_on(backend_for(method::ldl, backend)), aim_, found.modes, false);
         }
-        if (auto second = !good && may_factor ? by_factors(backend) : std::nullopt) {
+        if (!good && may_factor) {
             result_.run.add_note("LOBPCG converged too slowly, so the matrix was factored after all.");
-            return *std::move(second);
+            return by_factors(backend);
         }
         return found;
     }

@@ -57,16 +57,19 @@ struct ModeResidual {
     const T* ax;
     const T* mx;
     double value;
-    const double* sizes;
-    const double* weights;
+    const double* a_sizes;
+    const double* m_sizes;
+    double mass_weight;
     T* r;
     double* totals;
 
     SPARSESCOPE_PORTABLE void operator()(const State<T>& /*state*/, Index i, double* sums) const {
         r[i] = ax[i] - times(value, mx[i]);
-        sums[0] += sizes[i] * squared_magnitude(x[i]);
-        sums[1] += squared_magnitude(times(weights[i], r[i]));
-        sums[2] += squared_magnitude(times(weights[i], mx[i]));
+        const double size = a_sizes[i] + mass_weight * m_sizes[i];
+        const double weight = size > 0 ? 1 / std::sqrt(size) : 0;
+        sums[0] += a_sizes[i] * squared_magnitude(x[i]);
+        sums[1] += squared_magnitude(times(weight, r[i]));
+        sums[2] += squared_magnitude(times(weight, mx[i]));
     }
     SPARSESCOPE_PORTABLE void finish(State<T>& /*state*/, const double* sums) const {
         for (int k = 0; k < sum_count; ++k) {
@@ -90,8 +93,7 @@ public:
     Array<T> zeros(Count count) final {
         return executor_.cache().with_room([&] { return executor_.template zeros<T>(count); });
     }
-    Array<T> upload(const Buffer<T>& values) final { return upload_with_room(values); }
-    Array<double> upload_real(const Buffer<double>& values) final { return upload_with_room(values); }
+    Array<double> upload(const Buffer<double>& values) final { return upload_with_room(values); }
     Buffer<T> download(const Array<T>& array) final { return executor_.download(array); }
 
     void draw(const double* sizes, VectorBlock<T> block) final {
@@ -106,8 +108,9 @@ public:
         const Array<double> totals = executor_.template zeros<double>(Count{Pass::sum_count} * block.x.cols);
         for (Index k = 0; k < block.x.cols; ++k) {
             executor_.run(Pass{in_passes(block.x.col(k)), in_passes(block.ax.col(k)),
-                               in_passes(block.mx.col(k)), block.values[k], block.sizes, block.weights,
-                               in_passes(block.r.col(k)), totals.data() + Pass::sum_count * k},
+                               in_passes(block.mx.col(k)), block.values[k], block.a_sizes, block.m_sizes,
+                               block.mass_weights[k], in_passes(block.r.col(k)),
+                               totals.data() + Pass::sum_count * k},
                           block.x.rows);
         }
         const Buffer<double> sums = executor_.download(totals);
@@ -130,12 +133,12 @@ protected:
     [[nodiscard]] Executor& executor() const { return executor_; }
     static Scalar* in_passes(T* values) { return reinterpret_cast<Scalar*>(values); }
 
-private:
     template <class U>
     Array<U> upload_with_room(const Buffer<U>& values) {
         return executor_.cache().with_room([&] { return executor_.upload(values); });
     }
 
+private:
     Executor& executor_;
     const Operator<Executor>& inverse_;
 };

@@ -118,6 +118,23 @@ auto Dense<T>::hermitian_pairs(Block a, Block b) -> std::optional<Pairs> {
     return Pairs{std::move(values), std::move(a)};
 }
 
+template <class T>
+auto Dense<T>::graded_pairs(const Block& a, const Block& b) -> std::optional<Pairs> {
+    std::optional<Pairs> pairs = hermitian_pairs(a, b);
+    if (!pairs || a.rows() == 0) {
+        return pairs;
+    }
+    const double bound = 1e-6 * pairs->values.cwiseAbs().maxCoeff();
+    const Eigen::Index first = (pairs->values.array() <= -bound).count();
+    const Eigen::Index count = (pairs->values.array().abs() < bound).count();
+    const Block small = pairs->vectors.middleCols(first, count);
+    if (const auto again = graded_pairs(inner(small, times(a, small)), inner(small, times(b, small)))) {
+        pairs->values.segment(first, count) = again->values;
+        pairs->vectors.middleCols(first, count) = times(small, again->vectors);
+    }
+    return pairs;
+}
+
 // LAPACK gives a block equal diagonal entries.
 template <class T>
 Complex Dense<T>::Schur::value(Eigen::Index k) const {

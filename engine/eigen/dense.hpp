@@ -41,6 +41,9 @@ struct Dense {
     };
     /// Of a y = λ b y. An empty `b` is the identity. Nothing unless it is positive definite.
     static std::optional<Pairs> hermitian_pairs(Block a, Block b = {});
+    /// The same, where eigenvalues may differ by many powers of ten. Those that the rounding of the largest
+    /// would spoil are found again among themselves.
+    static std::optional<Pairs> graded_pairs(const Block& a, const Block& b);
 
     /// h = z t z', where t is triangular, but for blocks of two rows that hold the complex pairs of a real h.
     struct Schur {

@@ -23,12 +23,13 @@ public:
           device_(device),
           shift_(shift),
           width_(std::min(lobpcg_width(search.count), pencil_.size())),
-          by_mass_(!pencil_.has_massless()),
+          by_mass_(!pencil_.has_massless() && pencil_.scale() < 1e6 * pencil_.softest),
           times_a_(device.product_with(a)),
           times_m_(device.product_with(pencil_.m)),
-          sizes_(device.upload_real(pencil_.k_sizes)),
-          row_scales_(scales.rows ? device.upload_real(*scales.rows) : Array<double>()),
-          column_scales_(scales.cols ? device.upload_real(*scales.cols) : Array<double>()),
+          k_sizes_(device.upload(pencil_.k_sizes)),
+          m_sizes_(device.upload(pencil_.m_sizes)),
+          row_scales_(scales.rows ? device.upload(*scales.rows) : Array<double>()),
+          column_scales_(scales.cols ? device.upload(*scales.cols) : Array<double>()),
           memory_(device.zeros(12 * Count{width_} * pencil_.size())) {
         const Vectors all{memory_.data(), pencil_.size(), 12 * width_};
         for (Index first = 0; Vectors* const block : {&basis_, &a_basis_, &m_basis_, &spare_}) {
@@ -91,15 +92,14 @@ private:
 
     /// The first residuals are random forces.
     bool start() {
-        const Array<double> masses = device_.upload_real(pencil_.m_sizes);
-        device_.draw(masses.data(), spare_.left_cols(width_));
+        device_.draw(m_sizes_.data(), spare_.left_cols(width_));
         std::vector<Index> all(width_);
         std::iota(all.begin(), all.end(), 0);
         return extend(all);
     }
 
     /// Adds the `chosen` residuals of the spare block to the basis, preconditioned. The basis is orthonormal
-    /// in M, or in A if that is singular.
+    /// in M, or in A if M is singular or nearly so.
     bool extend(std::span<const Index> chosen) {
         const Vectors old = basis_.left_cols(used_);
         const Vectors end =
@@ -136,11 +136,16 @@ private:
         const Block a = inner(basis_.left_cols(used_), a_basis_.left_cols(used_));
         const Block m = inner(basis_.left_cols(used_), m_basis_.left_cols(used_));
         const Block& gram = by_mass_ ? m : a;
-        const auto pairs = D::hermitian_pairs(by_mass_ ? a : Block(-m), gram);
+        const auto pairs = D::graded_pairs(by_mass_ ? a : Block(-m), gram);
         if (!pairs) {
             return false;
         }
-        const Index modes = std::min(width_, used_);
+        // A motion without mass has an infinite eigenvalue, which rounding makes merely huge.
+        const auto finite = by_mass_ ? used_ : (pairs->values.array() < 1e-14 * pairs->values[0]).count();
+        const Index modes = std::min({width_, pencil_.masses, static_cast<Index>(finite)});
+        if (modes == 0) {
+            return false;
+        }
         values_ = pairs->values.head(modes);
         values_ = by_mass_ ? values_ : Eigen::VectorXd(-values_.cwiseInverse());
         Block steps = pairs->vectors(Eigen::all, active_);
@@ -166,21 +171,20 @@ private:
         constexpr double epsilon = std::numeric_limits<double>::epsilon();
         const Index wanted = std::min(search_.count, modes_);
         const double largest = std::abs(values_[wanted - 1] + shift_);
-        if (!(std::abs(largest - weighed_at_) <= 0.01 * largest)) {
-            weighed_at_ = largest;
-            weights_ = device_.upload_real(pencil_.weights(largest));
-        }
+        const Eigen::VectorXd mass_weights =
+            values_.unaryExpr([this](double value) { return pencil_.mass_weight(value + shift_); });
         const std::vector<ResidualNorms> norms = device_.find_residuals(
-            {basis_.left_cols(modes_), a_basis_, m_basis_, std::span(values_.data(), modes_), sizes_.data(),
-             weights_.data(), spare_});
+            {basis_.left_cols(modes_), a_basis_, m_basis_, std::span(values_.data(), modes_), k_sizes_.data(),
+             m_sizes_.data(), std::span(mass_weights.data(), modes_), spare_});
         double worst = 0;
         active_.clear();
         for (Index k = 0; k < modes_; ++k) {
             const auto [energy, residual, inertia] = norms[k];
             const double mass = by_mass_ ? 1 : 1 / std::abs(values_[k]);
             const Mode mode{.value = values_[k] + shift_, .rounding = epsilon * energy / mass};
-            const double figure =
-                residual <= 8e-15 * std::sqrt(energy) ? 0 : residual / (mode.reference(largest) * inertia);
+            const double figure = residual <= 8e-15 * std::sqrt(energy)
+                                      ? 0
+                                      : residual / (pencil_.reference(mode, largest) * inertia);
             if (figure > aim()) {
                 active_.push_back(k);
             }
@@ -200,9 +204,8 @@ private:
     bool by_mass_;
     typename BlockAlgebra<T>::Product times_a_;
     typename BlockAlgebra<T>::Product times_m_;
-    Array<double> sizes_;
-    Array<double> weights_;
-    double weighed_at_ = -1; ///< The eigenvalue that they are for.
+    Array<double> k_sizes_;
+    Array<double> m_sizes_;
     Array<double> row_scales_;
     Array<double> column_scales_;
     Array<T> memory_; ///< Of the next four.
@@ -225,7 +228,8 @@ Modes iterate(const Search& search, const Matrix& a, double shift, const Scales&
 } // namespace
 
 Found by_lobpcg(const Search& search, const MultigridInputs& inputs) {
-    const double shift = -1e-9 * search.pencil.scale(); // The structure may be free.
+    // The structure may be free. Tiny masses must not make the shift large beside the lowest modes.
+    const double shift = -1e-9 * std::min(search.pencil.scale(), 1e6 * search.pencil.softest);
     const Matrix a = search.pencil.shifted(shift);
     RunRecord& run = search.run;
     const Preprocessing preprocessing{
@@ -248,6 +252,7 @@ Found by_lobpcg(const Search& search, const MultigridInputs& inputs) {
                 run.timings[Phase::solve] += watch.seconds();
             }
         });
+    found.exhausted = std::ssize(found.modes) == search.pencil.masses;
     search.aim.sort(found.modes);
     run.timings.measure(Phase::verify, [&] { search.pencil.judge(found.modes); });
     return found;

@@ -56,8 +56,9 @@ struct RowSums {
 };
 
 template <class T, class X>
-RowSums sum_over_rows(const Csr<T>& k, const Csr<T>& m, const Buffer<X>& x, Complex value,
-                      const Buffer<double>& weights) {
+RowSums sum_over_rows(const Pencil& pencil, const Csr<T>& k, const Buffer<X>& x, Complex value) {
+    const Csr<T> m = pencil.m.as<T>();
+    const double mass_weight = pencil.mass_weight(value);
     const auto row_of = [&](const Csr<T>& a, Index i) {
         std::pair<decltype(T{} * X{}), double> row{};
         for (Index at = a.pattern->row_start[i]; at < a.pattern->row_start[i + 1]; ++at) {
@@ -73,19 +74,19 @@ RowSums sum_over_rows(const Csr<T>& k, const Csr<T>& m, const Buffer<X>& x, Comp
             const auto [kx, k_terms] = row_of(k, i);
             const auto [mx, m_terms] = row_of(m, i);
             const double terms = k_terms + size * m_terms;
-            sums =
-                sums + RowSums{std::norm(weights[i] * (kx - value * mx)), squared_magnitude(weights[i] * mx),
-                               std::pow(weights[i] * terms, 2), std::abs(x[i]) * terms, conjugate(x[i]) * mx};
+            const double row = pencil.k_sizes[i] + mass_weight * pencil.m_sizes[i];
+            const double weight = row > 0 ? 1 / std::sqrt(row) : 0;
+            sums = sums + RowSums{std::norm(weight * (kx - value * mx)), squared_magnitude(weight * mx),
+                                  std::pow(weight * terms, 2), std::abs(x[i]) * terms, conjugate(x[i]) * mx};
         }
         return sums;
     };
     return parallel_reduce(Ranges(k.pattern->rows), RowSums{}, of_rows, std::plus{});
 }
 
-RowSums sums_of(const Pencil& pencil, const Mode& mode, const Buffer<double>& weights) {
+RowSums sums_of(const Pencil& pencil, const Mode& mode) {
     return pencil.k.visit([&]<class T>(const Csr<T>& k) {
-        return mode.shape.visit(
-            [&](const auto& x) { return sum_over_rows(k, pencil.m.as<T>(), x, mode.value, weights); });
+        return mode.shape.visit([&](const auto& x) { return sum_over_rows(pencil, k, x, mode.value); });
     });
 }
 
@@ -105,6 +106,9 @@ Pencil::Pencil(const Matrix& stiffness, const std::optional<Matrix>& mass, bool 
     k_sizes = sizes_of(k, k_diagonal);
     m_sizes = sizes_of(m, m_diagonal);
     for (Index i = 0; i < size(); ++i) {
+        if (k_sizes[i] > 0 && m_sizes[i] > 0 && (softest == 0 || k_sizes[i] / m_sizes[i] < softest)) {
+            softest = k_sizes[i] / m_sizes[i];
+        }
         if (m_diagonal[i].real() > 0) {
             const double ratio = k_diagonal[i].real() / m_diagonal[i].real();
             least_ratio = masses++ == 0 ? ratio : std::min(least_ratio, ratio);
@@ -133,13 +137,10 @@ Matrix Pencil::shifted(Complex shift) const {
                              : sum(k, -1, {m.shared_pattern(), scaled_by(m.values(), shift)});
 }
 
-Buffer<double> Pencil::weights(double eigenvalue) const {
-    Buffer<double> all(size());
-    parallel_for(size(), [&](Index i) {
-        const double row = k_sizes[i] + eigenvalue * m_sizes[i];
-        all[i] = row > 0 ? 1 / std::sqrt(row) : 0;
-    });
-    return all;
+double Pencil::reference(const Mode& mode, double largest) const {
+    // One that dwarfs the mode's own terms, as that of a tiny mass does, would let any shape pass.
+    const double beside = std::min(largest, std::max(mode.rounding / epsilon, softest));
+    return std::max(std::abs(mode.value), (mode.may_be_zero() ? 1 : 1e-4) * beside);
 }
 
 void Pencil::judge(Modes& modes) const {
@@ -147,9 +148,8 @@ void Pencil::judge(Modes& modes) const {
     for (const Mode& mode : modes) {
         largest = std::max(largest, std::abs(mode.value));
     }
-    const Buffer<double> row_weights = weights(largest);
     for (Mode& mode : modes) {
-        const RowSums sums = sums_of(*this, mode, row_weights);
+        const RowSums sums = sums_of(*this, mode);
         const auto share_of = [&](double size) {
             return sums.residual == 0 ? 0 : std::sqrt(sums.residual) / size;
         };
@@ -158,7 +158,7 @@ void Pencil::judge(Modes& modes) const {
         // If all are zero, nothing gives them a scale but the matrix.
         mode.residual = largest <= 4 * mode.rounding
                             ? mode.backward_error
-                            : share_of(mode.reference(largest) * std::sqrt(sums.inertia));
+                            : share_of(reference(mode, largest) * std::sqrt(sums.inertia));
     }
 }
 

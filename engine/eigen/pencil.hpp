@@ -22,11 +22,6 @@ struct Mode {
     [[nodiscard]] bool meets(double tolerance) const {
         return residual <= tolerance || is_held_by_rounding();
     }
-    /// What the residual is relative to. An eigenvalue near zero is judged beside the `largest` that was
-    /// found.
-    [[nodiscard]] double reference(double largest) const {
-        return std::max(std::abs(value), (may_be_zero() ? 1 : 1e-4) * largest);
-    }
     /// In cycles for each unit of time.
     [[nodiscard]] double frequency() const;
 };
@@ -45,6 +40,7 @@ struct Pencil {
     Buffer<double> m_sizes;
     Index masses = 0;               ///< The rows where M(i, i) is positive.
     double least_ratio = 0;         ///< Of K(i, i) / M(i, i) among those. The lowest eigenvalue is no higher.
+    double softest = 0;             ///< The least ratio of a row's two sizes, where it has both.
     bool has_negative_mass = false; ///< The diagonal of M shows that it is not semi-definite.
     Index constraints = 0;          ///< The rows with no mass, and no positive stiffness on the diagonal.
 
@@ -54,8 +50,13 @@ struct Pencil {
     [[nodiscard]] double scale() const;
     /// K - shift M
     [[nodiscard]] Matrix shifted(Complex shift) const;
-    /// For the rows of a residual, so that neither their units nor a penalty matter.
-    [[nodiscard]] Buffer<double> weights(double eigenvalue) const;
+    /// A row of a mode's residual is divided by the root of its size in K, plus this times its size in M. So
+    /// neither units nor a penalty matter.
+    [[nodiscard]] double mass_weight(Complex eigenvalue) const {
+        return std::max(std::abs(eigenvalue), softest);
+    }
+    /// What a residual is relative to. An eigenvalue near zero is judged beside the `largest` that was found.
+    [[nodiscard]] double reference(const Mode& mode, double largest) const;
 
     /// Recomputes each mode's figures from the matrices, by code that no eigensolver shares.
     void judge(Modes& modes) const;

@@ -20,8 +20,8 @@ std::optional<Modes> rayleigh_ritz(const Pencil& pencil, typename Dense<T>::View
     }
     const Block k = D::inner(x, forces);
     const Block m = D::inner(x, D::times(pencil.m, x));
-    std::optional<typename D::Pairs> pairs = D::hermitian_pairs(k, m);
-    pairs = pairs ? pairs : D::hermitian_pairs(m, k);
+    std::optional<typename D::Pairs> pairs = D::graded_pairs(k, m);
+    pairs = pairs ? pairs : D::graded_pairs(m, k);
     if (!pairs) {
         return std::nullopt;
     }

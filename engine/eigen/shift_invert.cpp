@@ -253,7 +253,9 @@ private:
                 return true;
             }
             if (!search_.accepts(found_.modes)) {
-                return false;
+                // A mode far from the shift has a larger residual in the pencil than in the operator.
+                const double looser = std::exchange(task.tolerance, std::max(task.tolerance * 1e-4, 1e-14));
+                return space.converged > 0 && task.tolerance < looser;
             }
         }
         found_.missing = count();

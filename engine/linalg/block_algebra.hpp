@@ -8,20 +8,22 @@
 
 namespace sparsescope {
 
-/// The residuals r = A x - λ M x of a block of approximate modes. All but `values` lie on the device.
+/// The residuals r = A x - λ M x of a block of approximate modes. All but the spans lie on the device.
 template <class T>
 struct BlockResiduals {
     VectorBlock<T> x;
     VectorBlock<T> ax;
     VectorBlock<T> mx;
     std::span<const double> values;
-    const double* sizes;   ///< Of the rows of A.
-    const double* weights; ///< Of the rows of a residual.
+    const double* a_sizes; ///< Of the rows.
+    const double* m_sizes;
+    /// Row i of mode k is weighted by 1 / √(a_sizes[i] + mass_weights[k] m_sizes[i]).
+    std::span<const double> mass_weights;
     VectorBlock<T> r;
 };
 
 struct ResidualNorms {
-    double energy;   ///< The sum of size |x|².
+    double energy;   ///< The sum of a_sizes |x|².
     double residual; ///< Of r, weighted.
     double inertia;  ///< Of M x, weighted.
 };
@@ -36,8 +38,7 @@ public:
     using Product = std::function<void(Vectors x, Vectors y)>;
 
     virtual Array<T> zeros(Count count) = 0;
-    virtual Array<T> upload(const Buffer<T>& values) = 0;
-    virtual Array<double> upload_real(const Buffer<double>& values) = 0;
+    virtual Array<double> upload(const Buffer<double>& values) = 0;
     virtual Buffer<T> download(const Array<T>& array) = 0;
 
     /// Fills the block with seeded values, where those of row i lie within ±√sizes[i].

@@ -1,4 +1,5 @@
 #include "engine/api/modes.hpp"
+#include "engine/core/build_rows.hpp"
 #include "engine/eigen/dense.hpp"
 #include "engine/io/meshes.hpp"
 #include "engine/model/model.hpp"
@@ -6,6 +7,7 @@
 #include "tests/support/systems.hpp"
 
 #include <numbers>
+#include <numeric>
 
 namespace sparsescope::test {
 
@@ -31,12 +33,18 @@ class EigenTest : public Suite {
         const auto typed = [](const Dense& values) -> typename Host::Block {
             return values.unaryExpr([](Complex value) { return scalar_cast<T>(value); });
         };
-        Dense all = randomDense(size, 12, 1, is_complex<T>, 2);
-        const auto start = typed(all);
-        const Array<T> memory = device.upload(Buffer<T>(start.data(), start.data() + start.size()));
+        const Array<T> memory = device.zeros(12 * size);
         const auto block = [&](Index first, Index count) {
             return VectorBlock<T>{memory.data(), size, 12}.middle_cols(first, count);
         };
+        const Eigen::VectorXd scales = Eigen::VectorXd::LinSpaced(size, 1, 2);
+        const Array<double> there = device.upload(Buffer<double>(scales.begin(), scales.end()));
+        device.draw(there.data(), block(0, 12));
+        Dense all = scales.cwiseSqrt().asDiagonal() * eigen::Dense<Complex>::random(size, 12, 1);
+        const Dense turn = randomDense(8, 4, 1, is_complex<T>, 2);
+        device.combine(block(4, 8), Host::vectors(typed(turn)), 0, block(0, 4));
+        all.leftCols(4) = all.rightCols(8) * turn;
+
         for (const Index count : {1, 3}) {
             typename Host::Block product(4, count);
             device.inner(block(0, 4), block(4, count), Host::vectors(product));
@@ -50,22 +58,20 @@ class EigenTest : public Suite {
         device.product_with(sparse(a, is_complex<T>))(block(0, 3), block(7, 3));
         all.middleCols(7, 3) = a * all.leftCols(3);
 
-        const Eigen::VectorXd scales = Eigen::VectorXd::LinSpaced(size, 1, 2);
-        const Array<double> there = device.upload_real(Buffer<double>(scales.begin(), scales.end()));
+        const std::array massWeights{3.0, 8.0};
         const std::array values{0.5, -2.0};
-        const std::vector<ResidualNorms> norms = device.find_residuals(
-            {block(0, 2), block(7, 2), block(2, 2), values, there.data(), there.data(), block(10, 2)});
+        const std::vector<ResidualNorms> norms =
+            device.find_residuals({block(0, 2), block(7, 2), block(2, 2), values, there.data(), there.data(),
+                                   massWeights, block(10, 2)});
         for (int k = 0; k < 2; ++k) {
             all.col(10 + k) = all.col(7 + k) - values[k] * all.col(2 + k);
+            const Eigen::VectorXd weights = ((1 + massWeights[k]) * scales).cwiseSqrt().cwiseInverse();
             QCOMPARE(norms.at(k).energy, scales.dot(all.col(k).cwiseAbs2()));
-            QCOMPARE(norms.at(k).residual, (scales.asDiagonal() * all.col(10 + k)).norm());
-            QCOMPARE(norms.at(k).inertia, (scales.asDiagonal() * all.col(2 + k)).norm());
+            QCOMPARE(norms.at(k).residual, (weights.asDiagonal() * all.col(10 + k)).norm());
+            QCOMPARE(norms.at(k).inertia, (weights.asDiagonal() * all.col(2 + k)).norm());
         }
         device.precondition(there.data(), block(11, 1).values, there.data(), block(0, 1).values);
         all.col(0) = scales.cwiseAbs2().asDiagonal() * all.col(11).cwiseQuotient(a.diagonal());
-
-        device.draw(there.data(), block(1, 2));
-        all.middleCols(1, 2) = scales.cwiseSqrt().asDiagonal() * eigen::Dense<Complex>::random(size, 2, 1);
 
         const Buffer<T> end = device.download(memory);
         const Eigen::Map<const typename Host::Block> found(end.data(), size, 11);
@@ -103,6 +109,20 @@ private slots:
                             1e-12);
             }
         }
+    }
+
+    void aHugeEigenvalueDoesNotExcuseAWrongShape() {
+        Buffer<double> masses(size, 1.0);
+        masses.back() = 1e-30;
+        Buffer<double> last(size, 0.0);
+        last.back() = 1;
+        Buffer<double> ramp(size);
+        std::iota(ramp.begin(), ramp.end(), 0.0);
+        ramp.back() = size - 2; // The light row is then in balance.
+        Modes modes{{0.01, Vector(std::move(ramp))}, {1e30, Vector(std::move(last))}};
+        Pencil(chain(), diagonal_matrix(Vector(std::move(masses))), true, false).judge(modes);
+        QCOMPARE_GT(modes[0].residual, 0.5);
+        QVERIFY(!modes[0].meets(1e-8));
     }
 
     void aStopCancelsTheSearch() {

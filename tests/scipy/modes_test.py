@@ -140,6 +140,24 @@ class Structures(Modes):
         for size in (1, 2, 13, 30):
             self.agrees(line(size), None, "--method lobpcg", dense(line(size))[:10])
 
+    def test_a_few_point_masses_on_a_light_structure(self):
+        k = grid(20, 17)
+        flexibility = la.inv(k.toarray())
+        for seed, rest in enumerate((0, 0, 0, 0, 1e-13, 1e-15, 1e-20, 1e-30)):
+            heavy = np.random.default_rng(seed).choice(340, 4 + seed % 4, replace=False)
+            masses = np.where(np.isin(np.arange(340), heavy), 1.0, rest)
+            exact = np.sort(1 / la.eigvalsh(flexibility[np.ix_(heavy, heavy)]))
+            for method in ("auto", "lobpcg"):
+                found = self.modes(k, sp.diags(masses), f"--count 4 --method {method}").real
+                np.testing.assert_allclose(found, exact[:4], rtol=1e-8)
+        found = self.modes(k, sp.diags(masses.round()), "--count 10 --method lobpcg").real
+        np.testing.assert_allclose(found, exact, rtol=1e-8)
+        self.assertIn("only 7 finite eigenvalues", self.messages)
+
+    def test_one_eigenvalue_far_below_the_others(self):
+        k = sp.block_diag([grid(30, 30), np.array([[1.0, 50], [50, 1]])])
+        self.agrees(k, None, "", dense(k)[:10])
+
     def test_lobpcg_in_extreme_units(self):
         k, m = grid(20, 17), sp.identity(340)
         for stiffness, mass in ((1e150, 1), (1e-150, 1), (1e100, 1e100), (1e-250, 1e-250)):

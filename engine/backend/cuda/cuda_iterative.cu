@@ -50,7 +50,8 @@ public:
 
     void combine(Vectors a, Vectors mixture, T kept, Vectors c) override {
         if (!mixture.empty()) {
-            const Array<T> there = this->upload(Buffer<T>(mixture.values, mixture.col(mixture.cols)));
+            const Array<T> there =
+                this->upload_with_room(Buffer<T>(mixture.values, mixture.col(mixture.cols)));
             multiply(a, Operation::plain, {there.data(), mixture.rows, mixture.cols}, kept, c);
         }
     }
