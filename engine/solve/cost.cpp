@@ -31,17 +31,17 @@ double CostModel::analysis_seconds() const {
     return (!on_gpu ? 3 : facts_.looks_definite() ? 2 : 6) * ordering_seconds();
 }
 
-double CostModel::direct_seconds() {
+double CostModel::direct_seconds(const FactorForecast& factor) const {
     constexpr double with_workspace = 1.5;
-    if (with_workspace * static_cast<double>(forecast().bytes({resources_.precision, facts_.complex})) >
+    if (with_workspace * static_cast<double>(factor.bytes({resources_.precision, facts_.complex})) >
         static_cast<double>(resources_.free_bytes)) {
         return std::numeric_limits<double>::infinity();
     }
-    const double flops = forecast().flops * (facts_.complex ? 4 : 1) * (facts_.square() ? 1 : 10);
+    const double flops = factor.flops * (facts_.complex ? 4 : 1) * (facts_.square() ? 1 : 10);
     if (resources_.sparse_factors_on_gpu && facts_.square()) {
         // The graph in several copies while it is dissected, and the factor's row indices.
         const double host_bytes =
-            100.0 * facts_.nnz + 200.0 * facts_.rows + 0.5 * static_cast<double>(forecast().nnz);
+            100.0 * facts_.nnz + 200.0 * facts_.rows + 0.5 * static_cast<double>(factor.nnz);
         const GpuSpeed& speed = resources_.gpu_speed;
         const double peak =
             resources_.precision == Precision::float32 ? speed.single_flops : speed.double_flops;
@@ -68,12 +68,16 @@ bool CostModel::is_factoring_worth_it_for_modes() {
     // Only factors prove that no mode was missed, which is worth a short wait.
     const double short_wait = resources_.gpu ? 3 : 30;
     const double seconds = std::max(short_wait, 150 * iteration_seconds());
-    // The forecast is itself slow, so it is spared unless a third of the time is left for the arithmetic.
-    return 1.5 * analysis_seconds() <= seconds && can_factor_within(seconds);
+    // The forecast is itself slow. It is spared if even the whole band is affordable, or if less than a third
+    // of the time would be left for the arithmetic.
+    const Count width = Count{facts_.lower_bandwidth} + 1;
+    const Count band = width * facts_.rows;
+    return direct_seconds({band, static_cast<double>(band) * static_cast<double>(width)}) <= seconds ||
+           (1.5 * analysis_seconds() <= seconds && can_factor_within(seconds));
 }
 
 bool CostModel::can_factor_within(double seconds) {
-    return analysis_seconds() <= seconds && direct_seconds() <= seconds;
+    return analysis_seconds() <= seconds && direct_seconds(forecast()) <= seconds;
 }
 
 bool CostModel::should_give_up(std::span<const Step> history, double tolerance, const SolverType& solver) {
@@ -92,7 +96,7 @@ bool CostModel::should_give_up(std::span<const Step> history, double tolerance, 
                                    : std::numeric_limits<double>::infinity();
     constexpr double fair_share = 0.25;
     return spent > ordering_seconds() && left > 3 * ordering_seconds() &&
-           spent > fair_share * direct_seconds() && left > direct_seconds();
+           spent > fair_share * direct_seconds(forecast()) && left > direct_seconds(forecast());
 }
 
 } // namespace sparsescope

@@ -55,7 +55,7 @@ private:
     /// What a factorization takes apart from its arithmetic.
     [[nodiscard]] double analysis_seconds() const;
     /// Infinite if the factors would not fit.
-    double direct_seconds();
+    [[nodiscard]] double direct_seconds(const FactorForecast& factor) const;
 
     Facts facts_;
     Resources resources_;

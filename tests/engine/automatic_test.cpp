@@ -102,10 +102,11 @@ private slots:
         QVERIFY(!CostModel(facts, smallHost).can_factor_within(1e9));
     }
 
-    void modesOfALargeSolidSpareEvenTheForecastOfAFactor() {
+    void onlyModesOfAMiddlingSolidNeedTheForecastOfAFactor() {
         int forecasts = 0;
         const auto factors = [&](Index rows, bool gpu) {
-            const Facts facts{.rows = rows, .cols = rows, .nnz = 43 * rows};
+            Facts facts{.rows = rows, .cols = rows, .nnz = 43 * rows};
+            facts.lower_bandwidth = rows / 10;
             const auto forecast = [&] {
                 ++forecasts;
                 return FactorForecast{Count{300} * rows, 1e5 * rows};
@@ -117,7 +118,7 @@ private slots:
                                      .forecast = forecast})
                 .is_factoring_worth_it_for_modes();
         };
-        QVERIFY(!factors(1'800'000, true) && forecasts == 0);
+        QVERIFY(factors(10'000, true) && !factors(1'800'000, true) && forecasts == 0);
         QVERIFY(factors(100'000, true) && factors(1'800'000, false));
     }
 
