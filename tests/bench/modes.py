@@ -28,6 +28,16 @@ def whole_command(words: list[str | Path]) -> tuple[float, dict[str, Any]]:
     return time.perf_counter() - start, json.loads(done.stdout)
 
 
+def python_call(k: Any, m: Any, **settings: Any) -> float:
+    """On fresh copies, so that nothing of an earlier call serves again."""
+    import sparsescope
+
+    k, m = k.copy(), m.copy()
+    start = time.perf_counter()
+    sparsescope.modes(k, m, count=COUNT, device="gpu", **settings)
+    return time.perf_counter() - start
+
+
 def beside_eigsh(words: list[str | Path], k: Any, m: Any) -> None:
     k, m = k.tocsc(), m.tocsc()
     ours, theirs = [], []
@@ -101,12 +111,12 @@ def main() -> None:
         if given.device == "cpu":
             beside_eigsh(words, k, m)
             return
-        for name, more in (("With", ["--coordinates", stiffness.with_name("bracket_xyz.npy")]), ("Without", [])):
-            times, results = zip(*(whole_command([*words, *more]) for _ in range(3)), strict=True)
-            mine = statistics.median(times)
-            timings = statistics.median(result["timings"]["total"] for result in results)
-            print(f"{name} coordinates, the whole command takes {mine:.2f} s, and its timed phases {timings:.2f} s.")
-        beside_cupy(k, m, results[0]["eigenvalues"], 5.2 * mine)
+        nodes = stiffness.with_name("bracket_xyz.npy")
+        for name, flags, settings in (("With", ["--coordinates", nodes], {"coordinates": np.load(nodes)}), ("Without", [], {})):
+            times, results = zip(*(whole_command([*words, *flags]) for _ in range(3)), strict=True)
+            call = statistics.median(python_call(k, m, **settings) for _ in range(3))
+            print(f"{name} coordinates, the whole command takes {statistics.median(times):.2f} s, and a call {call:.2f} s.")
+        beside_cupy(k, m, results[0]["eigenvalues"], 6 * call)
 
 
 if __name__ == "__main__":
