@@ -253,7 +253,7 @@ private:
                 eigen::count_missing(search_on(backend_for(method::ldl, backend)), aim_, found.modes, false);
         }
         if (!good && may_factor) {
-            result_.run.add_note("LOBPCG converged too slowly, so the matrix was factored after all.");
+            result_.run.add_note("LOBPCG failed or was too slow, so the matrix was factored after all.");
             return by_factors(backend);
         }
         return found;

@@ -140,6 +140,12 @@ private:
         if (!pairs) {
             return false;
         }
+        if (!by_mass_ && pairs->values[used_ - 1] > 1e-6 * std::abs(pairs->values[0])) {
+            search_.run.add_note(
+                "The second matrix is indefinite, as for buckling, so LOBPCG does not suit it.");
+            modes_ = 0;
+            return false;
+        }
         // A motion without mass has an infinite eigenvalue, which rounding makes merely huge.
         const auto finite = by_mass_ ? used_ : (pairs->values.array() < 1e-14 * pairs->values[0]).count();
         const Index modes = std::min({width_, pencil_.masses, static_cast<Index>(finite)});

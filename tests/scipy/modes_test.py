@@ -158,6 +158,15 @@ class Structures(Modes):
         k = sp.block_diag([grid(30, 30), np.array([[1.0, 50], [50, 1]])])
         self.agrees(k, None, "", dense(k)[:10])
 
+    def test_lobpcg_does_not_pass_over_a_negative_load_factor(self):
+        m = sp.diags(1.0 * (np.arange(340) != 5)).tolil()
+        m[150, 190] = m[190, 150] = -30
+        sp.save_npz("m.npz", m.tocsr())
+        self.call(f"modes {self.save(grid(20, 17))} --mass m.npz --method lobpcg", 1)
+        self.assertIn("indefinite, as for buckling", self.messages)
+        inverses = dense(m, grid(20, 17))
+        np.testing.assert_allclose(self.modes(grid(20, 17), m).real, np.sort(1 / inverses[np.argsort(-abs(inverses))[:10]]))
+
     def test_lobpcg_in_extreme_units(self):
         k, m = grid(20, 17), sp.identity(340)
         for stiffness, mass in ((1e150, 1), (1e-150, 1), (1e100, 1e100), (1e-250, 1e-250)):
