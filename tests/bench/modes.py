@@ -112,7 +112,11 @@ def main() -> None:
             beside_eigsh(words, k, m)
             return
         nodes = stiffness.with_name("bracket_xyz.npy")
-        for name, flags, settings in (("With", ["--coordinates", nodes], {"coordinates": np.load(nodes)}), ("Without", [], {})):
+        cases: list[tuple[str, list[str | Path], dict[str, Any]]] = [
+            ("With", ["--coordinates", nodes], {"coordinates": np.load(nodes)}),
+            ("Without", [], {}),
+        ]
+        for name, flags, settings in cases:
             times, results = zip(*(whole_command([*words, *flags]) for _ in range(3)), strict=True)
             call = statistics.median(python_call(k, m, **settings) for _ in range(3))
             print(f"{name} coordinates, the whole command takes {statistics.median(times):.2f} s, and a call {call:.2f} s.")
